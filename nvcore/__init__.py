@@ -1,0 +1,1 @@
+"""Unify the spellings of Japanese words."""

@@ -1,0 +1,1 @@
+"""What has been learned: a state machine over a log of records."""

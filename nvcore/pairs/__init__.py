@@ -1,0 +1,1 @@
+"""Whether two spellings are one word: features, vetoes and the classifier."""

@@ -1,0 +1,33 @@
+"""How the engine decides."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nvcore.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The engine's settings; docs/commands.md describes each under its flag.
+
+    A lexicon keeps the `phrases`, `suggest_only` and `max_vocabulary` that it was started with until it is
+    re-judged, so that all who share it give the same answers.
+    """
+
+    model: Path | None = None
+    apply_threshold: float = 0.9
+    suggest_threshold: float = 0.5
+    fold_case: bool = True
+    phrases: bool = True
+    suggest_only: bool = False
+    max_vocabulary: int = 2_000_000
+    user_dictionary: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.suggest_threshold <= self.apply_threshold <= 1:
+            raise InputError(
+                f"the suggest threshold ({self.suggest_threshold}) must be above 0 and at most "
+                f"the apply threshold ({self.apply_threshold}), which must be at most 1"
+            )
+        if self.max_vocabulary < 0:
+            raise InputError(f"the vocabulary limit ({self.max_vocabulary}) must not be negative")

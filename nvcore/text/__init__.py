@@ -1,0 +1,1 @@
+"""Characters and words: folding, scripts, numerals and the Sudachi adapter."""

@@ -1,0 +1,1 @@
+"""The service and the command line. Nothing in this package is public Python API."""

@@ -1,0 +1,4 @@
+"""One module per command, each with a click command named `command`.
+
+Heavy imports belong inside the functions, because `--help` loads every module here.
+"""

@@ -1,0 +1,52 @@
+"""Flags that several commands share. Every flag is also an `NVSTREAM_*` variable."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nvcore.errors import InputError
+from nvcore.settings import Settings
+
+Command = Callable[..., Any]
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def setting(flag: str, *names: str, **attributes: Any) -> Callable[[Command], Command]:
+    """A click option whose variable is named after its flag: `--web-port` reads NVSTREAM_WEB_PORT."""
+    variable = "NVSTREAM_" + flag.split("/")[0].removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, *names, **{"envvar": variable, "show_envvar": True, "show_default": True, **attributes})
+
+
+def combined(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator, listed by `--help` in this order."""
+    return lambda command: functools.reduce(lambda wrapped, option: option(wrapped), reversed(options), command)
+
+
+_engine_options = combined(
+    setting("--model", type=EXISTING_FILE, help="A model written by `nvstream train`, in place of the built-in one."),
+    setting("--apply-threshold", default=Settings.apply_threshold, help="Merge a pair that scores at least this."),
+    setting("--suggest-threshold", default=Settings.suggest_threshold, help="Suggest one that scores at least this."),
+    setting("--fold-case/--no-fold-case", default=Settings.fold_case, help="Unify letter case in words and names."),
+    setting("--phrases/--no-phrases", default=Settings.phrases, help="Find variants that span several tokens."),
+    setting("--suggest-only", is_flag=True, help="Rewrite only what a rule says, and suggest the rest."),
+    setting("--max-vocabulary", default=Settings.max_vocabulary, help="Stop learning at this many terms."),
+    setting("--user-dictionary", type=EXISTING_FILE, help="A compiled Sudachi user dictionary."),
+)
+
+
+def engine_options(command: Command) -> Command:
+    """Add the engine's flags, and pass them to the command as one `settings` argument."""
+
+    @functools.wraps(command)
+    def with_settings(**arguments: Any) -> Any:
+        try:
+            settings = Settings(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(Settings)})
+        except InputError as error:
+            raise click.UsageError(str(error)) from error
+        return command(settings=settings, **arguments)
+
+    return _engine_options(with_settings)
