@@ -1,0 +1,1 @@
+"""What nvstream reads and writes: documents, tokenizer output, tables and exports."""

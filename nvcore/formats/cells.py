@@ -1,0 +1,98 @@
+"""Splits the lines of a CSV or TSV file into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from nvcore.errors import InputError
+from nvcore.formats.lines import Line
+
+Row = tuple[int, list[str] | InputError]
+
+_DELIMITERS = "\t,;"
+_PADDING = " \t\u00a0\u3000"
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
+_THOUSANDS = re.compile(r"[^,]*[0-9](,[0-9]{3})+([^,0-9][^,]*)?")
+_MAX_LINES_IN_A_CELL = 50
+# A spreadsheet runs a cell that starts with one of these, also in full width.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r\n]")
+
+
+def as_text_cell(value: str) -> str:
+    """The value with the apostrophe that keeps a spreadsheet from running it."""
+    return f"'{value}" if _FORMULA.match(value) else value
+
+
+def from_text_cell(cell: str) -> str:
+    """Undo `as_text_cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def find_delimiter(sample: list[str], *, is_csv: bool, may_be_one_column: bool) -> str:
+    """The delimiter of a table that starts with these lines."""
+    if sample and (declared := re.fullmatch(r"sep=(.)", sample[0])):  # Excel's own way to say it
+        return declared[1]
+    lines = [_QUOTED.sub("x", line).strip(" ") for line in sample if line.strip(_PADDING) and line[0] != "#"]
+    if may_be_one_column and not is_csv:  # in a plain list, 1,000円 is one term
+        lines = ["" if _THOUSANDS.fullmatch(line) else line for line in lines]
+    counts = Counter(delimiter for line in lines for delimiter in _DELIMITERS if delimiter in line)
+    if 2 * counts["\t"] >= len(lines):
+        return "\t"
+    best = ";" if counts[";"] >= max(counts[","], 1) else ","
+    if 2 * counts[best] > len(lines) or (counts[best] > counts["\t"] and not may_be_one_column):
+        return best
+    return "," if is_csv and not counts["\t"] else "\t"
+
+
+def split_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
+    """The rows that are not blank, each with the number of its first line."""
+    source = iter(lines)
+    read_ahead: list[Line] = []  # in reverse order
+
+    def following() -> Line | None:
+        return read_ahead.pop() if read_ahead else next(source, None)
+
+    while (item := following()) is not None:
+        number, line = item
+        if isinstance(line, InputError):
+            yield number, line
+            continue
+        cells = _split(line, delimiter) if '"' in line else line.split(delimiter)
+        if cells is None:
+            taken: list[Line] = []
+            joined = line
+            while cells is None and len(taken) < _MAX_LINES_IN_A_CELL and (more := following()) is not None:
+                taken.append(more)
+                if isinstance(more[1], InputError):
+                    break
+                joined += "\n" + more[1]
+                cells = _split(joined, delimiter)
+            if cells is None:  # the quote never closes, so the lines after it are rows of their own
+                read_ahead += reversed(taken)
+                if delimiter != "\t":
+                    yield number, InputError('a quote is not closed; inside a quoted cell write it twice ("")')
+                    continue
+                cells = line.split(delimiter)
+        cells = [cell.strip(_PADDING) for cell in cells]
+        if any(cells):
+            yield number, cells
+
+
+def _split(text: str, delimiter: str) -> list[str] | None:
+    """The cells of one row, or None while a quote is open."""
+    if delimiter != "\t":
+        try:
+            padded = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', text)
+            return next(csv.reader([padded], delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            return None
+    # Programs write TSV without quoting and spreadsheets with it, so only a cell quoted as a whole is unquoted.
+    cells = text.split("\t")
+    for column, cell in enumerate(cells):
+        if quoted := _QUOTED_CELL.fullmatch(cell):
+            cells[column] = quoted[1].replace('""', '"')
+        elif "\n" in cell or (0 < column == len(cells) - 1 and re.fullmatch(r'"(?:[^"]|"")++', cell)):
+            return None
+    return cells

@@ -1,0 +1,220 @@
+"""Decodes a record into the tokens to normalize, and encodes it again with the result.
+
+The output is the input's own bytes with our fields spliced in before the last brace. That is fast, and no
+number, escape or order of the user's fields can change.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+
+from nvcore.errors import InputError
+from nvcore.formats import fields, limits
+from nvcore.lexicon.phrases import Normalized, Phrase
+
+Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
+
+# Stands between two tokens that overlap or have a gap between them, so that no phrase joins them.
+_SEPARATOR = "。"
+_RESULT_FIELDS = ("normalized", "phrases", "lexicon_version")
+_ABSENT = msgspec.Raw()
+_JSON_SPACE = b" \t\r\n"
+
+
+class Document(msgspec.Struct, gc=False):
+    """A decoded record. `tokens` is what the engine is to be given."""
+
+    source: bytes  # a JSON object on one line, with none of the result's fields
+    tokens: list[str]
+    separators: Sequence[int] = ()  # the indexes in `tokens` that are not the user's
+
+
+class _Tokenized(msgspec.Struct, gc=False):
+    """The common case, which one pass over the bytes decodes."""
+
+    tokens: list[str]
+    normalized: msgspec.Raw = _ABSENT
+    phrases: msgspec.Raw = _ABSENT
+    lexicon_version: msgspec.Raw = _ABSENT
+
+
+class _TokenObject(msgspec.Struct, gc=False):
+    """A token of Elasticsearch's `_analyze`, which has its text, or of spaCy, which has only its span."""
+
+    token: str | None = None
+    start_offset: int | None = None
+    end_offset: int | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+_decode_tokenized = msgspec.json.Decoder(_Tokenized).decode
+_decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_encode = msgspec.json.Encoder().encode
+
+
+class DocumentDecoder:
+    """Reads documents whose `tokens` or `text` stand at the top, or whose content is at the path `field`."""
+
+    def __init__(self, tokenize: Tokenize, field: str | None = None) -> None:
+        self._tokenize = tokenize
+        self.field = field if field is None else fields.check_path(field)
+
+    def decode(self, data: bytes | str) -> Document:
+        """Raises InputError, naming the cause, for a record that is malformed or past a limit."""
+        source = _as_utf8(data)
+        try:
+            document = self._decode(source)
+        except msgspec.DecodeError as error:
+            raise InputError(f"invalid JSON: {str(error).removeprefix('JSON is malformed: ')}") from None
+        except RecursionError:
+            raise limits.too_deep() from None
+        limits.check_nesting(source)
+        limits.check_token_count(len(document.tokens) - len(document.separators))
+        if b"\n" in document.source or b"\r" in document.source:  # valid JSON has them only between values
+            document.source = document.source.translate(None, b"\r\n")
+        return document
+
+    def _decode(self, source: bytes) -> Document:
+        if self.field is None:
+            try:
+                found = _decode_tokenized(source)
+            except msgspec.ValidationError:
+                return self._decode_any_shape(source)
+            if not (found.normalized or found.phrases or found.lexicon_version):
+                return Document(source, found.tokens)
+        elif source == fields.NULL:  # a tombstone, as Kafka's console consumer writes it to a file
+            return Document(source, [])
+        return self._decode_any_shape(source)
+
+    def _decode_any_shape(self, source: bytes) -> Document:
+        try:
+            members = _decode_members(source)
+        except msgspec.ValidationError:
+            msgspec.json.decode(source, type=msgspec.Raw)  # "12 monkeys" is no JSON at all
+            raise InputError('wrong shape: a document is a JSON object, such as {"text": "..."}') from None
+        if self.field is None:
+            content = _content(members)
+        else:
+            content = _content_of_field(fields.find(source, self.field), self.field)
+        added: dict[str, Any] = {}
+        if isinstance(content, str):
+            tokens, offsets = self._tokenize(content)
+            added = {"tokens": tokens, "offsets": offsets}
+            content = tokens, []
+        return Document(_with_fields(source, members, added), *content)
+
+
+def encode_document(document: Document, result: Normalized) -> bytes:
+    """The output document, as one line of JSON without a line end."""
+    if document.separators:
+        _, result = align(document, result)
+    if document.source == fields.NULL:
+        return document.source
+    return b"%b,%b" % (document.source[:-1], _encode(result)[1:])
+
+
+def align(document: Document, result: Normalized) -> tuple[list[str], Normalized]:
+    """The user's own tokens, and the result with one entry for each of them."""
+    separators = set(document.separators)
+
+    def without_separators(tokens: list[str]) -> list[str]:
+        return [token for index, token in enumerate(tokens) if index not in separators]
+
+    def shifted(index: int) -> int:
+        return index - bisect_left(document.separators, index)
+
+    phrases = [Phrase(shifted(phrase.start), shifted(phrase.end), phrase.canonical) for phrase in result.phrases]
+    aligned = Normalized(without_separators(result.normalized), phrases, result.lexicon_version)
+    return without_separators(document.tokens), aligned
+
+
+def _as_utf8(data: bytes | str) -> bytes:
+    if len(data) > limits.MAX_RECORD_BYTES:
+        raise limits.too_large()
+    try:
+        if isinstance(data, str):
+            data = data.encode()
+        else:
+            data.decode()  # the JSON decoder does not look inside the fields that it skips
+    except UnicodeError as error:
+        raise InputError(f"invalid UTF-8: {error}") from None
+    if len(data) > limits.MAX_RECORD_BYTES:
+        raise limits.too_large()
+    return data.removeprefix(b"\xef\xbb\xbf").strip(_JSON_SPACE)
+
+
+_Content = str | tuple[list[str], list[int]]  # text to tokenize, or tokens and the separators among them
+
+
+def _content(members: dict[str, msgspec.Raw]) -> _Content:
+    tokens, text = (bytes(members.get(name, fields.NULL)) for name in ("tokens", "text"))
+    if tokens != fields.NULL:
+        return _tokens(tokens, text, "tokens")
+    if text.startswith(b'"'):
+        return msgspec.json.decode(text, type=str)
+    if "text" in members:
+        raise InputError("wrong shape: `text` must be a string")
+    raise InputError("wrong shape: a document needs `tokens` or `text`; if they have another name, pass --field")
+
+
+def _content_of_field(value: bytes, path: str) -> _Content:
+    if value == fields.NULL:
+        return [], []
+    if value.startswith(b'"'):
+        return msgspec.json.decode(value, type=str)
+    if value.startswith(b"["):
+        return _tokens(value, fields.NULL, path)
+    if value.startswith(b"{"):
+        return _content(_decode_members(value))
+    raise InputError(f"wrong shape: `{path}` must hold text or a list of tokens")
+
+
+def _tokens(value: bytes, text: bytes, name: str) -> tuple[list[str], list[int]]:
+    try:
+        if not value.lstrip(b"[" + _JSON_SPACE).startswith(b"{"):
+            return msgspec.json.decode(value, type=list[str]), []
+        objects = msgspec.json.decode(value, type=list[_TokenObject])
+    except msgspec.ValidationError as error:
+        raise InputError(f"wrong shape: `{name}` must be a list of strings ({error})") from None
+    return _surfaces(objects, msgspec.json.decode(text, type=str) if text.startswith(b'"') else "")
+
+
+def _surfaces(objects: list[_TokenObject], text: str) -> tuple[list[str], list[int]]:
+    tokens: list[str] = []
+    separators: list[int] = []
+    previous_end = None
+    room = limits.MAX_RECORD_BYTES  # spans may overlap, so a small record could name far more text than it holds
+    for index, item in enumerate(objects):
+        if item.token is not None:
+            surface, start, end = item.token, item.start_offset, item.end_offset
+        elif item.start is not None and item.end is not None and 0 <= item.start <= item.end <= len(text):
+            surface, start, end = text[item.start : item.end], item.start, item.end
+        else:
+            raise InputError(f"wrong shape: token {index} needs `token`, or a `start` and `end` that lie in `text`")
+        if (room := room - len(surface)) < 0:
+            raise limits.too_large()
+        if tokens and start != previous_end:
+            separators.append(len(tokens))
+            tokens.append(_SEPARATOR)
+        tokens.append(surface)
+        previous_end = end
+    return tokens, separators
+
+
+def _with_fields(source: bytes, members: dict[str, msgspec.Raw], added: dict[str, Any]) -> bytes:
+    """The record with `added`, and with the names of the result's fields free."""
+    taken = [name for name in (*added, *_RESULT_FIELDS) if name in members]
+    if not taken:
+        return b"%b,%b" % (source[:-1], _encode(added)[1:]) if added else source
+    is_our_output = all(name in members for name in _RESULT_FIELDS)
+    for name in taken:
+        value = members.pop(name)
+        if not is_our_output and bytes(value) != fields.NULL:
+            free_name = f"original_{name}"
+            while free_name in members:
+                free_name = f"original_{free_name}"
+            members[free_name] = value
+    return _encode(members | added)

@@ -1,0 +1,34 @@
+"""How large a document may be. docs/input.md states these limits."""
+
+import re
+from itertools import accumulate
+
+from nvcore.errors import InputError
+
+MAX_RECORD_BYTES = 4 * 1024 * 1024
+MAX_NESTING = 100
+MAX_TOKENS = 500_000
+
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+def too_large() -> InputError:
+    return InputError(f"the record is too large: the limit is {MAX_RECORD_BYTES:,} bytes; split the document")
+
+
+def too_deep() -> InputError:
+    return InputError(f"the JSON is nested too deeply: the limit is {MAX_NESTING} levels")
+
+
+def check_token_count(count: int) -> None:
+    if count > MAX_TOKENS:
+        raise InputError(f"too many tokens ({count:,}): the limit is {MAX_TOKENS:,}; split the document")
+
+
+def check_nesting(valid_json: bytes) -> None:
+    if len(valid_json.translate(None, _NOT_BRACKETS)) <= 2 * MAX_NESTING:
+        return
+    brackets = _STRING.sub(b"", valid_json).translate(None, _NOT_BRACKETS)
+    if max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0) > MAX_NESTING:
+        raise too_deep()

@@ -1,0 +1,180 @@
+"""Turns the shapes in which text arrives into JSON documents, one line each."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+
+import msgspec
+
+from nvcore.errors import InputError
+from nvcore.formats.limits import MAX_RECORD_BYTES, too_large
+from nvcore.formats.lines import Line
+
+Batches = Iterable[list[Line]]
+
+
+def _json(**members: object) -> str:
+    return msgspec.json.encode(members).decode()
+
+
+def _each_line(convert: Callable[[str], str]) -> Callable[[Batches], Batches]:
+    """A blank line stays, as an empty document, so that the output lines up with the input."""
+    return lambda batches: (
+        [(number, convert(line) if isinstance(line, str) else line) for number, line in batch] for batch in batches
+    )
+
+
+def _json_lines(batches: Batches) -> Batches:
+    for batch in batches:
+        yield [(number, line) for number, line in batch if not isinstance(line, str) or (line and not line.isspace())]
+
+
+class _Blocks(ABC):
+    """A shape whose documents span lines. A bad line refuses its whole document, and no other."""
+
+    def __init__(self) -> None:
+        self._finished: list[Line] = []
+        self._reset()
+
+    def _reset(self) -> None:
+        self._parts: list[str] = []
+        self._size = 0
+        self._first_line = 0
+        self._refused = False
+
+    @classmethod
+    def read(cls, batches: Batches) -> Iterator[list[Line]]:
+        reader = cls()
+        for batch in batches:
+            for number, line in batch:
+                if isinstance(line, str):
+                    reader._feed(number, line)
+                else:
+                    reader._refuse(number, line)
+            yield reader._finished
+            reader._finished = []
+        if reader._parts:
+            reader._finish()
+        yield reader._finished
+
+    @abstractmethod
+    def _feed(self, number: int, line: str) -> None: ...
+
+    def _document(self) -> str:
+        return _json(tokens=self._parts)
+
+    def _add(self, number: int, part: str) -> None:
+        self._first_line = self._first_line or number
+        self._size += len(part) + 1
+        if self._size > MAX_RECORD_BYTES:
+            self._refuse(self._first_line, too_large())
+        if not self._refused:
+            self._parts.append(part)
+
+    def _refuse(self, number: int, error: InputError) -> None:
+        if not self._refused:
+            self._finished.append((number, error))
+        self._refused = True
+
+    def _finish(self) -> None:
+        if not self._refused:
+            self._finished.append((self._first_line, self._document()))
+        self._reset()
+
+
+class _MecabBlocks(_Blocks):
+    """`surface TAB features` lines, then `EOS`. A surface may be a space or a tab."""
+
+    def _feed(self, number: int, line: str) -> None:
+        if (tab := line.find("\t", 1)) > 0 and line.rstrip() != "EOS":
+            self._add(number, line[:tab])
+        elif line.rstrip() == "EOS":
+            self._first_line = self._first_line or number
+            self._finish()
+        elif line.strip():
+            self._refuse(number, InputError("expected `surface TAB features` or `EOS`; for -Owakati use wakati"))
+
+
+class _ConlluBlocks(_Blocks):
+    """Ten columns a word and a blank line after each sentence. `sent_id` and `text` comments become fields."""
+
+    _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+    _COMMENT = re.compile(r"#\s*(sent_id|text)\s*=\s?(.*)")
+
+    def _reset(self) -> None:
+        super()._reset()
+        self._comments: dict[str, str] = {}
+
+    def _feed(self, number: int, line: str) -> None:
+        columns = line.rstrip("\t ").split("\t")
+        if not line.strip():
+            if self._parts or self._refused:
+                self._finish()
+        elif line.startswith("#"):
+            if comment := self._COMMENT.match(line):
+                self._comments[comment[1]] = comment[2]
+        elif len(columns) != 10 or not (word_id := self._ID.fullmatch(columns[0])):
+            self._refuse(number, InputError("expected CoNLL-U: an id and nine more columns, with tabs between them"))
+        elif not word_id[1]:  # a range such as 1-2 repeats its words, and 1.1 is not in the text
+            self._add(number, columns[1])
+
+    def _document(self) -> str:
+        return _json(**self._comments, tokens=self._parts)
+
+
+class _JsonBlocks(_Blocks):
+    """JSON objects laid out in any way: indented, one after another, or as the items of an array."""
+
+    _LEXEME = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]')
+    _BETWEEN = " \t,[]"
+
+    def _reset(self) -> None:
+        super()._reset()
+        self._depth = 0
+
+    def _feed(self, number: int, line: str) -> None:
+        if self._depth and line.startswith('{"'):  # an unindented document: the one before it was cut short
+            self._finish()
+        start = 0
+        for lexeme in self._LEXEME.finditer(line):
+            if lexeme[0] == "{":
+                if not self._depth:
+                    self._skip(number, line[start : lexeme.start()])
+                    start = lexeme.start()
+                self._depth += 1
+            elif lexeme[0] == "}" and self._depth:
+                self._depth -= 1
+                if not self._depth:
+                    self._add(number, line[start : lexeme.end()].lstrip(" \t"))
+                    self._finish()
+                    start = lexeme.end()
+        if self._depth:
+            self._add(number, line[start:].lstrip(" \t"))
+        else:
+            self._skip(number, line[start:])
+
+    def _refuse(self, number: int, error: InputError) -> None:
+        super()._refuse(number, error)
+        if not self._depth:
+            self._reset()
+
+    def _skip(self, number: int, text: str) -> None:
+        if stray := text.strip(self._BETWEEN):
+            self._refuse(number, InputError(f"invalid JSON: expected an object and found {stray[:30]!r}"))
+
+    def _document(self) -> str:
+        return " ".join(self._parts)
+
+
+SHAPES: dict[str, Callable[[Batches], Batches]] = {
+    "text": _each_line(lambda line: _json(text=line)),
+    "jsonl": _json_lines,
+    "json": _JsonBlocks.read,
+    "wakati": _each_line(lambda line: _json(tokens=[token for token in line.split(" ") if token])),
+    "mecab": _MecabBlocks.read,
+    "sudachi": _MecabBlocks.read,
+    "conllu": _ConlluBlocks.read,
+    "elasticsearch": _JsonBlocks.read,
+    "spacy": _JsonBlocks.read,
+}
+JSON_SHAPES = ("jsonl", "json", "elasticsearch", "spacy")

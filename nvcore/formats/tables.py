@@ -1,0 +1,215 @@
+"""Tables of word pairs, terms and rules, as people save them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar, cast, get_args
+
+from nvcore.errors import InputError
+from nvcore.formats.cells import find_delimiter, from_text_cell, split_rows
+from nvcore.formats.lines import open_input, read_lines, source_name
+from nvcore.lexicon.records import Rule, RuleKind
+
+Report = Callable[[str], None]
+T = TypeVar("T")
+
+_SAMPLE_LINES = 200
+_MAX_TITLE_ROWS = 8
+_NUMBER = re.compile(r"[-+]?[0-9][0-9,. ]*(e[-+]?[0-9]+)?", re.IGNORECASE)
+_COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[,. '][0-9]{3}){1,5})(?:[.,]0{1,2})?")
+_LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "?": None}
+_RULE_KINDS: tuple[str, ...] = get_args(RuleKind)
+
+_WORD = "word|term|token|spelling|surface|単語|語|用語|語句|表記|見出し語?|キーワード"
+_FIRST_WORD = f"({_WORD})[a1]?|a|left|first|from|source|variant|異表記|表記[ゆ揺]れ|変換前|修正前"
+_SECOND_WORD = f"({_WORD})[b2]|b|right|second|to|target|canonical|normalized|正規形|代表表記|正表記|変換後|修正後"
+
+
+class PairRow(NamedTuple):
+    line: int
+    word_a: str
+    word_b: str
+    label: bool | None
+    similarity: float | None
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The columns of one kind of table, in their order without a header, and what headers call them."""
+
+    headings: Mapping[str, str]
+    required: int
+    unheaded: int  # how many columns are read where no header names them
+
+
+_PAIRS = _Layout(
+    {"a": _FIRST_WORD, "b": _SECOND_WORD, "label": "label|ラベル|正解", "similarity": "(context)?similarity"}, 2, 3
+)
+_TERMS = _Layout({"term": f"({_WORD})s?|vocabulary", "count": "count|freq(uency)?|頻度|件数|出現回?数|回数"}, 1, 2)
+_RULES = _Layout({"kind": "kind|rule|action|type|種類|種別|ルール", "a": _FIRST_WORD, "b": _SECOND_WORD}, 2, 3)
+
+
+def stop(message: str) -> None:
+    """The default `report`: the first bad row ends the reading."""
+    raise InputError(message)
+
+
+def read_pairs(
+    path: Path | str, encoding: str = "utf-8", report: Report = stop, labelled: bool = False
+) -> Iterator[PairRow]:
+    """Rows of two words, then a label that only a `labelled` table must have."""
+
+    def parse(line: int, cells: Sequence[str]) -> PairRow:
+        word_a, word_b, label, similarity = cells
+        if not (word_a and word_b):
+            raise InputError("expected two words, with a tab or a comma between them")
+        known = _plain(label).removesuffix(".0")
+        if labelled and known not in _LABELS:
+            raise InputError(f"the label is {label!r}; write 1 (one word), 0 (two words) or ? in the third column")
+        return PairRow(line, from_text_cell(word_a), from_text_cell(word_b), _LABELS.get(known), _cosine(similarity))
+
+    return _read(path, encoding, report, _PAIRS, parse)
+
+
+def read_terms(path: Path | str, encoding: str = "utf-8", report: Report = stop) -> Iterator[tuple[str, int | None]]:
+    """Each row's term, and its count where the next column is one."""
+
+    def parse(_line: int, cells: Sequence[str]) -> tuple[str, int | None]:
+        term, count = cells
+        if not term:
+            raise InputError("the term's cell is empty")
+        return from_text_cell(term), _count(count) if count else None
+
+    return _read(path, encoding, report, _TERMS, parse)
+
+
+def read_rules(path: Path | str, encoding: str = "utf-8", report: Report = stop) -> Iterator[tuple[int, Rule]]:
+    """Rows of a kind and its one or two words, each with its line number."""
+
+    def parse(line: int, cells: Sequence[str]) -> tuple[int, Rule]:
+        kind, words = _plain(cells[0]), tuple(from_text_cell(word) for word in cells[1:] if word)
+        if kind not in _RULE_KINDS:
+            raise InputError(f"{cells[0]!r} is not a kind of rule; start the row with {', '.join(_RULE_KINDS)}")
+        if len(words) != (2 if kind in ("merge", "apart") else 1):
+            raise InputError(f"{kind} takes {'two words' if kind in ('merge', 'apart') else 'one word'}")
+        return line, Rule(cast(RuleKind, kind), words)
+
+    return _read(path, encoding, report, _RULES, parse)
+
+
+def _read(
+    path: Path | str, encoding: str, report: Report, layout: _Layout, parse: Callable[[int, Sequence[str]], T]
+) -> Iterator[T]:
+    with open_input(path) as stream:
+        lines = chain.from_iterable(read_lines(stream, encoding))
+        sample = list(islice(lines, _SAMPLE_LINES))
+        delimiter = find_delimiter(
+            [line for _, line in sample if isinstance(line, str)],
+            is_csv=Path(path).suffix.lower() == ".csv",
+            may_be_one_column=layout.required == 1,
+        )
+        rows = split_rows(chain(sample, lines), delimiter)
+        head = list(islice(rows, _SAMPLE_LINES))
+        first_line, header, columns = _find_start([(n, cells) for n, cells in head if isinstance(cells, list)], layout)
+        for line, cells in chain(head, rows):
+            try:
+                if isinstance(cells, InputError):
+                    raise cells
+                if line >= first_line and cells != header and not _is_comment(cells, layout):
+                    width = len(cells)
+                    yield parse(line, [cells[column] if 0 <= column < width else "" for column in columns])
+            except InputError as error:
+                report(f"{source_name(path)}:{line}: {error}")
+
+
+def _find_start(rows: Sequence[tuple[int, list[str]]], layout: _Layout) -> tuple[int, list[str] | None, list[int]]:
+    """The line where the data starts, the header, and where each of the layout's columns is (-1: nowhere)."""
+    margin = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    by_position = [margin + i if i < layout.unheaded else -1 for i in range(len(layout.headings))]
+    is_wide = 2 * sum(_filled(cells) > 1 for _, cells in rows) > len(rows) or layout.required > 1
+    for index, (line, cells) in enumerate(rows[:_MAX_TITLE_ROWS]):
+        named = _named_columns(cells, layout)
+        has_data = any(_is_value(cell) for cell in cells)
+        # In a plain list 単語 may be a term, so only a title can stand above the header.
+        if -1 not in named[: layout.required] and not has_data and (is_wide or _are_titles(rows[:index])):
+            free = [column if column not in named else -1 for column in by_position]
+            return (
+                line + 1,
+                cells,
+                [column if column >= 0 else other for column, other in zip(named, free, strict=True)],
+            )
+        if _filled(cells) > 1 and has_data and not _are_titles([(line, cells)]):
+            break
+    start = next((i for i, (_, cells) in enumerate(rows) if not _is_title(cells, is_wide)), 0)
+    start = start if start <= _MAX_TITLE_ROWS else 0
+    if start < len(rows) and _heads_values(rows[start][1], [cells for _, cells in rows[start + 1 :]], layout, margin):
+        return rows[start][0] + 1, rows[start][1], by_position
+    return rows[start][0] if rows else 0, None, by_position
+
+
+def _named_columns(cells: list[str], layout: _Layout) -> list[int]:
+    names = [re.sub(r"[\s_\-]|\(.*\)", "", _plain(cell)) for cell in cells]
+    return [
+        next((column for column, name in enumerate(names) if re.fullmatch(heading, name)), -1)
+        for heading in layout.headings.values()
+    ]
+
+
+def _heads_values(first: list[str], rest: list[list[str]], layout: _Layout, margin: int) -> bool:
+    """Whether an unknown header shows itself: it has a name above a column of numbers or labels."""
+    if layout is _RULES or any(_is_value(cell) for cell in first[margin + layout.required :]):
+        return False
+    return bool(rest) and any(
+        first[column] and all(column < len(cells) and _is_value(cells[column]) for cells in rest[:20])
+        for column in range(margin + layout.required, len(first))
+    )
+
+
+def _is_title(cells: list[str], is_wide: bool) -> bool:
+    return _filled(cells) == 1 and (is_wide or cells[0].startswith("# "))
+
+
+def _are_titles(rows: Sequence[tuple[int, list[str]]]) -> bool:
+    return all(re.search(r"[\s:：]|一覧|リスト|用語集|^sep=", next(filter(None, cells))) for _, cells in rows)
+
+
+def _is_comment(cells: list[str], layout: _Layout) -> bool:
+    """`#タグ` is a word, so a comment needs its space, except where the first cell is no word."""
+    return cells[0].startswith("#" if layout is _RULES else "# ")
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _is_value(cell: str) -> bool:
+    plain = _plain(cell)
+    return plain in _LABELS or plain in _RULE_KINDS[:3] or bool(_NUMBER.fullmatch(plain))
+
+
+def _plain(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).lower()
+
+
+def _count(cell: str) -> int | None:
+    if len(cell) < 19 and cell.isdecimal():
+        return int(cell)
+    count = _COUNT.fullmatch(_plain(cell))
+    return int(re.sub("[^0-9]", "", count[1])) if count else None
+
+
+def _cosine(cell: str) -> float | None:
+    plain = _plain(cell).replace(",", ".").replace("−", "-")  # never over 1, so a comma is a decimal one
+    if plain in ("", "-", "na", "n/a", "#n/a", "nan", "null", "none"):
+        return None
+    try:
+        value = float(plain)
+    except ValueError:
+        value = math.nan
+    if not -1 <= round(value, 3) <= 1:
+        raise InputError(f"the similarity is {cell!r}; write a number from -1 to 1, or nothing")
+    return value
