@@ -1,0 +1,1 @@
+"""`nvstream demo`: a real worker on an embedded broker."""

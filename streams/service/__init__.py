@@ -1,0 +1,1 @@
+"""Everything that speaks to Kafka: the worker, the lexicon log and the clients of the commands."""

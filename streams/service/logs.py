@@ -1,0 +1,61 @@
+"""A worker's log on standard error, as text or as one JSON object a line."""
+
+import json
+import logging
+from datetime import UTC, datetime
+
+REPEAT_SECONDS = 10
+
+
+def _time(record: logging.LogRecord) -> str:
+    return datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+class TextFormatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        # A cause may quote a record, whose line breaks and escapes must not forge log lines.
+        message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.message)
+        return f"{_time(record)} {record.levelname:<7} {message}"
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": _time(record),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+        }
+        if record.exc_info and record.exc_info[0]:
+            entry["exception"] = self.formatException(record.exc_info)
+        return json.dumps(entry, ensure_ascii=False)
+
+
+class RepeatFilter(logging.Filter):
+    """Lets each line of code warn once in a while: the clients complain ten times a second of a broker that is down."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        place = record.pathname, record.lineno
+        if record.created - self._last.get(place, 0) < REPEAT_SECONDS:
+            return False
+        self._last[place] = record.created
+        return True
+
+
+def configure_logging(log_format: str, level: int = logging.INFO) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter() if log_format == "json" else TextFormatter())
+    handler.addFilter(RepeatFilter())
+    # Libraries stay at WARNING, below which aiokafka would print the SASL exchange.
+    logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("streams").setLevel(level)
+    # Faust narrates its timers, and the worker itself reports what crashed it.
+    for name in ("faust", "mode"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -1,0 +1,95 @@
+"""SCRAM over TLS, and client certificates, against a real broker."""
+
+import pytest
+import trustme
+from confluent_kafka.admin import ScramCredentialInfo, ScramMechanism, UserScramCredentialUpsertion
+from cryptography.hazmat.primitives import serialization
+
+from tests.support.kafka import Kafka, free_port
+from tests.support.processes import run_nvstream
+from tests.support.stack import Stack
+from tests.support.waiting import wait_for
+
+PASSWORD = "correct-horse-7f3a"
+
+
+@pytest.fixture(scope="module")
+def secured(can_run_kafka, tmp_path_factory):
+    """A broker with a plain listener for the test, one for SCRAM over TLS, and one that wants a certificate."""
+    folder = tmp_path_factory.mktemp("secured")
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    authority.issue_cert("client").private_key_and_cert_chain_pem.write_to_path(folder / "client.pem")
+    server = authority.issue_cert("127.0.0.1")
+    (folder / "server.pem").write_bytes(_pkcs8(server.private_key_pem.bytes()) + server.cert_chain_pems[0].bytes())
+    plain, scram, mutual = free_port(), free_port(), free_port()
+    settings = [
+        f"listeners=PLAINTEXT://127.0.0.1:{plain},SASL_SSL://127.0.0.1:{scram},SSL://127.0.0.1:{mutual},@CONTROLLER@",
+        "sasl.enabled.mechanisms=SCRAM-SHA-512",
+        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config="
+        "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+        "listener.name.ssl.ssl.client.auth=required",
+        "ssl.keystore.type=PEM",
+        f"ssl.keystore.location={folder / 'server.pem'}",
+        "ssl.truststore.type=PEM",
+        f"ssl.truststore.location={folder / 'ca.pem'}",
+    ]
+    with Kafka(folder / "kafka", *settings, port=plain) as kafka:
+        credential = ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096)
+        user = UserScramCredentialUpsertion("worker", credential, PASSWORD.encode())
+        kafka.admin.alter_user_scram_credentials([user])["worker"].result()
+        kafka.ca, kafka.client_certificate = folder / "ca.pem", folder / "client.pem"
+        kafka.scram, kafka.mutual = f"127.0.0.1:{scram}", f"127.0.0.1:{mutual}"
+        login = ["--tls-ca", kafka.ca, "--sasl-username", "worker", "--sasl-password", PASSWORD]
+        wait_for(lambda: run_nvstream("send", "--broker", kafka.scram, *login).returncode == 0, "the user to exist")
+        yield kafka
+
+
+def _pkcs8(key):
+    """Kafka reads no other form of PEM key."""
+    loaded = serialization.load_pem_private_key(key, None)
+    return loaded.private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+
+
+def test_a_worker_and_the_commands_log_in_and_never_show_the_password(secured, tmp_path):
+    env = {"NVSTREAM_SASL_PASSWORD": PASSWORD, "NVSTREAM_SASL_USERNAME": "worker", "NVSTREAM_TLS_CA": str(secured.ca)}
+    with Stack(secured, tmp_path) as stack:
+        stack.flags[1] = secured.scram
+        worker = stack.worker("--log-format", "json", env=env)
+        runs = [
+            stack.run("send", input="ｻｰﾊﾞｰ\n", env=env),
+            stack.run("watch", "variants", "--count", 1, env=env),
+            stack.run("worker", "--help", env=env),
+        ]
+        assert [run.returncode for run in runs] == [0, 0, 0]
+        assert stack.read("normalized", 1)[0].json["normalized"] == ["サーバー"]
+        shown = worker.get("/metrics")[1] + "".join(run.stdout + run.stderr for run in runs)
+        assert worker.stop() == 0
+        assert PASSWORD not in shown + worker.log()
+
+
+def test_a_client_certificate_is_presented(secured):
+    flags = ["send", "--broker", secured.mutual, "--tls-ca", secured.ca]
+    assert run_nvstream(*flags, "--tls-cert", secured.client_certificate, input="文\n").returncode == 0
+    assert run_nvstream(*flags, input="文\n").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--tls-ca CA --sasl-username worker --sasl-password wrong-secret", "the login was refused"),
+        ("--tls-ca CA --sasl-username worker --sasl-password wrong-secret --sasl-mechanism PLAIN", "login was refused"),
+        ("--tls --sasl-username worker --sasl-password wrong-secret", "its certificate is not trusted"),
+        ("--sasl-username worker --sasl-password wrong-secret", "--tls"),
+        ("--tls-ca CA", "SASL"),
+    ],
+)
+def test_a_failed_login_is_one_line_that_names_the_cause(secured, flags, cause):
+    arguments = [secured.ca if flag == "CA" else flag for flag in flags.split()]
+    done = run_nvstream("worker", "--broker", secured.scram, *arguments)
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    assert cause in line
+    assert "wrong-secret" not in line
