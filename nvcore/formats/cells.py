@@ -1,6 +1,7 @@
-"""Splits the lines of a CSV or TSV file into cells."""
+"""The cells of CSV and TSV files: splitting lines into them, and writing them so that they stay text."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,9 @@ _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
 _THOUSANDS = re.compile(r"[^,]*[0-9](,[0-9]{3})+([^,0-9][^,]*)?")
 _MAX_LINES_IN_A_CELL = 50
 # A spreadsheet runs a cell that starts with one of these, also in full width.
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r\n]")
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+# It also turns these into numbers, dates and truth values, so that 1,000 and １０００ would look alike.
+_VALUE = re.compile(r"'*(?:[(¥￥$.]?\d[\d\s,，.．/／:：%％)e+\-－年月日時分秒]*|true|false)", re.IGNORECASE)
 
 
 def as_text_cell(value: str) -> str:
@@ -25,9 +28,25 @@ def as_text_cell(value: str) -> str:
     return f"'{value}" if _FORMULA.match(value) else value
 
 
+def as_excel_cell(value: str) -> str:
+    """Like `as_text_cell`, and also keeps numbers and dates as they are spelled."""
+    return f"'{value}" if _VALUE.fullmatch(value) else as_text_cell(value)
+
+
 def from_text_cell(cell: str) -> str:
-    """Undo `as_text_cell`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    """Undo `as_text_cell` and `as_excel_cell`."""
+    return cell[1:] if cell.startswith("'") and (_FORMULA.match(cell) or _VALUE.fullmatch(cell)) else cell
+
+
+def join_rows(rows: Iterable[Iterable[object]], dialect: str = "excel-tab", line_end: str = "\n") -> Iterator[str]:
+    """Each row as a line, quoted where it has to be."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, dialect)
+    for row in rows:
+        buffer.seek(0)
+        buffer.truncate()
+        writer.writerow(row)
+        yield buffer.getvalue().removesuffix("\r\n") + line_end
 
 
 def find_delimiter(sample: list[str], *, is_csv: bool, may_be_one_column: bool) -> str:

@@ -1,0 +1,83 @@
+"""The rows of a Sudachi user dictionary that gives each variant our canonical form as its normalized form."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+import sudachipy
+
+from nvcore.errors import InputError
+from nvcore.text.sudachi import Analyzer, Morpheme
+
+_HEADER = (
+    *("IndexForm", "LeftId", "RightId", "Cost", "Headword", "POS1", "POS2", "POS3", "POS4", "POS5", "POS6"),
+    *("ReadingForm", "NormalizedForm", "DictionaryForm", "SplitA", "SplitB", "WordStructure"),
+)
+_AUTOMATIC_COST = -32768  # just enough to beat the analysis that the word had before
+_COMMON_NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
+# The connection ids that Sudachi's own unk.def gives to nouns, the most specific first.
+_CONNECTIONS = {
+    ("名詞", "固有名詞", "人名"): 4787,
+    ("名詞", "固有名詞", "地名"): 4791,
+    ("名詞", "固有名詞"): 4785,
+    ("名詞", "普通名詞", "サ変可能"): 5129,
+    (): 5139,
+}
+_SHORT_LATIN = re.compile(r"(?<![A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
+_FIELD_SYNTAX = re.compile(r'[\\,/"]')
+
+Row = tuple[str | int, ...]
+
+
+def user_dictionary_rows(groups: Iterable[tuple[str, list[str]]], leave_out: Callable[[str], None]) -> Iterator[Row]:
+    """The header, then a row for each noun. Sudachi follows no chains, so a canonical form may need a row too."""
+    analyzer = Analyzer()
+    index_form = sudachipy.Dictionary().text_normalizer().normalize
+    claims: dict[str, dict[str, list[str]]] = defaultdict(dict)  # index form -> canonical form -> spellings
+    for canonical, variants in groups:
+        for spelling in (canonical, *variants):
+            claims[index_form(spelling)].setdefault(canonical, []).append(spelling)
+
+    rows = []
+    for index, claimed in claims.items():
+        canonical, spellings = next(iter(claimed.items()))
+        headword = spellings[0]
+        found, wanted = analyzer.analyze(headword), analyzer.analyze(canonical)
+        is_right_already = "".join(morpheme.normalized for morpheme in found) == canonical
+        if is_right_already and spellings == [canonical]:
+            continue
+        if len(claimed) == 1 and _is_safe(analyzer, index, headword, canonical, wanted):
+            rows.append(_row(index, headword, canonical, wanted))
+        elif len(claimed) > 1 or not is_right_already:
+            for variant in (spelling for form, others in claimed.items() for spelling in others if spelling != form):
+                leave_out(variant)
+    if not rows:
+        raise InputError("the lexicon has no variant of a noun yet, and Sudachi cannot build an empty dictionary")
+    yield _HEADER
+    yield from rows
+
+
+def _is_safe(analyzer: Analyzer, index: str, headword: str, canonical: str, wanted: list[Morpheme]) -> bool:
+    """Whether the entry can take nothing but this word: Sudachi matches it anywhere, and in either letter case."""
+    if not (index[:1].isalnum() and index.isprintable() and canonical.isprintable()):
+        return False
+    if _SHORT_LATIN.fullmatch(index) or (_SHORT_LATIN.search(canonical) and any(map(str.isdigit, canonical))):
+        return False  # mW would take MW, and IT it
+    found = analyzer.analyze(headword)
+    if "数詞" in (found[0].pos[1], found[-1].pos[1], wanted[0].pos[1], wanted[-1].pos[1]):
+        return False  # 一丁目 would take the end of 十一丁目
+    return wanted[-1].pos[0] in ("名詞", "形状詞") or (len(wanted) > 1 and wanted[-1].pos[1] == "名詞的")
+
+
+def _row(index: str, headword: str, canonical: str, wanted: list[Morpheme]) -> Row:
+    last = wanted[-1].pos
+    pos = last if last[0] == "名詞" and (len(wanted) == 1 or last[1] == "普通名詞") else _COMMON_NOUN
+    connection = next(number for prefix, number in _CONNECTIONS.items() if pos[: len(prefix)] == prefix)
+    reading = "".join(morpheme.reading or morpheme.surface for morpheme in wanted)
+    index, headword, reading, canonical = map(_escaped, (index, headword, reading, canonical))
+    return index, connection, connection, _AUTOMATIC_COST, headword, *pos, reading, canonical, "", "", "", ""
+
+
+def _escaped(text: str) -> str:
+    """Inside a field, Sudachi reads commas and slashes as a reference to another entry."""
+    return _FIELD_SYNTAX.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

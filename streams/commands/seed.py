@@ -1,0 +1,46 @@
+"""`nvstream seed`: teach the lexicon a team's own vocabulary before any document arrives."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nvcore.formats.tables import read_terms
+from nvcore.settings import Settings
+from streams.inputs import INPUT_FILE, Refusals, encoding_option
+from streams.options import engine_options
+from streams.service.flags import store_options
+
+if TYPE_CHECKING:
+    from streams.service.cluster import Cluster
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
+@encoding_option
+@store_options
+@engine_options
+def command(files: tuple[Path, ...], encoding: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Learn the terms in FILES, so that their variants are caught on first sight.
+
+    A file is a list of terms, or a CSV or TSV table whose first column holds them.
+    """
+    from streams.curation import open_curator
+
+    refusals = Refusals()
+    terms = list(dict.fromkeys(term for file in files for term, _ in read_terms(file, encoding, refusals)))
+    events: Counter[str] = Counter()
+    with open_curator(store, settings) as curator:
+        known_before = sum(term in curator.lexicon for term in terms)
+        for record in curator.seed(terms):
+            events.update(event.type for event in record.events)
+        known = sum(term in curator.lexicon for term in terms)
+        click.echo(
+            f"Terms read: {len(terms):,}; new: {known - known_before:,}; "
+            f"variants found: {events['discovered']:,}; suggestions: {events['suggested']:,}"
+        )
+        if known < len(terms):
+            cause = "the vocabulary limit is reached" if curator.lexicon.full else "ids, numbers and very long terms"
+            click.echo(f"Not learned: {len(terms) - known:,} ({cause})", err=True)
+    refusals.finish()

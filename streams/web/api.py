@@ -1,0 +1,140 @@
+"""The handlers of the JSON API. Each returns the body of its answer."""
+
+import time
+from collections.abc import Callable
+from typing import Annotated, Any, Protocol, TypeVar, get_args
+
+import msgspec
+from aiohttp import web
+
+from nvcore.engine import Engine
+from nvcore.errors import InputError
+from nvcore.formats.documents import DocumentDecoder, encode_document
+from nvcore.lexicon.records import Record, Rule, RuleKind, Source
+from streams.curation import identity
+from streams.web import views
+from streams.web.activity import MAX_EVENTS, RecentEvents, Throughput
+from streams.web.guard import Guard, Refused
+
+T = TypeVar("T")
+
+# A request shares the engine with the stream, so it may be a query or a paragraph but not a book.
+MAX_BODY_BYTES = 64 * 1024
+_PATIENCE_SECONDS = 30
+
+
+class Host(Protocol):
+    """What the API needs of the worker that serves it."""
+
+    @property
+    def documents(self) -> int:
+        """How many it has normalized."""
+
+    @property
+    def ready(self) -> bool:
+        """Whether its lexicon has caught up with the log."""
+
+    async def with_engine(self, action: Callable[[Engine], T]) -> T:
+        """Run `action` while nothing else uses the engine or changes its lexicon."""
+
+    async def commit(self, record: Record) -> bool:
+        """False means that another record came first."""
+
+
+class _NewRule(msgspec.Struct, forbid_unknown_fields=True):
+    kind: RuleKind
+    words: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=2)]
+
+
+class Api:
+    def __init__(self, host: Host, guard: Guard) -> None:
+        self.recent = RecentEvents()
+        self.throughput = Throughput()
+        self._host = host
+        self._guard = guard
+
+    async def status(self, request: web.Request) -> dict[str, Any]:
+        return await self._host.with_engine(lambda engine: views.summary(engine.lexicon)) | {
+            "documents": self._host.documents,
+            "throughput": list(self.throughput.rates),
+            "authorized": self._guard.is_authorized(request),
+        }
+
+    async def events(self, request: web.Request) -> dict[str, Any]:
+        source = request.query.get("source") or None
+        if source not in (None, *get_args(Source)):
+            raise InputError(f"source must be one of {', '.join(get_args(Source))}")
+        return {"events": self.recent.newest(_limit(request), source)}
+
+    async def suggestions(self, request: web.Request) -> dict[str, Any]:
+        return await self._host.with_engine(lambda engine: views.suggestions(engine.lexicon, _limit(request)))
+
+    async def group(self, request: web.Request) -> dict[str, Any]:
+        if not (word := request.query.get("word", "").strip()):
+            raise InputError("name the word to look up: /api/group?word=...")
+        return await self._host.with_engine(lambda engine: views.group(engine, word))
+
+    async def rules(self, request: web.Request) -> dict[str, Any]:
+        return await self._host.with_engine(lambda engine: views.rules(engine.lexicon, _limit(request)))
+
+    async def add_rule(self, request: web.Request) -> dict[str, Any]:
+        try:
+            asked = msgspec.json.decode(await _body(request), type=_NewRule)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise InputError(f'expected a rule such as {{"kind": "apart", "words": ["A", "B"]}}: {error}') from None
+        rule = Rule(asked.kind, asked.words)
+
+        def propose(engine: Engine) -> Record | Rule:
+            same = (other for other in engine.lexicon.rules.values() if identity(other) == identity(rule))
+            return next(same, None) or engine.propose_rules([rule])
+
+        done = await self._commit(propose)
+        return (
+            {"rule": done, "events": []} if isinstance(done, Rule) else {"rule": done.rules[0], "events": done.events}
+        )
+
+    async def undo_rule(self, request: web.Request) -> dict[str, Any]:
+        rule_id = int(request.match_info["id"])
+        undone: dict[str, Rule] = {}
+
+        def propose(engine: Engine) -> Record:
+            if rule_id not in engine.lexicon.rules:
+                raise Refused(404, f"no rule {rule_id} is in force")
+            undone["rule"] = engine.lexicon.rules[rule_id]
+            return engine.propose_undo(rule_id)
+
+        record = await self._commit(propose)
+        return {**undone, "events": record.events}
+
+    async def normalize(self, request: web.Request) -> msgspec.Raw:
+        body = await _body(request)
+
+        def preview(engine: Engine) -> bytes:
+            document = DocumentDecoder(engine.tokenize, request.query.get("field")).decode(body)
+            return encode_document(document, engine.preview(document.tokens))
+
+        return msgspec.Raw(await self._host.with_engine(preview))
+
+    async def _commit(self, propose: Callable[[Engine], T]) -> T:
+        """Decide again after each lost race. An answer that is no record needs no commit."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while isinstance(answer := await self._host.with_engine(propose), Record):
+            if await self._host.commit(answer):
+                break
+            if time.monotonic() > deadline:
+                raise Refused(503, "other writers kept changing the lexicon first; try again")
+        return answer
+
+
+def _limit(request: web.Request) -> int:
+    text = request.query.get("limit", "100")
+    if not (text.isdecimal() and len(text) < 7 and int(text) > 0):
+        raise InputError(f"limit must be a number from 1 to 999999; at most {MAX_EVENTS} events a source are kept")
+    return int(text)
+
+
+async def _body(request: web.Request) -> bytes:
+    try:
+        return await request.clone(client_max_size=MAX_BODY_BYTES).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise Refused(413, f"the request is too large: the limit is {MAX_BODY_BYTES:,} bytes") from None
