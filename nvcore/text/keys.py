@@ -1,0 +1,81 @@
+"""Match keys: strings that variants share. A key is for finding candidates and is never shown as a word."""
+
+import re
+from collections.abc import Mapping
+
+from nvcore.text.scripts import KANJI, KATAKANA, LATIN_RUN, has_kanji, to_katakana
+
+# In shorter katakana words one mark tells two words apart: ビル/ビール, ファン/フアン, ヴィラ/ビラ.
+MIN_LOOSE_KATAKANA = 5
+
+_REPEATED = re.compile(f"([{KANJI}])々|([ぁ-ゖ])ゝ|([ァ-ヺ])ヽ")
+_JOINING_DOT = re.compile(f"(?<=[{KATAKANA}ー])[・=](?=[{KATAKANA}])")
+_PLACE_KE = re.compile(f"(?<=[{KANJI}])[ヶヵ](?=[{KANJI}])")
+_LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA - 2},}}")
+_SHORT_KATAKANA = re.compile(f"(?<![{KATAKANA}ー])[ァ-ヶ]{{1,3}}(?![{KATAKANA}ー])")
+_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
+_V_SOUND = re.compile("ヴ[ァィェォ]?")
+_B_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
+_SAME_SOUND = str.maketrans("ァィゥェォヂヅヰヱ", "アイウエオジズイエ")
+_LARGE = str.maketrans("ァィゥェォッャュョヮヵヶ", "アイウエオツヤユヨワカケ")
+_LENGTHENING = re.compile(
+    "[ーッ・=]|(?<=[エケセテネヘメレゲゼデベペェ])[イエ]|(?<=[オコソトノホモヨロゴゾドボポョォ])[ウオ]"
+    "|(?<=[アカサタナハマヤラワガザダバパャァ])ア|(?<=[イキシチニヒミリギジビピィ])イ|(?<=[ウクスツヌフムユルグズブプュ])ウ"
+)
+_GLIDE = re.compile("(?<=[イキシチニヒミリギジビピエケセテネヘメレゲゼデベペ])[ヤャ]")
+_CASED_UNITS = frozenset({"Cal", "Gal", "Mpa", "Mev", "Mhz", "Mwh", "Msv", "Mol"})
+
+
+def _as_b_sounds(katakana: str) -> str:
+    return _V_SOUND.sub(lambda match: _B_SOUNDS[match[0]], katakana)
+
+
+def _katakana_key(match: re.Match[str]) -> str:
+    key = _as_b_sounds(match[0]).translate(_SAME_SOUND).rstrip("ー")
+    return key if len(key) >= MIN_LOOSE_KATAKANA else match[0]
+
+
+def spelling_key(text: str, variant_kanji: Mapping[int, str]) -> str:
+    """The key of differences that never separate two words: old kanji, 々, and ヴ, ・ or a last ー in long katakana."""
+    text = _REPEATED.sub(lambda match: match[0][0] * 2, text.translate(variant_kanji))
+    return _LONG_KATAKANA.sub(_katakana_key, _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
+
+
+def match_key(text: str, variant_kanji: Mapping[int, str]) -> str:
+    """The spelling key, also without the choice of kana in a short part (ゴミ箱) or of honorific prefix."""
+    key = spelling_key(text, variant_kanji)
+    if has_kanji(key):
+        key = _SHORT_KATAKANA.sub(lambda match: match[0].translate(_TO_HIRAGANA), key)
+    return "お" + key[1:] if len(key) > 2 and key[0] in "ご御" and has_kanji(key[1]) else key
+
+
+def reading_key(reading: str) -> str:
+    """A reading without the kana that sound alike: ウナヅク and ウナズク share one."""
+    return to_katakana(reading).translate(_SAME_SOUND)
+
+
+def sound_key(kana: str) -> str:
+    """A much looser key, without vowel length or doubled consonants. Different words share it, too."""
+    plain = _LENGTHENING.sub("", _as_b_sounds(to_katakana(kana))).translate(_SAME_SOUND)
+    return _GLIDE.sub("ア", plain)
+
+
+def large_kana(text: str) -> str:
+    return to_katakana(text).translate(_LARGE)
+
+
+def case_is_notation(word: str) -> bool:
+    """Whether a Latin word is long or plain enough that its case says nothing. MiB, IT and Co are not."""
+    if word.isupper():
+        return len(word) >= 6
+    return len(word) >= 5 or (len(word) >= 3 and word[1:].islower() and word not in _CASED_UNITS)
+
+
+def case_key(text: str) -> str:
+    """The text with its ordinary Latin words in lower case. Letters after a digit are a unit and stay."""
+
+    def lower(match: re.Match[str]) -> str:
+        after_digit = text[: match.start()][-1:].isdigit()
+        return match[0].lower() if case_is_notation(match[0]) and not after_digit else match[0]
+
+    return LATIN_RUN.sub(lower, text)

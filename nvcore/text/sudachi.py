@@ -1,0 +1,84 @@
+"""Sudachi, behind the few calls that we need and without its limit on input length."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import sudachipy
+from sudachipy.errors import SudachiError
+
+from nvcore.errors import InputError
+
+# Sudachi refuses more than 49,149 bytes, and 65,535 after its own normalization, which can make one
+# character 33 bytes long.
+_CHUNK = re.compile(r".{1,1900}\Z|.{0,1899}[。！？\n]|.{0,1899}[、\s]|.{1,1900}", re.DOTALL)
+
+
+class Morpheme(NamedTuple):
+    surface: str
+    pos: tuple[str, ...]
+    reading: str
+    normalized: str
+    lemma: str
+    known: bool
+
+
+def _copy(morpheme: sudachipy.Morpheme) -> Morpheme:
+    return Morpheme(
+        morpheme.surface(),
+        morpheme.part_of_speech(),
+        morpheme.reading_form(),
+        morpheme.normalized_form(),
+        morpheme.dictionary_form(),
+        not morpheme.is_oov(),
+    )
+
+
+class Analyzer:
+    """Tokenizes text and looks words up, in the core dictionary and optionally a user's own."""
+
+    def __init__(self, user_dictionary: Path | None = None) -> None:
+        config = json.dumps({"userDict": [str(user_dictionary.resolve())] if user_dictionary else []})
+        try:
+            self._dictionary = sudachipy.Dictionary(config=config)
+        except SudachiError as error:
+            raise InputError(
+                f"cannot load {user_dictionary or 'the Sudachi dictionary'}: {error}. "
+                "A user dictionary must be compiled with `sudachipy ubuild` for the installed sudachidict-core"
+            ) from error
+        self._has_user_words = user_dictionary is not None
+        self._full = self._dictionary.tokenizer()
+        self._surfaces = self._dictionary.tokenizer(fields={"pos"})
+
+    def analyze(self, text: str) -> list[Morpheme]:
+        return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._full.tokenize(chunk)]
+
+    def split(self, text: str) -> list[str]:
+        """The tokens, which joined are the text."""
+        morphemes: list[sudachipy.Morpheme] = []
+        for chunk in _CHUNK.findall(text):
+            morphemes += self._surfaces.tokenize(chunk)
+        # A character that Sudachi expands, such as …, leaves empty tokens behind it.
+        return list(filter(None, map(sudachipy.Morpheme.raw_surface, morphemes)))
+
+    def parts(self, word: str) -> list[str]:
+        """The shortest units that the dictionary lists for a word; the word itself if it lists none."""
+        splits = ([part.raw_surface() for part in entry.split("A")] for entry in self._dictionary.lookup(word))
+        return max((parts for parts in splits if "".join(parts) == word), key=len, default=[word])
+
+    def lookup(self, word: str) -> list[Morpheme]:
+        """Every entry that is spelled like the word."""
+        return [_copy(morpheme) for morpheme in self._dictionary.lookup(word[:1900])]
+
+    def user_headword(self, word: str) -> str | None:
+        """The normalized form that the user's dictionary gives this word, if it lists it."""
+        if self._has_user_words:
+            for morpheme in self._dictionary.lookup(word):
+                if morpheme.dictionary_id() > 0:
+                    return morpheme.normalized_form()
+        return None
+
+    def entries(self) -> Iterator[Morpheme]:
+        return map(_copy, self._dictionary.entries())
