@@ -1,0 +1,64 @@
+"""What part a token can play in a phrase. The lexicon stores one letter per term, so phrases need no tagger."""
+
+import re
+from collections.abc import Collection
+
+from nvcore.text.numerals import is_counter, is_number
+from nvcore.text.scripts import is_hiragana
+
+NOUN = "n"
+NUMBER = "d"
+FRACTION = "f"  # a counter that の and another number may follow: 三分の一, 第三条の二
+NO = "o"
+SUFFIX = "s"  # belongs to the word before it: the つ of 一つ, a variation selector
+PREFIX = "p"
+JOINER = "j"
+SEPARATOR = "c"  # only joins numbers: 1,000 and 二、三日
+OTHER = "x"
+
+# The lexicon writes a role in upper case if the term has another canonical form. So this finds each run of
+# tokens that may be a phrase, and each rewritten token outside one.
+SPANS = re.compile(r"(?i:p?[ndf](?:[ndfs]|j[ndf]|(?<=d)cd|(?<=df)od(?:od)*)++|p[ndf])|[A-Z]")
+
+_FIXED = {
+    **dict.fromkeys("分条項号章節款", FRACTION),
+    **dict.fromkeys("おご", PREFIX),
+    **dict.fromkeys("・-‐−─―ー&=\u200b\u00ad\u2060", JOINER),
+    **dict.fromkeys(",.、〜~", SEPARATOR),
+    **dict.fromkeys("つ゛゜\u3099\u309a", SUFFIX),
+    "の": NO,
+    "%": NOUN,
+}
+_SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+")
+_FORMAL_NOUNS = frozenset("こと もの ため とき ところ うち よう わけ はず ほか まま ほう たび とおり つもり".split())
+
+
+def role_by_form(word: str) -> str | None:
+    """The role that the characters of a folded word decide alone."""
+    if word in _FIXED:
+        return _FIXED[word]
+    if is_number(word):
+        return NUMBER
+    if is_counter(word):
+        return NOUN
+    return SUFFIX if _SELECTORS.fullmatch(word) else None
+
+
+def role_of_unlisted(word: str) -> str:
+    """The role of a folded word that no dictionary lists."""
+    return role_by_form(word) or (NOUN if word[:1].isalnum() and not is_hiragana(word) else OTHER)
+
+
+def role_of_listed(word: str, usual: tuple[str, ...], possible: Collection[tuple[str, ...]]) -> str:
+    """The role of a dictionary word, from its usual part of speech and all that it can have."""
+    if is_hiragana(word):
+        is_noun = len(word) > 1 and word not in _FORMAL_NOUNS and _is_nominal(usual)
+        is_noun = is_noun and not any(pos[0] in ("助詞", "助動詞") for pos in possible)
+    else:
+        adverbial = usual[0] in ("接続詞", "連体詞", "副詞", "代名詞") or "副詞可能" in usual
+        is_noun = any(map(_is_nominal, possible)) and not (adverbial and len(word) > 1)
+    return role_by_form(word) or (NOUN if is_noun else OTHER)
+
+
+def _is_nominal(pos: tuple[str, ...]) -> bool:
+    return pos[0] in ("名詞", "形状詞", "接頭辞", "記号") or pos[1] == "名詞的"

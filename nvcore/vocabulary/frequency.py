@@ -1,0 +1,53 @@
+"""How often people write a spelling."""
+
+import re
+
+from nvcore.text.scripts import KANJI, has_kanji, is_katakana
+from nvcore.text.sudachi import Analyzer
+from nvcore.vocabulary.tables import Usage
+
+_UNSEEN = 5.0  # the level that we assume below wordfreq's floor of 10
+_REPRESENTATIVE = 22.0  # and for one that JUMAN's editors chose as the spelling of an everyday word
+_SHORTEST_KATAKANA_PART = 3
+_DOUBLED_KANJI = re.compile(f"([{KANJI}])\\1")
+
+
+class Frequencies:
+    """wordfreq's counts, and estimates for the compounds that it counts as several words (お店, ゲートウェイ)."""
+
+    def __init__(self, usage: Usage, analyzer: Analyzer) -> None:
+        self._zipf = usage.zipf
+        self._representatives = {word.partition("/")[0] for words in usage.juman.values() for word in words}
+        self._analyzer = analyzer
+        self._known: dict[str, float] = {}
+
+    def __call__(self, spelling: str) -> float:
+        """Occurrences in a billion words."""
+        if (frequency := self._known.get(spelling)) is None:
+            frequency = self._known[spelling] = 10 ** (self._level(spelling) / 10)
+        return frequency
+
+    def _level(self, spelling: str) -> float:
+        if spelling in self._zipf:
+            return self._zipf[spelling]
+        if "々" in spelling:
+            return max(self._zipf.get(re.sub("(.)々", r"\1\1", spelling), 0), 2 * _UNSEEN) + 1
+        if _DOUBLED_KANJI.search(spelling):
+            return _UNSEEN
+        floor = _REPRESENTATIVE if spelling in self._representatives else _UNSEEN
+        level = max([floor, *map(self._compound_level, self._cuts(spelling))])
+        return min(level, _UNSEEN) if "御" in spelling else level  # as a prefix it is written お or ご
+
+    def _cuts(self, spelling: str) -> list[list[str]]:
+        cuts = []
+        if is_katakana(spelling):
+            ends = range(_SHORTEST_KATAKANA_PART, len(spelling) - _SHORTEST_KATAKANA_PART + 1)
+            cuts = [[spelling[:end], spelling[end:]] for end in ends]
+        elif not has_kanji(spelling):
+            return []
+        # Only the dictionary's own parts count: cut anywhere, 石こ would be as common as 石 and こ.
+        return [*cuts, self._analyzer.parts(spelling)]
+
+    def _compound_level(self, parts: list[str]) -> float:
+        levels = [self._zipf.get(part, 0) for part in parts]
+        return 0.7 * min(levels) + 0.1 * sum(levels) / len(levels) - 8 if len(parts) > 1 else 0
