@@ -1,1 +1,22 @@
-"""Unify the spellings of Japanese words."""
+"""Unify the spellings of Japanese words.
+
+The names here are the public API, which every later release keeps. Modules below are internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from nvcore.errors import InputError, NvstreamError, StorageError
+from nvcore.settings import Settings
+
+if TYPE_CHECKING:
+    from nvcore.normalizer import Event, Normalizer, Phrase, Result
+
+__all__ = ["Event", "InputError", "Normalizer", "NvstreamError", "Phrase", "Result", "Settings", "StorageError"]
+
+
+def __getattr__(name: str) -> object:
+    """Import NumPy and Sudachi on first use, so that `nvstream --help` stays quick."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module("nvcore.normalizer"), name)

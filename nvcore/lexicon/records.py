@@ -56,11 +56,12 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     id: str
     base: int
     pins: Pins | None = None
-    roles: dict[str, str] = {}  # term -> its part in a phrase; see nvcore.lexicon.phrases
+    roles: dict[str, str] = {}  # term -> its part in a phrase; see nvcore.lexicon.roles
     canonicals: dict[str, str] = {}  # term -> canonical form; a term without an entry is its own
     keys: dict[str, str] = {}  # match key -> a term that has it
     rules: list[Rule] = []
     undone: list[int] = []
+    unsettled: list[str] | None = None  # words whose compounds a rule has yet to reach; None leaves it as it is
     events: list[Event] = []
 
 
