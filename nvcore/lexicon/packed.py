@@ -31,16 +31,6 @@ def spread(starts: Indices, counts: Indices) -> Indices:
     return indices
 
 
-def runs_within(counts: Indices, budget: int) -> Iterator[slice]:
-    """Consecutive slices whose counts sum to at most `budget`; a larger count stands alone."""
-    totals = counts.cumsum()
-    start = 0
-    while start < len(counts):
-        stop = max(start + 1, int(totals.searchsorted(totals[start] - counts[start] + budget, "right")))
-        yield slice(start, stop)
-        start = stop
-
-
 @dataclass(frozen=True)
 class PackedTerms:
     """Term `i` is `codes[starts[i] : starts[i + 1] - 1]`."""
@@ -107,11 +97,13 @@ class EditHashes:
 
     def blanked(self) -> Hashes:
         """A wildcard in place of the slot's character, or after the term for its last slot."""
-        return self._prefixes + self._suffixes - self._own + self._weights * _WILDCARD
+        hashes: Hashes = self._prefixes + self._suffixes - self._own + self._weights * _WILDCARD
+        return hashes
 
     def widened(self) -> Hashes:
         """A wildcard inserted before the slot."""
-        return self._prefixes + self._weights * _WILDCARD + self._suffixes * np.uint64(_BASE)
+        hashes: Hashes = self._prefixes + self._weights * _WILDCARD + self._suffixes * np.uint64(_BASE)
+        return hashes
 
     def deleted(self, slots: Indices) -> Hashes:
         return self._prefixes[slots] + (self._suffixes[slots] - self._own[slots]) * _INVERSE
@@ -119,6 +111,36 @@ class EditHashes:
     def replaced(self, slots: Indices, codes: Codes) -> Hashes:
         change = codes.astype(np.uint64) - self.codes[slots]
         return self.whole[self.owners[slots]] + self._weights[slots] * change
+
+    def begins(self, slots: Indices, pieces: "Pieces") -> NDArray[np.bool_]:
+        """Whether each piece stands in the term from its slot on."""
+        found = self._prefixes.take(slots + pieces.lengths, mode="clip") - self._prefixes[slots]
+        same: NDArray[np.bool_] = found == self._weights[slots] * pieces.hashes
+        return same
+
+    def rewritten(self, slots: Indices, old: "Pieces", new: "Pieces") -> Hashes:
+        """The piece `old`, which begins at the slot, replaced by the piece `new`, which is no longer."""
+        shortened = old.lengths - new.lengths
+        shifts = _INVERSE ** np.arange(shortened.max(initial=0) + 1, dtype=np.uint64)
+        rest = self._suffixes[slots + old.lengths] * shifts[shortened]
+        hashes: Hashes = self._prefixes[slots] + self._weights[slots] * new.hashes + rest
+        return hashes
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Strings that may stand anywhere in a term, as their lengths and hashes."""
+
+    lengths: Indices
+    hashes: Hashes
+
+    @classmethod
+    def of(cls, strings: Collection[str]) -> Self:
+        packed = PackedTerms.of(strings)
+        return cls(packed.sizes() - 1, EditHashes(packed).whole * _INVERSE)
+
+    def __getitem__(self, chosen: Indices) -> "Pieces":
+        return Pieces(self.lengths[chosen], self.hashes[chosen])
 
 
 class EditPatterns:

@@ -1,0 +1,1 @@
+"""Measures nvstream beside its peers. Run `python -m benchmarks --help`."""

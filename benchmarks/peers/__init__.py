@@ -1,0 +1,1 @@
+"""The programs that nvstream is measured beside, each run as its own process."""

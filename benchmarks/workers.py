@@ -1,0 +1,153 @@
+"""Workers on Apache Kafka: their cost a record, their latency, and how they share a load."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from statistics import median, quantiles
+
+import click
+from confluent_kafka import TopicPartition
+
+from benchmarks.cluster import PARTITIONS, Broker, Pipeline, local_broker, wait_for
+from benchmarks.measuring import note, peak_megabytes, peer
+from benchmarks.results import Result, Target
+from benchmarks.workload import Workload
+
+WORKER, TUNED, DEFAULTS, BARE = "nvstream worker", "Faust, tuned", "Faust, defaults", "aiokafka alone"
+
+_PEERS = {TUNED: "tuned", DEFAULTS: "defaults", BARE: "aiokafka"}
+_RECORDS = 100_000
+_PACED_SECONDS = 10
+_PATIENCE_SECONDS = 120
+
+
+def throughput(work: Workload) -> Result:
+    records = work.records(work.scaled(_RECORDS))
+    with _warmed_up(work, "throughput", [WORKER, *_PEERS], records) as pipelines:
+        runs: dict[str, list[float]] = {name: [] for name in pipelines}
+        for turn in range(work.repeats):
+            for name, pipeline in pipelines.items():
+                note(f"{name}, run {turn + 1} of {work.repeats}")
+                runs[name].append(_microseconds_a_record(pipeline, records))
+        memory = {name: peak_megabytes(line.running[0].process) for name, line in pipelines.items()}
+    cost = {name: median(measured) for name, measured in runs.items()}
+    return Result(
+        "A worker's throughput",
+        f"{_describe(records)}, vocabulary learned. The peers only copy the documents.",
+        ["Program", "µs of CPU a record", "Records a CPU second", "Peak MB"],
+        [[name, cost[name], 1e6 / cost[name], memory[name]] for name in cost],
+        [
+            Target("Times the tuned pass-through's rate", cost[TUNED] / cost[WORKER], at_least=0.7),
+            Target("Times the default pass-through's rate", cost[DEFAULTS] / cost[WORKER], at_least=2),
+        ],
+    )
+
+
+def latency(work: Workload) -> Result:
+    records = work.records(work.scaled(_RECORDS))
+    with _warmed_up(work, "latency", [WORKER, TUNED], records) as pipelines:
+        full_rates = {name: len(records) / pipeline.pump(records)[1] for name, pipeline in pipelines.items()}
+        # Neither may be past half of its own capacity when the two are compared.
+        rates = {name: rate / 2 for name, rate in full_rates.items()}
+        shared = min(rates.values())
+        trials = list(dict.fromkeys([(WORKER, shared), (TUNED, shared), *rates.items()]))
+        runs: dict[tuple[str, float], list[list[float]]] = {trial: [] for trial in trials}
+        for turn in range(work.repeats):
+            for name, rate in trials:
+                note(f"{name} at {rate:,.0f} records a second, run {turn + 1} of {work.repeats}")
+                count = max(2, work.scaled(round(rate * _PACED_SECONDS)))
+                runs[name, rate].append(
+                    quantiles(_paced(pipelines[name], records, count, rate), n=100, method="inclusive")
+                )
+    p50, p99 = ({trial: 1000 * median(cuts[at] for cuts in runs[trial]) for trial in trials} for at in (49, 98))
+    return Result(
+        "Latency at half load",
+        f"{_describe(records)}, sent evenly. From when a record is due to be sent until a consumer has its output, "
+        "by the wall clock. Half load is half of the rate at which a program drains a backlog.",
+        ["Program", "Records a second", "p50 ms", "p99 ms"],
+        [[*trial, p50[trial], p99[trial]] for trial in trials],
+        [
+            Target("p99 at the same rate, times the peer's", p99[WORKER, shared] / p99[TUNED, shared], at_most=2),
+            Target(
+                "p99 with each at its own half load, times the peer's",
+                p99[WORKER, rates[WORKER]] / p99[TUNED, rates[TUNED]],
+                at_most=2,
+            ),
+        ],
+    )
+
+
+def scaling(work: Workload) -> Result:
+    records = work.records(work.scaled(_RECORDS))
+    cost = {}
+    with _warmed_up(work, "scaling", [WORKER], records) as pipelines:
+        pipeline = pipelines[WORKER]
+        for workers in (1, 2, PARTITIONS):
+            note(f"{workers} workers")
+            while len(pipeline.running) < workers:
+                pipeline.start(pipeline.broker.worker(pipeline.prefix))
+            wait_for(
+                lambda: pipeline.sharing() == len(pipeline.running), "all workers had partitions", pipeline.running
+            )
+            pipeline.pump(records)
+            cost[workers] = median(_microseconds_a_record(pipeline, records) for _ in range(work.repeats))
+    return Result(
+        "More workers",
+        f"{_describe(records)} on {PARTITIONS} partitions, vocabulary learned. CPU of all workers together.",
+        ["Workers", "µs of CPU a record"],
+        [[workers, microseconds] for workers, microseconds in cost.items()],
+        [Target("The dearest, times the cheapest", max(cost.values()) / min(cost.values()), at_most=1.25)],
+    )
+
+
+@contextmanager
+def _warmed_up(
+    work: Workload, name: str, programs: Sequence[str], records: list[bytes]
+) -> Iterator[dict[str, Pipeline]]:
+    """Each program running on topics of its own, having seen the records once."""
+    with ExitStack() as stack:
+        broker: Broker = stack.enter_context(local_broker(work.folder / name))
+        pipelines = {}
+        for program in programs:
+            note(f"warming up {program}")
+            prefix = _PEERS.get(program, "nv")
+            pipeline = pipelines[program] = stack.enter_context(Pipeline(broker, prefix))
+            pipeline.start(
+                broker.worker(prefix) if program == WORKER else peer("relay", prefix, broker.address, prefix)
+            )
+            pipeline.pump(records)
+        yield pipelines
+
+
+def _microseconds_a_record(pipeline: Pipeline, records: list[bytes]) -> float:
+    seconds, passes = 0.0, 0
+    while not seconds:  # the system counts CPU time in hundredths of a second
+        seconds, passes = pipeline.pump(records)[0], passes + 1
+    return 1e6 * seconds / (passes * len(records))
+
+
+def _paced(pipeline: Pipeline, records: list[bytes], count: int, rate: float) -> list[float]:
+    """The delay of each of `count` records, in seconds."""
+    ends = pipeline.output_ends()
+    pipeline.consumer.assign([TopicPartition(pipeline.output, number, end) for number, end in enumerate(ends)])
+    pipeline.consumer.consume(1, 0.5)  # lets it connect
+    delays: dict[int, float] = {}
+    sent, started = 0, time.perf_counter()
+    while len(delays) < count:
+        elapsed = time.perf_counter() - started
+        if elapsed > count / rate + _PATIENCE_SECONDS:
+            raise click.ClickException(f"{count - len(delays):,} records never reached {pipeline.output}")
+        while sent < min(count, elapsed * rate):
+            pipeline.send(sent, records[sent % len(records)])
+            sent += 1
+        messages = pipeline.consumer.consume(10_000, 0.001)
+        elapsed = time.perf_counter() - started
+        for number in (int(key) for message in messages if (key := message.key())):
+            delays.setdefault(number, elapsed - number / rate)
+        pipeline.producer.poll(0)
+    pipeline.consumer.unassign()
+    return list(delays.values())
+
+
+def _describe(records: list[bytes]) -> str:
+    return f"{len(records):,} documents of {sum(map(len, records)) / len(records):,.0f} bytes on average"

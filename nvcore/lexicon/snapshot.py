@@ -1,0 +1,64 @@
+"""A lexicon in one file, with the place in its log that it has reached, so that a start need not replay the log.
+
+The file is a magic string, the format number, the CRC-32 of the rest, and then MessagePack.
+"""
+
+import os
+import struct
+import zlib
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+
+from nvcore.errors import StorageError
+from nvcore.lexicon.state import Lexicon, LexiconData
+
+SNAPSHOT_FORMAT = 1
+
+_MAGIC = b"nvstream snapshot\n"
+_HEADER = struct.Struct(f"<{len(_MAGIC)}sII")
+
+
+class _Snapshot(msgspec.Struct):
+    position: int
+    lexicon: LexiconData
+
+
+def write_snapshot(path: Path, lexicon: Lexicon, position: int) -> None:
+    """Replace the file at one stroke: after a kill or a full disk it is either the old snapshot or the new."""
+    body = msgspec.msgpack.encode(_Snapshot(position, lexicon.dump()))
+    # One name for the unfinished file, so that killed writers leave no heap of them; hence the lock.
+    partial = path.with_name(f"{path.name}.partial")
+    with FileLock(path.with_name(f"{path.name}.lock")):
+        try:
+            with partial.open("wb") as file:
+                file.write(_HEADER.pack(_MAGIC, SNAPSHOT_FORMAT, zlib.crc32(body)))
+                file.write(body)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def read_snapshot(path: Path) -> tuple[Lexicon, int]:
+    """The lexicon and its position. A file that is damaged or newer is refused whole."""
+    data = memoryview(path.read_bytes())
+    if len(data) < _HEADER.size or data[: len(_MAGIC)] != _MAGIC:
+        raise StorageError(f"{path} is not a snapshot; delete it, and the lexicon is rebuilt from its log")
+    _, found, checksum = _HEADER.unpack_from(data)
+    if found > SNAPSHOT_FORMAT:
+        raise StorageError(f"{path} has format {found} and this release reads {SNAPSHOT_FORMAT}; upgrade nvstream")
+    body = data[_HEADER.size :]
+    if found != SNAPSHOT_FORMAT or zlib.crc32(body) != checksum:
+        raise _damaged(path, "its checksum does not match")
+    try:
+        snapshot = msgspec.msgpack.decode(body, type=_Snapshot)
+    except msgspec.DecodeError as error:
+        raise _damaged(path, str(error)) from error
+    return Lexicon.load(snapshot.lexicon), snapshot.position
+
+
+def _damaged(path: Path, cause: str) -> StorageError:
+    return StorageError(f"{path} is damaged ({cause}); delete it, and the lexicon is rebuilt from its log")
