@@ -1,0 +1,1 @@
+"""The `logic` commands, and what they print and publish."""
