@@ -7,7 +7,8 @@ for a formal language that declares none.
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
-from nvcore.logic.terms import Conjunction, Constant, Lambda, Term, Variable, conjuncts
+from nvcore.logic.notation import show
+from nvcore.logic.terms import Conjunction, Constant, Lambda, Term, Variable, conjuncts, constants
 
 MAX_REMEMBERED = 200_000
 UNFAMILIAR_WEIGHT = -1.0
@@ -87,6 +88,16 @@ def top_links(form: Term) -> list[str]:
     return [f"top {binders}{head}" for head in heads]
 
 
+def misplaced_name(form: Term, familiar: Collection[str]) -> str | None:
+    """Says which name, if any, stands where no name of its kind has stood."""
+    for parent in constants(form):
+        for position, child in enumerate(parent.children, 1):
+            is_name = type(child) is Constant and not child.children
+            if is_name and f"argument {_head(parent)}.{position} {_heads(child)[0]}" not in familiar:
+                return f"nothing like {show(child)} has been argument {position} of {parent.name}"
+    return None
+
+
 def shape_links(form: Term) -> list[str]:
     """How a form's operators nest, whichever its nouns and verbs are."""
 
@@ -95,7 +106,8 @@ def shape_links(form: Term) -> list[str]:
             return Constant("…")
         return term.with_children([skeleton(child) for child in term.children])
 
-    return [f"shape {link}" for link in (*links(bare := skeleton(form)), *top_links(bare))]
+    bare = skeleton(form)
+    return [f"shape {link}" for link in (*links(bare), *top_links(bare))]
 
 
 def starting_weights(forms: Sequence[Term], *, open_vocabulary: bool = False) -> dict[str, float]:

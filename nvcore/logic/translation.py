@@ -7,7 +7,7 @@ from nvcore.logic.chart import Leaf, Parser, TooComplex
 from nvcore.logic.derivation import Derivation, best_derivation
 from nvcore.logic.generalization import Generalizer, known_leaves
 from nvcore.logic.lexicon import Entry
-from nvcore.logic.links import links
+from nvcore.logic.links import misplaced_name
 from nvcore.logic.loop import uncovered
 from nvcore.logic.model import Model, context_features
 from nvcore.logic.notation import show
@@ -59,17 +59,14 @@ class Translator:
         if probability < self.model.threshold:
             reason = f"ambiguous: {show(derivation.meaning)} (probability {probability:.2f}) or "
             return Translation(reason=reason + show(best_derivation(others[0], tokens).meaning))
-        if self.model.grammar.relaxed and (link := self._unfamiliar_argument(best.meaning)):
-            return Translation(reason=f"no training form is like {show(derivation.meaning)}, which has the {link}")
+        # A relaxed grammar puts a name somewhere even when it knows no place for it.
+        if self.model.grammar.relaxed and (doubt := misplaced_name(best.meaning, self.model.weights)):
+            return Translation(reason=doubt)
         made = {leaf.entry.key for leaf in guesses}
         guessed = tuple(dict.fromkeys(entry for entry in derivation.entries() if entry.key in made))
         if not any(entry in self.model.lexicon for entry in derivation.entries()):
             return Translation(reason="none of the words is known")
         return Translation(derivation.meaning, "", probability, derivation, guessed)
-
-    def _unfamiliar_argument(self, form: Term) -> str | None:
-        """A relaxed grammar puts a name somewhere even when it knows no place for it."""
-        return next((x for x in links(form) if x.startswith("argument ") and x not in self.model.weights), None)
 
     def _guesses(self, words: list[Word]) -> list[Leaf]:
         generalizer = self._generalizer
