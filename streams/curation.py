@@ -57,6 +57,15 @@ class Curator:
         for start in range(0, len(terms), _TERMS_A_BATCH):
             yield from self._seed_batch(terms[start : start + _TERMS_A_BATCH])
 
+    def overruled(self, terms: Sequence[str]) -> list[str]:
+        """The first of these terms in each group whose canonical form is none of them."""
+        own = set(terms)
+        firsts: dict[str, str] = {}
+        for term in terms:
+            if (canonical := self.lexicon.canonical(term)) not in own:
+                firsts.setdefault(canonical, term)
+        return list(firsts.values())
+
     def _seed_batch(self, terms: Sequence[str]) -> Iterator[Record]:
         def propose() -> Record | None:
             return self._engine.propose_terms(terms)

@@ -18,9 +18,9 @@ _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
 _THOUSANDS = re.compile(r"[^,]*[0-9](,[0-9]{3})+([^,0-9][^,]*)?")
 _MAX_LINES_IN_A_CELL = 50
 # A spreadsheet runs a cell that starts with one of these, also in full width.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠\t\r\n]")
 # It also turns these into numbers, dates and truth values, so that 1,000 and １０００ would look alike.
-_VALUE = re.compile(r"'*(?:[(¥￥$.]?\d[\d\s,，.．/／:：%％)e+\-－年月日時分秒]*|true|false)", re.IGNORECASE)
+_VALUE = re.compile(r"(?:[(¥￥$.]?\d[\d\s,，.．/／:：%％)e+\-－年月日時分秒]*|true|false)", re.IGNORECASE)
 
 
 def as_text_cell(value: str) -> str:
@@ -34,8 +34,8 @@ def as_excel_cell(value: str) -> str:
 
 
 def from_text_cell(cell: str) -> str:
-    """Undo `as_text_cell` and `as_excel_cell`."""
-    return cell[1:] if cell.startswith("'") and (_FORMULA.match(cell) or _VALUE.fullmatch(cell)) else cell
+    """Undo `as_text_cell`. Any other apostrophe belongs to its word, as in '90年代."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def join_rows(rows: Iterable[Iterable[object]], dialect: str = "excel-tab", line_end: str = "\n") -> Iterator[str]:

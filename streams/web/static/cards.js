@@ -74,7 +74,7 @@ function showVerdict(row, event) {
 }
 
 /** Rows must not slide away under the pointer or the keyboard, or the wrong one would be rejected. */
-const isInUse = (list) => list.children.length > 0 && list.matches(":hover, :focus-within");
+const isInUse = (list) => list.children.length > 0 && list.matches(":hover, :has(:focus-visible)");
 const shownEvents = new WeakMap();
 
 function showDiscoveries(force = false) {

@@ -7,7 +7,13 @@ export function element(tag, properties, ...children) {
   return node;
 }
 
-export const button = (label, className, onclick) => element("button", { type: "button", className, onclick }, label);
+/** The second click of a double click is ignored: by then another row's button may be under the pointer. */
+export function button(label, className, action) {
+  const onclick = (event) => {
+    if (event.detail < 2) action();
+  };
+  return element("button", { type: "button", className, onclick }, label);
+}
 
 /**
  * Make the list show `items`. A row whose key is unchanged stays the same node in the same place,

@@ -10,6 +10,7 @@ function move(row, direction) {
 }
 
 const ACTIONS = {
+  Escape: () => document.activeElement.blur(),
   j: (row) => move(row, 1),
   k: (row) => move(row, -1),
   ArrowDown: (row) => move(row, 1),
@@ -26,10 +27,10 @@ const ACTIONS = {
 
 addEventListener("keydown", (event) => {
   if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
-  if (event.key === "Escape") return document.activeElement.blur();
   const row = event.target.closest(".cards > li");
   const isScrolling = event.key.startsWith("Arrow") && !row;
-  if (!Object.hasOwn(ACTIONS, event.key) || isScrolling || event.target.matches("input, textarea, select")) return;
+  const isTyping = event.key !== "Escape" && event.target.matches("input, textarea, select");
+  if (!Object.hasOwn(ACTIONS, event.key) || isScrolling || isTyping) return;
   event.preventDefault();
   // A key that is held down may move through the list, but must not decide all of it.
   if (!(event.repeat && ["a", "r", "u"].includes(event.key))) ACTIONS[event.key](row);

@@ -1,0 +1,98 @@
+"""What docs/messages.md promises to the programs downstream."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from examples.count_terms import TermCounts
+from nvcore.formats.limits import MAX_TOKENS
+from tests.review.test_normalize import SHAPED
+from tests.review.tools import ROOT, json_lines, nvstream
+from tests.support.waiting import wait_for
+
+
+def schema(name):
+    content = json.loads((ROOT / "docs" / "schemas" / f"{name}.schema.json").read_text("utf-8"))
+    Draft202012Validator.check_schema(content)
+    return Draft202012Validator(content)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        *(json.loads(SHAPED[shape]) for shape in ("jsonl", "elasticsearch", "spacy")),
+        {"text": "申込", "id": 7},
+        {"text": "申込", "tokens": None},
+        {"text": "申込", "tokens": 5},
+        {"text": None},
+        {"tokens": [1]},
+        {"tokens": [{"start": 0, "end": 1}]},
+        {"body": "申込"},
+        ["申込"],
+    ],
+)
+def test_the_input_schema_accepts_what_the_command_does(document):
+    status = 0 if schema("input").is_valid(document) else 1
+    result = nvstream("normalize", "--format", "jsonl", input=json.dumps(document), status=status)
+    assert len(json_lines(result.stdout)) == 1 - status
+
+
+def test_the_input_schema_has_the_real_limit():
+    assert schema("input").schema["anyOf"][0]["properties"]["tokens"]["maxItems"] == MAX_TOKENS
+
+
+def test_the_topics_match_their_schemas(stack):
+    stack.worker("--apply-threshold", 1, "--suggest-threshold", 0.1)
+    stack.send([{"text": "ｻｰﾊﾞは1,000円"}, {"tokens": ["ズンダリンガー", "ズンダリンガ"]}])
+    documents = [message.json for message in stack.read("normalized", 2)]
+    assert stack.run("rule", "canonical", "サーバ").returncode == 0
+
+    def all_kinds():
+        messages = stack.read("variants")
+        return {message.json["type"] for message in messages} == {"discovered", "suggested", "changed"} and messages
+
+    events = schema("event")
+    for message in wait_for(all_kinds, "an event of each type"):
+        events.validate(message.json)
+        assert message.json.keys() <= events.schema["properties"].keys()
+        assert message.key.decode() == message.json["variant"]
+    output = schema("normalized")
+    for document in documents:
+        output.validate(document)
+        assert document.keys() - {"text", "tokens", "offsets"} == output.schema["properties"].keys()
+    assert documents[0]["phrases"]
+
+
+def test_the_consumer_counts_a_redelivery_once_and_ignores_a_stale_change():
+    counts = TermCounts()
+    document = {
+        "tokens": ["サーバ", "ハード", "・", "ディスク"],
+        "normalized": ["サーバー", "ハード", "・", "ディスク"],
+        "phrases": [{"start": 1, "end": 4, "canonical": "ハードディスク"}],
+    }
+    for source in ("nv.tokens:0:0", "nv.tokens:1:0", "nv.tokens:0:0"):
+        counts.add_document(document, source)
+    assert counts.totals() == {"サーバー": 2, "ハードディスク": 2}
+    for kind, canonical, version in (("changed", "サーバ", 5), ("changed", "鯖", 3), ("suggested", "サバ", 9)):
+        counts.add_event({"type": kind, "variant": "サーバ", "canonical": canonical, "lexicon_version": version})
+    assert counts.totals() == {"サーバ": 2, "ハードディスク": 2}
+
+
+def test_the_consumer_splits_and_joins_its_counts_as_rules_change(stack):
+    stack.worker()
+    stack.send([{"tokens": ["サーバ", "サーバー", "サーバー"]}, None])
+    command = [sys.executable, "-X", "utf8", ROOT / "examples" / "count_terms.py", stack.kafka.address, stack.prefix]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as consumer:
+        try:
+            reports = map(json.loads, consumer.stdout)
+            assert {"サーバー": 3} in reports
+            stack.run("rule", "apart", "サーバ", "サーバー")
+            assert {"サーバー": 2, "サーバ": 1} in reports
+            stack.run("rule", "undo", "1")
+            stack.run("rule", "canonical", "サーバ")
+            assert {"サーバ": 3} in reports
+        finally:
+            consumer.kill()

@@ -1,0 +1,115 @@
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+
+import pytest
+
+from streams.web.api import MAX_BODY_BYTES
+
+APART = {"kind": "apart", "words": ["サーバ", "サーバー"]}
+READS = ["/api/status", "/api/events", "/api/suggestions", "/api/rules", "/api/group?word=a"]
+
+
+def test_a_query_gets_the_documents_mapping_and_teaches_nothing(site):
+    site.stream("ズンダリンガー")
+    before = site.get("/api/status")
+    status, answer = site.request("POST", "/normalize", {"id": 2**70, "tokens": ["ズンダリンガ", "ｻｰﾊﾞ"]})
+    assert (status, answer["id"], answer["lexicon_version"]) == (200, 2**70, before["lexicon_version"])
+    assert site.get("/api/status")["terms"] == before["terms"]
+    assert answer["normalized"] == site.stream("ズンダリンガ", "ｻｰﾊﾞ") == ["ズンダリンガー", "サーバー"]
+
+
+def test_a_query_may_be_text_in_an_envelope(site):
+    assert site.request("POST", "/normalize?field=q", {"q": "ｻｰﾊﾞ"})[1]["normalized"] == ["サーバー"]
+
+
+def test_a_rule_is_added_shown_and_undone(site):
+    site.stream("サーバ")
+    status, added = site.request("POST", "/api/rules", APART, site.token)
+    assert status == 200
+    assert ("changed", "サーバ", "サーバー") in [(e["type"], e["variant"], e["previous"]) for e in added["events"]]
+    assert site.stream("サーバ") == ["サーバ"]
+    assert site.get("/api/events?source=curator&limit=1")["events"] == added["events"][-1:]
+    assert site.get(f"/api/group?word={quote('サーバ')}")["rules"] == [added["rule"]]
+    assert site.request("POST", "/api/rules", APART, site.token)[1] == {"rule": added["rule"], "events": []}
+
+    path = f"/api/rules/{added['rule']['id']}"
+    assert site.request("DELETE", path, token=site.token)[0] == 200
+    assert site.request("DELETE", path, token=site.token)[0] == 404
+    assert site.stream("サーバ") == ["サーバー"]
+
+
+def test_of_two_contradictory_rules_at_once_one_is_refused(site):
+    rules = [APART, APART | {"kind": "merge"}]
+    with ThreadPoolExecutor() as pool:
+        answers = dict(pool.map(lambda rule: site.request("POST", "/api/rules", rule, site.token), rules))
+    assert answers.keys() == {200, 409}
+    assert "contradicts" in answers[409]["error"]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "cause"),
+    [
+        ("POST", "/normalize", b"{", 400, "invalid JSON"),
+        ("POST", "/normalize", b'{"text": "\xff"}', 400, "UTF-8"),
+        ("POST", "/normalize", b" " * (MAX_BODY_BYTES + 1), 413, "too large"),
+        ("POST", "/api/rules", b'{"kind": "merge", "words": ["\xff", "a"]}', 400, "expected a rule"),
+        ("POST", "/api/rules", {"kind": "join", "words": ["a", "b"]}, 400, "kind"),
+        ("POST", "/api/rules", {"kind": "merge", "words": ["a"]}, 400, "two"),
+        ("POST", "/api/rules", {"kind": "protect", "words": [""]}, 400, "characters"),
+        ("GET", "/api/events?limit=-1", None, 400, "limit"),
+        ("GET", "/api/events?source=me", None, 400, "source"),
+        ("GET", "/api/group", None, 400, "word"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_requests_are_told_why(site, method, path, body, status, cause):
+    found, answer = site.request(method, path, body, site.token)
+    assert found == status
+    assert cause in answer["error"]
+
+
+def test_on_loopback_reading_is_open_and_changing_is_not(site):
+    assert [site.request("GET", path)[0] for path in READS] == [200] * len(READS)
+    for token in (None, "wrong", site.token[:-1], "é"):
+        assert site.request("POST", "/api/rules", APART, token)[0] == 401
+        assert site.request("DELETE", "/api/rules/1", token=token)[0] == 401
+    assert site.get("/api/rules")["rules"] == []
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_another_site_is_refused_even_with_the_token(site, headers):
+    assert site.request("POST", "/api/rules", APART, site.token, headers)[0] == 403
+    assert site.request("GET", "/api/events", None, site.token, headers)[0] == 403
+
+
+def test_under_another_host_name_reading_needs_the_token(site):
+    headers = {"Host": "rebound.example"}
+    assert site.request("GET", "/api/events", headers=headers)[0] == 401
+    assert site.request("GET", "/api/events", token=site.token, headers=headers)[0] == 200
+
+
+def test_on_another_address_reading_needs_the_token(start_site):
+    site = start_site("--web-host", "0.0.0.0", "--web-token", "open-sesame")
+    for token, status in ((None, 401), ("open-sesame", 200)):
+        assert [site.request("GET", path, token=token)[0] for path in READS] == [status] * len(READS)
+        assert site.request("POST", "/normalize", {"text": "a"}, token)[0] == status
+    assert site.worker.get("/healthz")[0] == 200
+    assert "open-sesame" not in site.worker.log()
+
+
+def test_on_another_address_without_a_token_nothing_is_open(start_site):
+    site = start_site("--web-host", "0.0.0.0")
+    assert site.token is None
+    for token in (None, "None", " "):
+        status, answer = site.request("GET", "/api/status", token=token)
+        assert status == 401
+        assert "--web-token" in answer["error"]
