@@ -1,20 +1,17 @@
 """`nvstream rejudge`"""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 import msgspec
 
-from nvcore.errors import NvstreamError
 from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
 from streams.options import engine_options, setting
 from streams.service.cluster import Cluster
 from streams.service.flags import store_options
-
-FRUITLESS_ATTEMPTS = 20
 
 
 @click.command()
@@ -28,7 +25,7 @@ def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> 
     Rules stay in force, and workers may keep running. Give it the engine's flags that the workers have.
     """
     from nvcore.engine import Engine
-
+    from streams.service.rejudging import commit_all
     from streams.service.store import open_store
 
     counts: Counter[str] = Counter()
@@ -45,25 +42,7 @@ def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> 
         if dry_run:
             tell(engine.propose_rejudge())
         else:
-            tell(commit_all(engine.propose_rejudge, opened.commit))
+            tell(commit_all(engine.propose_rejudge, opened))
         summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("changed", "discovered", "suggested"))
         outcome = "A dry run: nothing was changed" if dry_run else f"The lexicon is at version {opened.lexicon.version}"
         click.echo(f"Judged {len(opened.lexicon):,} terms: {summary}. {outcome}.", err=True)
-
-
-def commit_all(propose: Callable[[], Iterable[Record]], commit: Callable[[Record], bool]) -> Iterator[Record]:
-    """Commit what is proposed, asking afresh whenever another writer comes first. Yields the accepted records."""
-    fruitless = 0
-    while fruitless < FRUITLESS_ATTEMPTS:
-        fruitless += 1
-        for record in propose():
-            if not commit(record):
-                break
-            fruitless = 0
-            yield record
-        else:
-            return
-    raise NvstreamError(
-        f"the workers changed the lexicon first {FRUITLESS_ATTEMPTS} times in a row; what was printed is in force. "
-        "Run it again when fewer new words arrive, or with the workers stopped"
-    )

@@ -11,7 +11,7 @@ from streams.service.flags import cluster_options
 
 
 @click.command()
-@click.argument("topic", type=click.Choice(["normalized", "variants", "dead"]))
+@click.argument("topic", type=click.Choice(["normalized", "variants", "dead", "lexicon"]))
 @cluster_options
 @setting("--new", is_flag=True, help="Skip what the topic holds already.")
 @setting("--follow/--no-follow", default=True, help="Wait for more, or stop at the topic's present end.")
@@ -20,6 +20,7 @@ def command(topic: str, cluster: Cluster, new: bool, follow: bool, count: int | 
     """Print a topic as JSON Lines, from its start.
 
     A tombstone is printed as null, and a dead letter as its cause, source, key and value.
+    `lexicon` is the service's own state, for a backup.
     """
     from streams.service import reading
     from streams.service.clients import Blocking, open_reader

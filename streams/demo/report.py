@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
-from nvcore.lexicon.phrases import Normalized
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from nvcore.formats.documents import DocumentDecoder
+from nvcore.lexicon.phrases import Normalized
 from nvcore.lexicon.records import Event
 
 DOCUMENTS_SHOWN = 20

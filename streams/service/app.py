@@ -1,6 +1,7 @@
 """The Faust app: one agent for each topic that a worker reads."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any, cast
 
@@ -24,13 +25,21 @@ class _ConsumerOnly(BootStrategy):
 
 
 class WorkerApp(faust.App):
-    """Gives each topic's batches to its handler. If one raises, its batch stays uncommitted and the app fails."""
+    """Gives each topic's batches to its handler. If one raises, its batch stays uncommitted and `on_failure` hears."""
 
     BootStrategy = _ConsumerOnly
+    logger = logging.getLogger("faust")
 
     def __init__(
-        self, cluster: Cluster, group: str, handlers: Mapping[str, Handler], session_timeout: float, batch_records: int
+        self,
+        cluster: Cluster,
+        group: str,
+        handlers: Mapping[str, Handler],
+        session_timeout: float,
+        batch_records: int,
+        on_failure: Callable[[Exception], None],
     ) -> None:
+        self._on_failure = on_failure
         self._client_options = {
             **cluster.client_options,
             "group_id": group,
@@ -62,9 +71,11 @@ class WorkerApp(faust.App):
             try:
                 async for batch in cast(AsyncIterator[Batch], stream):
                     await handler(batch.records)
-                    batch.finished.set()
+                    if not batch.published.done():  # else it was abandoned
+                        batch.published.set_result(True)
             except Exception as error:  # Faust would restart the agent and go on past the batch
-                await self.crash(error)
+                self.batches.abandon()
+                self._on_failure(error)
 
         return agent
 

@@ -4,13 +4,14 @@ import asyncio
 import logging
 import ssl
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, closing
 from typing import Any, Self, TypeVar
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.errors import KafkaError
+from aiokafka.protocol.metadata import MetadataRequest
 
 from streams.service.cluster import BrokerError, Cluster
 
@@ -55,11 +56,11 @@ async def check_reachable(cluster: Cluster) -> None:
     for host, port, _family in collect_hosts(cluster.broker.split(","), randomize=False):
         try:
             connection = await create_conn(host, port, request_timeout_ms=CONNECT_SECONDS * 1000, **security)
+            with closing(connection):
+                await connection.send(MetadataRequest([]))  # a broker that wants a login hangs up only now
+            return
         except (OSError, KafkaError) as error:
             failure = error
-        else:
-            connection.close()
-            return
     assert failure is not None
     raise BrokerError(f"cannot connect to Kafka at {cluster.broker}: {_explain(failure)}")
 
@@ -84,8 +85,7 @@ async def open_admin(cluster: Cluster) -> AsyncIterator[AIOKafkaAdminClient]:
         await admin.start()
         yield admin
     except KafkaError as error:
-        hint = "" if cluster.security.sasl_username else "; check whether it needs SASL"
-        raise BrokerError(f"Kafka at {cluster.broker} refused a request ({describe(error)}){hint}") from error
+        raise BrokerError(f"Kafka at {cluster.broker} refused a request ({describe(error)})") from error
     finally:
         await admin.close()
 

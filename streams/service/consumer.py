@@ -16,46 +16,68 @@ from typing import Any, cast
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
-from aiokafka.errors import IllegalStateError, KafkaError
+from aiokafka.errors import ConsumerStoppedError, IllegalStateError, KafkaError
 from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread, Consumer
 from faust.types import TP
-from mode import ServiceT
+from mode import Service, ServiceT
 
 from streams.service.clients import describe
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
+COMMIT_PATIENCE = 10
 # A fetch that leaves out a busy partition holds it up for as long as the broker waits on the idle ones.
 FETCH_WAIT_MS = 100
 
 
 @dataclass
 class Batch:
-    """The records of one topic from one fetch, partition by partition. The agent sets `finished`."""
+    """The records of one topic from one fetch, partition by partition. `published` says whether it succeeded."""
 
     records: list[ConsumerRecord]
-    finished: asyncio.Event = field(default_factory=asyncio.Event)
+    published: asyncio.Future[bool] = field(default_factory=asyncio.Future)
 
 
 class BatchConsumer(Consumer):
+    logger = logging.getLogger("faust")
+
     def __init__(self, *arguments: Any, client_options: Mapping[str, Any], **options: Any) -> None:
         self.client_options = client_options
         self.last_progress = time.monotonic()
         self.backlog: dict[TP, int] = {}  # for each assigned partition, as of the last fetch
         self._finished: dict[TP, int] = {}
         self._working = asyncio.Lock()
-        self._finishing = False
+        self._in_hand: Batch | None = None
+        self._leaving = False
         super().__init__(*arguments, **options)
 
-    async def finish(self) -> None:
-        """Take nothing more, let the batch in hand finish, and commit."""
-        self._finishing = True
+    def abandon(self) -> None:
+        """Take nothing more, and leave the batch in hand uncommitted."""
+        self._leaving = True
+        if self._in_hand and not self._in_hand.published.done():
+            self._in_hand.published.set_result(False)
+
+    async def leave(self) -> None:
+        """Take nothing more, wait for the batch in hand, commit, and leave the group.
+
+        This comes before Faust's own stop, which hangs if it meets a rebalance.
+        """
+        self._leaving = True
+        if self.app.crashed:  # the client's thread has ended with it
+            self._finished.clear()
+            return
         async with self._working:
+            await self.maybe_wait_for_commit_to_finish()
             await self.force_commit()
+            self._finished.clear()
+        if client := cast(_ClientThread, self._thread)._consumer:
+            with suppress(KafkaError):
+                await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(client.stop(), self._thread.thread_loop))
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
         async with self._working:
+            await self.maybe_wait_for_commit_to_finish()
             await self.force_commit()
         await super().on_partitions_revoked(revoked)
 
@@ -75,28 +97,41 @@ class BatchConsumer(Consumer):
     def verify_event_path(self, now: float, tp: TP) -> None:
         """Faust's check looks for per-record events; /healthz watches `last_progress` instead."""
 
+    @Service.task
+    async def _watch_first_join(self) -> None:
+        """Faust fetches only once it has joined, so nothing else would notice that the group refuses this worker."""
+        thread = cast(_ClientThread, self._thread)
+        while not (self.app.consumer_generation_id or self._leaving or self.should_stop):
+            if thread._consumer and (coordinator := thread._consumer._coordinator):
+                await thread.call_thread(coordinator.check_errors)
+            await self.sleep(POLL_SECONDS)
+
     def _new_consumer_thread(self) -> AIOKafkaConsumerThread:
         return _ClientThread(self, loop=self.loop, beacon=self.beacon)
 
     async def _drain_messages(self, fetcher: ServiceT) -> None:
-        while not (self._finishing or self.should_stop or fetcher.should_stop):
-            fetched = await self._getmany(None, POLL_SECONDS)
-            async with self._working:
-                if self._finishing:
-                    return
-                for channel in list(self.app.topics):
-                    runs = {tp: run for tp, run in fetched.items() if tp.topic in channel.topics}
-                    if runs:
-                        batch = Batch([record for run in runs.values() for record in run])
-                        await channel.put(cast(Any, batch))
-                        await batch.finished.wait()
-                        self._finished.update({tp: run[-1].offset + 1 for tp, run in runs.items()})
+        while not (self._leaving or self.should_stop or fetcher.should_stop):
+            with suppress(ConsumerStoppedError):  # only after `leave`
+                fetched = await self._getmany(None, POLL_SECONDS)
+                async with self._working:
+                    await self._hand_over(fetched)
             self.last_progress = time.monotonic()
+
+    async def _hand_over(self, fetched: Mapping[TP, list[ConsumerRecord]]) -> None:
+        for channel in list(self.app.topics):
+            runs = {tp: run for tp, run in fetched.items() if tp.topic in channel.topics}
+            if runs and not self._leaving:
+                self._in_hand = Batch([record for run in runs.values() for record in run])
+                await channel.put(cast(Any, self._in_hand))
+                if await self._in_hand.published:
+                    self._finished.update({tp: run[-1].offset + 1 for tp, run in runs.items()})
+                self._in_hand = None
 
 
 class _ClientThread(AIOKafkaConsumerThread):
     """The aiokafka client has a thread of its own, so heartbeats go on while an agent computes."""
 
+    logger = logging.getLogger("faust")
     consumer: BatchConsumer
 
     def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
@@ -132,8 +167,8 @@ class _ClientThread(AIOKafkaConsumerThread):
         owned = {TopicPartition(*tp): offset for tp, offset in offsets.items() if tp in assigned}
         try:
             if owned:
-                await consumer.commit(owned)
-        except KafkaError as error:
+                await asyncio.wait_for(consumer.commit(owned), COMMIT_PATIENCE)
+        except (KafkaError, TimeoutError) as error:
             logger.warning("Cannot commit offsets, so some records may be delivered again: %s", describe(error))
             return False
         return True

@@ -7,10 +7,10 @@ from typing import Self
 
 from aiokafka import ConsumerRecord, TopicPartition
 from aiokafka.errors import KafkaError, OffsetOutOfRangeError
-from nvcore.lexicon.state import Lexicon
 
 from nvcore.errors import StorageError
 from nvcore.lexicon.records import Record, decode_record, encode_record
+from nvcore.lexicon.state import Lexicon
 from streams.service.clients import describe, open_reader
 from streams.service.cluster import BrokerError, Cluster
 from streams.service.publisher import COMMAND_PATIENCE, Publisher
@@ -35,7 +35,7 @@ class LexiconLog:
         self.listeners: list[Callable[[Record], None]] = []  # each hears of every accepted record
         self.position = 0  # the offset that the tail reads next
         self.resumed_at = 0  # where it began, if from a snapshot
-        self.lost_races = 0
+        self.on_lost_race: Callable[[], None] = lambda: None
         self._cluster = cluster
         self._create = create
         self._snapshots = snapshots
@@ -91,7 +91,7 @@ class LexiconLog:
                     return True
             finally:
                 self._own.pop(record.id, None)
-        self.lost_races += 1
+        self.on_lost_race()
         return False
 
     async def catch_up(self) -> None:

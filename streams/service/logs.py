@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 from datetime import UTC, datetime
 
 REPEAT_SECONDS = 10
@@ -55,6 +56,7 @@ def configure_logging(log_format: str, level: int = logging.INFO) -> None:
     # Libraries stay at WARNING, below which aiokafka would print the SASL exchange.
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.captureWarnings(True)
+    threading.excepthook = lambda failure: logging.error("A thread failed", exc_info=failure.exc_value)
     logging.getLogger("streams").setLevel(level)
     # Faust narrates its timers, and the worker itself reports what crashed it.
     for name in ("faust", "mode"):

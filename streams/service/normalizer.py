@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nvcore.engine import Engine
-
 from nvcore.lexicon.records import Record, decode_record
 from nvcore.settings import Settings
 from streams.service.announcer import Announcer

@@ -6,7 +6,6 @@ from operator import ne
 from typing import TypeVar
 
 from nvcore.engine import Engine
-
 from nvcore.errors import InputError
 from nvcore.formats.documents import Document, DocumentDecoder, encode_document
 from nvcore.lexicon.records import Record
@@ -29,11 +28,11 @@ class Normalizing:
         self._was_full = False
         self._tokens = metrics.counter("tokens", "Tokens normalized.")
         self._rewrites = metrics.counter("rewrites", "Tokens and phrases that were given another spelling.")
+        log.on_lost_race = metrics.counter("lexicon_lost_races", "Changes that another writer got ahead of.").inc
         gauges: dict[tuple[str, str], Callable[[], float]] = {
             ("vocabulary_terms", "Terms in the lexicon."): lambda: len(log.lexicon),
             ("vocabulary_full", "1 once the vocabulary limit has stopped learning."): lambda: log.lexicon.full,
             ("lexicon_version", "Accepted lexicon records."): lambda: log.lexicon.version,
-            ("lexicon_lost_races", "Changes decided again because another came first."): lambda: log.lost_races,
         }
         for description, reading in gauges.items():
             metrics.gauge(*description).set_function(reading)

@@ -88,7 +88,7 @@ class Service:
     ) -> None:
         """Run an agent for each topic until a shutdown. `source` is the topic whose lag is reported."""
         group = self.options.group or group
-        app = WorkerApp(self.cluster, group, handlers, self.options.session_timeout, batch_records)
+        app = WorkerApp(self.cluster, group, handlers, self.options.session_timeout, batch_records, self.shutdown.fail)
 
         joined = asyncio.Event()
 
@@ -125,9 +125,11 @@ class Service:
                 await self.shutdown.requested.wait()
             if not self.shutdown.failure:
                 logger.info("Stopping")
-                await app.batches.finish()
         finally:
             self.shutdown.request()
+            if self.shutdown.failure:
+                app.batches.abandon()
+            await app.batches.leave()
             await app.stop()
             await watcher
         if self.shutdown.failure:

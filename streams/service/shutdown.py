@@ -42,7 +42,7 @@ class Shutdown:
         self.request()
 
     def _abort(self, why: str) -> None:
+        logger.error("%s; exiting now. Unfinished records will be delivered again", why)
         if self.failure:
             logger.error("%s", self.failure)
-        logger.error("%s; exiting now. Unfinished records will be delivered again", why)
         os._exit(1)

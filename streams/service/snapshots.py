@@ -3,10 +3,9 @@
 import logging
 from pathlib import Path
 
-from nvcore.lexicon.state import Lexicon
-
 from nvcore.errors import StorageError
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
+from nvcore.lexicon.state import Lexicon
 
 logger = logging.getLogger(__name__)
 

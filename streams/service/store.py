@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Protocol
 
 import click
-from nvcore.lexicon.state import Lexicon
 
 from nvcore.lexicon.folder import StateFolder
 from nvcore.lexicon.records import Record
+from nvcore.lexicon.state import Lexicon
 from streams.service.cluster import Cluster
 
 

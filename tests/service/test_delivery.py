@@ -129,6 +129,16 @@ def test_a_failure_commits_nothing_and_is_logged_as_json(stack, tmp_path):
     assert [value[:4] for value in values(stack.read("normalized", 2))] == [b"FAIL", b"NEXT"]
 
 
+def test_a_worker_with_no_partition_stands_by_and_takes_over(stack):
+    pair = [start(stack, "--partitions", 1, "--session-timeout", 6) for _ in range(2)]
+    wait_for(lambda: sum(worker.metric("nvstream_assigned_partitions") for worker in pair) == 1, "one active worker")
+    stack.send([b"before"])
+    first_with(stack, "normalized", b"BEFORE")
+    wait_for(lambda: [w for w in pair if w.metric("nvstream_documents_total")], "the count")[0].kill()
+    stack.send([b"after"])
+    first_with(stack, "normalized", b"AFTER")
+
+
 def test_sigterm_finishes_the_batch_in_hand_and_nothing_is_delivered_twice(stack, tmp_path):
     worker = start(stack)
     stack.send([b"hang-until %b" % bytes(tmp_path / "go")])
@@ -141,6 +151,24 @@ def test_sigterm_finishes_the_batch_in_hand_and_nothing_is_delivered_twice(stack
     start(stack)
     stack.send([b"last"])
     assert len(stack.read("normalized", until=lambda message: message.value == b"LAST")) == 2
+
+
+def test_workers_that_are_stopped_together_all_exit_cleanly(stack):
+    workers = [start(stack, ready=False) for _ in range(3)]
+    for worker in workers:
+        worker.wait_until_ready()
+    workers.append(start(stack, ready=False))
+    workers[-1].wait_for_log("Serving")  # it is about to start a rebalance
+    for worker in workers:
+        worker.signal(signal.SIGTERM)
+    assert [worker.wait() for worker in workers] == [0] * 4, stack.logs()
+
+
+def test_a_worker_that_the_group_refuses_exits_and_says_why(stack):
+    worker = start(stack, "--session-timeout", 3600, ready=False)  # above the broker's limit
+    assert worker.wait() == 1
+    assert "InvalidSessionTimeoutError" in worker.log().splitlines()[-1]
+    assert "Not stopped" not in worker.log()
 
 
 def test_a_stuck_worker_fails_its_probes_shows_lag_and_exits_at_the_deadline(stack, tmp_path):

@@ -2,7 +2,13 @@
 
 import pytest
 import trustme
-from confluent_kafka.admin import ScramCredentialInfo, ScramMechanism, UserScramCredentialUpsertion
+from confluent_kafka.admin import (
+    AclBinding,
+    ResourceType,
+    ScramCredentialInfo,
+    ScramMechanism,
+    UserScramCredentialUpsertion,
+)
 from cryptography.hazmat.primitives import serialization
 
 from tests.support.kafka import Kafka, free_port
@@ -29,6 +35,9 @@ def secured(can_run_kafka, tmp_path_factory):
         "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config="
         "org.apache.kafka.common.security.scram.ScramLoginModule required;",
         "listener.name.ssl.ssl.client.auth=required",
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "allow.everyone.if.no.acl.found=true",
+        "super.users=User:ANONYMOUS",
         "ssl.keystore.type=PEM",
         f"ssl.keystore.location={folder / 'server.pem'}",
         "ssl.truststore.type=PEM",
@@ -68,6 +77,28 @@ def test_a_worker_and_the_commands_log_in_and_never_show_the_password(secured, t
         shown = worker.get("/metrics")[1] + "".join(run.stdout + run.stderr for run in runs)
         assert worker.stop() == 0
         assert PASSWORD not in shown + worker.log()
+
+
+@pytest.mark.parametrize("denied", ["normalized", "workers"])
+def test_a_worker_that_is_denied_its_output_or_its_group_stops_and_loses_nothing(secured, tmp_path, denied):
+    env = {"NVSTREAM_SASL_PASSWORD": PASSWORD, "NVSTREAM_SASL_USERNAME": "worker", "NVSTREAM_TLS_CA": str(secured.ca)}
+    with Stack(secured, tmp_path) as stack:
+        kind, operation = (ResourceType.TOPIC, "WRITE") if denied == "normalized" else (ResourceType.GROUP, "READ")
+        acls = [
+            AclBinding(kind, stack.topic(denied), "LITERAL", "User:*", "*", "ALL", "ALLOW"),
+            AclBinding(kind, stack.topic(denied), "LITERAL", "User:worker", "*", operation, "DENY"),
+        ]
+        for outcome in secured.admin.create_acls(acls).values():
+            outcome.result()
+        assert stack.run("send", input="サーバ\n").returncode == 0
+        worker = stack.worker("--broker", secured.scram, env=env, ready=False)
+        assert worker.wait() == 1
+        assert "AuthorizationFailed" in worker.log().splitlines()[-1]
+        assert "Not stopped" not in worker.log()
+
+        stack.worker()
+        assert stack.read("normalized", 1)[0].json["normalized"] == ["サーバー"]
+        assert stack.read("dead") == []
 
 
 def test_a_client_certificate_is_presented(secured):

@@ -56,6 +56,7 @@ class Stack:
         arguments = [*command, *self.flags, "--web-port", 0, "--session-timeout", 10, *flags]
         env = {"NVSTREAM_SNAPSHOTS": str(snapshots or folder), **(env or {})}
         worker = WorkerProcess(arguments, folder, env, program)
+        worker.snapshots = Path(env["NVSTREAM_SNAPSHOTS"])
         self.workers.append(worker)
         return worker.wait_until_ready() if ready else worker
 

@@ -1,0 +1,110 @@
+"""A deployment under load that faults strike: two partitions, and as a rule two workers."""
+
+import threading
+from dataclasses import dataclass
+
+import psutil
+from confluent_kafka import ConsumerGroupTopicPartitions
+
+from tests.support.waiting import wait_for
+
+PARTITIONS = 2
+SESSION_SECONDS = 6
+
+
+@dataclass
+class Strike:
+    fault: str
+    sent: int
+    in_flight: int  # records that were on the input topic and not yet committed
+
+
+@dataclass
+class MemorySample:
+    sent: int
+    megabytes: float
+    process: int
+
+
+class Trial:
+    """`workers[0]` is spared where a fault allows, so that its memory can be followed."""
+
+    def __init__(self, stack, load):
+        self.stack, self.kafka, self.load = stack, stack.kafka, load
+        self.workers = []
+        self.flags = []  # what an upgrade has changed
+        self.strikes = []
+        self.memory = []
+        self._over = threading.Event()
+
+    def __enter__(self):
+        self.add_workers(2)
+        self.load.start()
+        threading.Thread(target=self._sample_memory, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._over.set()
+        self.load.finish()
+
+    def start_worker(self, **options):
+        flags = ["--partitions", PARTITIONS, "--session-timeout", SESSION_SECONDS, *self.flags]
+        return self.stack.worker(*flags, ready=False, **options)
+
+    def add_workers(self, count=1, **options):
+        started = [self.start_worker(**options) for _ in range(count)]
+        self.workers += [worker.wait_until_ready() for worker in started]
+        return started
+
+    def stop_worker(self, worker):
+        self.workers.remove(worker)
+        assert worker.stop() == 0, worker.log()
+
+    def wait_until_working(self):
+        """Until the workers share the partitions, each that has one publishes, and all that was sent is committed."""
+        sent = self.load.acknowledged
+
+        def shares():
+            assert all(worker.alive for worker in self.workers), self.stack.logs()
+            counts = [worker.metric("nvstream_assigned_partitions") for worker in self.workers]
+            busy = [worker for worker, count in zip(self.workers, counts, strict=True) if count]
+            return sum(counts) == PARTITIONS and len(busy) == min(PARTITIONS, len(self.workers)) and busy
+
+        before = {}
+
+        def publishing():
+            busy = shares() or []
+            now = {worker: worker.metric("nvstream_documents_total") for worker in busy}
+            return busy and all([count > before.setdefault(worker, count) for worker, count in now.items()])  # noqa: C419
+
+        wait_for(publishing, lambda: f"the workers to share the load{self.stack.logs()}", interval=0.2)
+        self.wait_until_committed(sent)
+
+    def wait_until_committed(self, count):
+        wait_for(lambda: self.committed() >= count, lambda: f"{count} commits{self.stack.logs()}", 600, interval=0.2)
+
+    def wait_until_announced(self):
+        length = sum(1 for _ in self.stack.scan("lexicon"))
+        wait_for(lambda: self.committed("lexicon") >= length, "the last events")
+
+    def committed(self, topic="tokens"):
+        group = f"{self.stack.prefix}.workers"
+        answer = self.kafka.admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)])[group].result()
+        return sum(max(0, p.offset) for p in answer.topic_partitions if p.topic == self.stack.topic(topic))
+
+    def strike(self, fault):
+        """Call at the moment of a fault: waits for work to be in flight, and notes how much."""
+
+        def in_flight():
+            acknowledged = self.load.acknowledged  # read first, so that the difference is never too high
+            return max(0, acknowledged - self.committed())
+
+        self.strikes.append(Strike(fault, self.load.sent, wait_for(in_flight, "work in flight")))
+
+    def _sample_memory(self):
+        while not self._over.wait(1):
+            try:
+                pid = self.workers[0].process.pid
+                self.memory.append(MemorySample(self.load.sent, psutil.Process(pid).memory_info().rss / 1e6, pid))
+            except (psutil.NoSuchProcess, IndexError):
+                continue  # it is being replaced

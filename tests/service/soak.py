@@ -1,0 +1,73 @@
+"""The soak: `python -m tests.service.soak`. It starts its own Kafka, and exits 1 if a guarantee was broken."""
+
+import sys
+import tempfile
+import time
+from itertools import cycle
+from pathlib import Path
+
+import click
+
+from tests.service.faults.audit import BREACHES
+from tests.service.faults.faults import REPEATABLE, upgrade_the_model
+from tests.service.faults.load import Load
+from tests.service.faults.run import run_trial
+from tests.support.kafka import Kafka, missing_tool
+from tests.support.stack import Stack
+
+WORDS_A_SECOND = 20
+LEARNING_SHARE = 0.4  # of the documents; after it the vocabulary is flat
+FLAT_GROWTH = 1.1
+TOTALS = ("input", "duplicated", "dead letters", "terms", "events", "ignored lexicon records")
+
+
+@click.command()
+@click.option("--documents", type=click.IntRange(1000), default=1_000_000, show_default=True, help="At least so many.")
+@click.option("--faults", type=click.IntRange(1), default=20, show_default=True, help="At least so many.")
+@click.option("--rate", type=click.IntRange(100), default=2000, show_default=True, help="Documents a second.")
+def soak(documents, faults, rate):
+    """Run documents through real workers and Apache Kafka under faults, then audit the topics."""
+    if reason := missing_tool():
+        raise click.ClickException(reason)
+    started = time.monotonic()
+    words = max(1, int(documents * LEARNING_SHARE / rate * WORDS_A_SECOND))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Kafka(Path(folder) / "kafka") as kafka,
+        Stack(kafka, folder) as stack,
+    ):
+        load = Load(stack, rate, words, WORDS_A_SECOND, limit=2 * documents + 120 * faults * rate)
+        trial, findings = run_trial(stack, load, _schedule(load, documents, faults), _tell)
+    click.echo(f"\n{len(trial.strikes)} faults in {time.monotonic() - started:.0f} s")
+    for name in (*TOTALS, *BREACHES):
+        click.echo(f"{findings.counts[name]:>12,}  {name}  {findings.examples.get(name, '')}".rstrip())
+    flat = _report_memory(trial)
+    sys.exit(0 if flat and not findings.examples else 1)
+
+
+def _schedule(load, documents, faults):
+    yield upgrade_the_model  # first, since it replaces the worker whose memory is followed
+    for count, fault in enumerate(cycle(REPEATABLE), 1):
+        if count >= faults and load.sent >= documents:
+            return
+        yield fault
+
+
+def _tell(strike):
+    click.echo(f"at {strike.sent:>9,} with {strike.in_flight:>6,} in flight: {strike.fault}", err=True)
+
+
+def _report_memory(trial):
+    samples = [sample for sample in trial.memory if sample.process == trial.memory[-1].process]
+    complete = trial.load.vocabulary_complete_at or trial.load.sent
+    click.echo(f"\nMemory of the longest-lived worker; new words ended at {complete:,} documents")
+    for sample in [*samples[:: max(1, len(samples) // 10)], samples[-1]]:
+        click.echo(f"{sample.sent:>12,}  {sample.megabytes:.0f} MB")
+    settled = [sample.megabytes for sample in samples if sample.sent >= complete] or [samples[-1].megabytes]
+    flat = settled[-1] <= FLAT_GROWTH * settled[0]
+    click.echo(f"From then on {settled[0]:.0f} MB became {settled[-1]:.0f} MB: {'flat' if flat else 'NOT flat'}")
+    return flat
+
+
+if __name__ == "__main__":
+    soak()

@@ -1,0 +1,141 @@
+"""The lexicon's log on Apache Kafka: races, damage and snapshots."""
+
+import asyncio
+import json
+
+import pytest
+from confluent_kafka import TopicPartition
+
+from nvcore.engine import Engine
+from nvcore.errors import StorageError
+from nvcore.lexicon.records import LOG_FORMAT, Record, encode_record
+from nvcore.settings import Settings
+from streams.service.cluster import Cluster, Topics
+from streams.service.lexicon_log import LexiconLog
+from streams.service.snapshots import Snapshots
+
+
+@pytest.fixture
+def cluster(stack):
+    return Cluster(stack.kafka.address, stack.prefix, Topics.under(stack.prefix))
+
+
+@pytest.fixture
+def snapshots(cluster, tmp_path):
+    return lambda: Snapshots(tmp_path, cluster.topics.lexicon)
+
+
+def learn(cluster, *terms, snapshots=None):
+    """Commit a record for each term, and return the closed log."""
+
+    async def run():
+        async with LexiconLog(cluster, create=True, snapshots=snapshots) as log:
+            engine = Engine(Settings(), log.lexicon)
+            for term in terms:
+                assert await log.commit(engine.process([[term]]))
+            log.save_snapshot()
+            return log
+
+    return asyncio.run(run())
+
+
+def test_of_two_records_on_one_version_exactly_one_is_accepted(cluster):
+    async def race():
+        async with LexiconLog(cluster, create=True) as one, LexiconLog(cluster) as other:
+            records = [Engine(Settings(), one.lexicon).process([[term]]) for term in ("図書館", "美術館")]
+            outcomes = await asyncio.gather(one.commit(records[0]), other.commit(records[1]))
+            assert sorted(outcomes) == [False, True]
+            assert ["図書館" in other.lexicon, "美術館" in other.lexicon] == outcomes
+            assert one.lexicon.fingerprint() == other.lexicon.fingerprint()
+
+    asyncio.run(race())
+
+
+def test_a_snapshot_resumes_and_what_it_hides_is_still_known_to_be_ignored(stack, cluster, snapshots):
+    learn(cluster, "図書館")
+    stack.send([stack.read("lexicon")[0].value], topic="lexicon")
+    learn(cluster, "美術館", snapshots=snapshots())
+    replayed = learn(cluster, "博物館")
+
+    async def resume():
+        async with LexiconLog(cluster, snapshots=snapshots()) as log:
+            assert log.resumed_at == 3
+            assert log.lexicon.fingerprint() == replayed.lexicon.fingerprint()
+            return [await log.was_accepted(offset) for offset in range(4)]
+
+    assert asyncio.run(resume()) == [True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:-9], lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], lambda _: b""],
+    ids=["cut short", "one bit", "empty"],
+)
+def test_a_damaged_snapshot_is_rebuilt_from_the_log(cluster, snapshots, damage, caplog):
+    whole = learn(cluster, "図書館", "美術館", snapshots=snapshots())
+    path = snapshots().path
+    path.write_bytes(damage(path.read_bytes()))
+    rebuilt = learn(cluster, snapshots=snapshots())
+    assert (rebuilt.resumed_at, rebuilt.lexicon.fingerprint()) == (0, whole.lexicon.fingerprint())
+    assert "Rebuilding" in caplog.text
+    assert learn(cluster, snapshots=snapshots()).resumed_at == 2
+
+
+@pytest.mark.parametrize(("kept", "terms"), [(0, ["駅", "空港", "港"]), (1, []), (1, ["駅", "空港"])])
+def test_a_snapshot_of_a_log_that_was_replaced_or_restored_is_not_used(stack, cluster, snapshots, kept, terms):
+    learn(cluster, "図書館", "美術館", snapshots=snapshots())
+    backup = [message.value for message in stack.read("lexicon")[:kept]]
+    stack.kafka.delete_topic(cluster.topics.lexicon)
+    learn(cluster)
+    stack.send(backup, topic="lexicon")
+    truth = learn(cluster, *terms)
+    assert learn(cluster, snapshots=snapshots()).lexicon.fingerprint() == truth.lexicon.fingerprint()
+
+
+def test_a_backup_restores_the_same_lexicon(stack, cluster):
+    original = learn(cluster, "図書館", "サーバ")
+    backup = stack.run("watch", "lexicon", "--no-follow").stdout
+    stack.kafka.delete_topic(cluster.topics.lexicon)
+    stack.kafka.create_topic(cluster.topics.lexicon, 1, {"retention.ms": "-1"})
+    stack.send(backup.encode().splitlines(), topic="lexicon")
+    assert learn(cluster).lexicon.fingerprint() == original.lexicon.fingerprint()
+
+
+def test_a_log_that_lost_its_head_is_refused_even_with_a_snapshot(stack, cluster, snapshots):
+    learn(cluster, "図書館", "美術館", snapshots=snapshots())
+    [deletion] = stack.kafka.admin.delete_records([TopicPartition(cluster.topics.lexicon, 0, 1)]).values()
+    deletion.result()
+    with pytest.raises(StorageError, match="has lost its first 1 records; restore"):
+        learn(cluster, snapshots=snapshots())
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        (json.dumps({"format": LOG_FORMAT + 1}).encode(), "offset 1: .* upgrade nvstream"),
+        (b"not a record", "offset 1: .* damaged"),
+        (encode_record(Record(format=LOG_FORMAT, id="gap", base=5)), "has lost records before offset 1"),
+    ],
+    ids=["newer", "damaged", "gap"],
+)
+def test_a_record_that_cannot_be_applied_is_refused(stack, cluster, value, message):
+    learn(cluster, "図書館")
+    stack.send([value], topic="lexicon")
+    with pytest.raises(StorageError, match=message):
+        learn(cluster)
+
+
+def test_a_running_worker_stops_at_a_newer_format(stack):
+    worker = stack.worker()
+    stack.send([{"format": LOG_FORMAT + 1}], topic="lexicon")
+    assert worker.wait() == 1
+    assert "upgrade nvstream" in worker.log().splitlines()[-1]
+
+
+def test_a_running_worker_stops_when_its_log_is_made_anew(stack, cluster):
+    learn(cluster, "図書館", "美術館", "博物館")
+    worker = stack.worker()
+    stack.kafka.delete_topic(cluster.topics.lexicon)
+    stack.kafka.create_topic(cluster.topics.lexicon)
+    assert worker.wait() == 1
+    assert "made anew" in worker.log().splitlines()[-1]

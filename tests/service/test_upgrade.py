@@ -1,0 +1,130 @@
+"""An upgrade changes no canonical form, and `rejudge` changes them with events."""
+
+import json
+import random
+
+import pytest
+
+from nvcore.engine import Engine
+from nvcore.errors import NvstreamError
+from nvcore.lexicon.records import Rule
+from nvcore.lexicon.state import Lexicon
+from nvcore.settings import Settings
+from streams.service.rejudging import commit_all
+from tests.service.faults.load import invented_word
+from tests.service.other_release import other_model
+from tests.support.processes import run_nvstream
+from tests.support.waiting import wait_for
+
+SHORT, LONG = invented_word(random.Random(1))
+NEW_SHORT, NEW_LONG = invented_word(random.Random(2))
+
+
+@pytest.fixture
+def doubting(tmp_path):
+    """The flags of a release whose classifier merges nothing."""
+    return ["--model", other_model(tmp_path, doubt=100)]
+
+
+def changes(done):
+    assert done.returncode == 0, done.stderr
+    events = map(json.loads, done.stdout.splitlines())
+    return [(e["variant"], e["previous"], e["canonical"]) for e in events if e["type"] == "changed"]
+
+
+def test_on_a_broker(stack, doubting):
+    def normalized(*words):
+        count = len(stack.read("normalized"))
+        stack.send({"tokens": [word]} for word in words)
+        return [message.json["normalized"][0] for message in stack.read("normalized", count + len(words))[count:]]
+
+    old = stack.worker()
+    assert normalized(LONG, SHORT) == [LONG, LONG]
+    new = stack.worker(*doubting)
+    assert old.stop() == 0
+    assert normalized(SHORT, NEW_LONG, NEW_SHORT) == [LONG, NEW_LONG, NEW_SHORT]
+
+    log = stack.read("lexicon")
+    assert changes(stack.run("rejudge", "--dry-run", *doubting)) == [(SHORT, LONG, SHORT)]
+    assert stack.read("lexicon") == log
+
+    version = new.metric("nvstream_lexicon_version")
+    assert changes(stack.run("rejudge", *doubting)) == [(SHORT, LONG, SHORT)]
+    wait_for(lambda: new.metric("nvstream_lexicon_version") > version, "the worker to follow")
+    assert normalized(SHORT) == [SHORT]
+    assert stack.read("variants", until=lambda message: message.json["type"] == "changed")[-1].key == SHORT.encode()
+    assert changes(stack.run("rejudge", *doubting)) == []
+
+
+def test_in_a_folder(tmp_path, doubting):
+    state = ["--state", tmp_path / "state"]
+
+    def normalized(*flags):
+        done = run_nvstream("normalize", "--format", "wakati", *state, *flags, input=f"{LONG}\n{SHORT}\n")
+        return [json.loads(line)["normalized"][0] for line in done.stdout.splitlines()]
+
+    assert normalized() == [LONG, LONG]
+    assert changes(run_nvstream("rejudge", "--dry-run", *state, *doubting)) == [(SHORT, LONG, SHORT)]
+    assert normalized(*doubting) == [LONG, LONG]
+    assert changes(run_nvstream("rejudge", *state, *doubting)) == [(SHORT, LONG, SHORT)]
+    assert normalized(*doubting) == [LONG, SHORT]
+
+
+def test_rejudge_needs_one_lexicon_that_exists(tmp_path):
+    assert run_nvstream("rejudge").returncode == 2
+    assert run_nvstream("rejudge", "--state", tmp_path, "--broker", "127.0.0.1:1").returncode == 2
+    done = run_nvstream("rejudge", "--state", tmp_path / "mistyped", env={"NVSTREAM_BROKER": "127.0.0.1:1"})
+    assert (done.returncode, "holds no lexicon" in done.stderr) == (1, True)
+
+
+class BusyStore:
+    """A lexicon in which another writer gets in before each commit, for as long as it has something to write."""
+
+    def __init__(self, model, *interruptions):
+        self.lexicon = Lexicon()
+        self._other = Engine(Settings(), self.lexicon)
+        self._interruptions = list(interruptions)
+        self.lexicon.apply(self._other.process([[LONG], [SHORT]]))
+        self._rejudging = Engine(Settings(model=model), self.lexicon)
+        self.proposals = 0
+
+    def propose(self):
+        self.proposals += 1
+        return self._rejudging.propose_rejudge()
+
+    def commit(self, record):
+        if self._interruptions:
+            assert self.lexicon.apply(self._interruptions.pop(0)(self._other))
+        return self.lexicon.apply(record)
+
+
+def learning(word):
+    return lambda engine: engine.process([[word]])
+
+
+def test_rejudge_is_not_starved_by_workers_that_learn_other_words(doubting):
+    store = BusyStore(doubting[1], *(learning(invented_word(random.Random(seed))[1]) for seed in range(10, 40)))
+    [record] = commit_all(store.propose, store)
+    assert (store.proposals, store.lexicon.canonical(SHORT)) == (1, SHORT)
+    assert {event.lexicon_version for event in record.events} == {store.lexicon.version}
+
+
+def test_rejudge_starts_again_when_a_group_that_it_changes_has_grown(doubting):
+    newcomer = SHORT[:-1] + "ﾀ"
+    store = BusyStore(doubting[1], learning(newcomer))
+    list(commit_all(store.propose, store))
+    assert (store.proposals, store.lexicon.group(SHORT)) == (2, [SHORT, newcomer])
+
+
+def test_rejudge_obeys_a_rule_that_arrives_meanwhile(doubting):
+    store = BusyStore(doubting[1], lambda engine: engine.propose_rules([Rule("merge", (SHORT, LONG))]))
+    list(commit_all(store.propose, store))
+    assert store.lexicon.canonical(SHORT) == store.lexicon.canonical(LONG)
+
+
+def test_rejudge_gives_up_if_it_is_always_overtaken(doubting):
+    words = [invented_word(random.Random(seed))[1] for seed in range(10, 40)]
+    rules = [lambda engine, word=word: engine.propose_rules([Rule("protect", (word,))]) for word in words]
+    store = BusyStore(doubting[1], *rules)
+    with pytest.raises(NvstreamError, match="with the workers stopped"):
+        list(commit_all(store.propose, store))
