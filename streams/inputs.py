@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -14,6 +15,8 @@ from nvcore.formats.shapes import JSON_SHAPES, SHAPES
 from streams.options import combined, setting
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+_BATCH_CHARACTERS = 128 * 1024
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
@@ -75,10 +78,11 @@ def read_records(
         name = source_name(path)
         with open_input(path) as stream:
             batches: Iterable[list[Line]] = read_lines(stream, encoding)
-            chosen = shape or ("jsonl" if field or path.suffix.lower() == ".jsonl" else None)
-            if chosen is None:
-                batches = _with_format_hint(batches, name)
-            for batch in SHAPES[chosen or "text"](batches):
+            chosen = shape or ("jsonl" if field or path.suffix.lower() == ".jsonl" else "text")
+            if shape is None:
+                batches = _with_format_hint(batches, name, chosen)
+            batches = SHAPES[chosen](batches)
+            for batch in _evenly(batches) if stream.seekable() else batches:
                 records = []
                 for number, record in batch:
                     if isinstance(record, str):
@@ -116,12 +120,25 @@ def read_text(paths: Sequence[Path], encoding: str, refusals: Refusals) -> Itera
                         refusals(f"{source_name(path)}:{number}: {line}")
 
 
-def _with_format_hint(batches: Iterable[list[Line]], name: str) -> Iterator[list[Line]]:
-    """Say so if what is read as plain text by default looks like something else."""
+def _evenly(batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
+    """Cut a file's batches by content. They decide the lexicon's versions, which must not depend on line ends."""
+    batch: list[Line] = []
+    size = 0
+    for line in chain.from_iterable(batches):
+        batch.append(line)
+        size += len(str(line[1]))
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _with_format_hint(batches: Iterable[list[Line]], name: str, assumed: str) -> Iterator[list[Line]]:
+    """Say so if the input looks unlike the shape that was assumed for it."""
     for batch in batches:
         number, line = batch[0]
-        if number == 1 and isinstance(line, str) and (likely := _likely_shape(line, batch)):
-            click.echo(f"{name} is read as plain text; if it is not, pass --format {likely}", err=True)
+        if number == 1 and isinstance(line, str) and (likely := _likely_shape(line, batch)) not in (None, assumed):
+            click.echo(f"{name} is read as {assumed}; if it is not, pass --format {likely}", err=True)
         yield batch
 
 

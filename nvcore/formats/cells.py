@@ -14,7 +14,8 @@ Row = tuple[int, list[str] | InputError]
 _DELIMITERS = "\t,;"
 _PADDING = " \t\u00a0\u3000"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
+_QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *(?=\t|\Z)')
+_OPEN_CELL = re.compile(r'"(?:[^"]|"")++')
 _THOUSANDS = re.compile(r"[^,]*[0-9](,[0-9]{3})+([^,0-9][^,]*)?")
 _MAX_LINES_IN_A_CELL = 50
 # A spreadsheet runs a cell that starts with one of these, also in full width.
@@ -107,11 +108,30 @@ def _split(text: str, delimiter: str) -> list[str] | None:
             return next(csv.reader([padded], delimiter=delimiter, skipinitialspace=True, strict=True))
         except csv.Error:
             return None
-    # Programs write TSV without quoting and spreadsheets with it, so only a cell quoted as a whole is unquoted.
-    cells = text.split("\t")
-    for column, cell in enumerate(cells):
-        if quoted := _QUOTED_CELL.fullmatch(cell):
-            cells[column] = quoted[1].replace('""', '"')
-        elif "\n" in cell or (0 < column == len(cells) - 1 and re.fullmatch(r'"(?:[^"]|"")++', cell)):
+    return _split_tabs(text)
+
+
+def _split_tabs(text: str) -> list[str] | None:
+    """Programs write TSV without quoting and spreadsheets with it, so only a cell quoted as a whole is unquoted."""
+    cells = []
+    start = 0
+    while start <= len(text):
+        quoted = _QUOTED_CELL.match(text, start)
+        if quoted and _is_one_cell(quoted[1], is_whole_row=quoted[0] == text):
+            cells.append(quoted[1].replace('""', '"'))
+            start = quoted.end() + 1
+            continue
+        end = tab if (tab := text.find("\t", start)) >= 0 else len(text)
+        cell = text[start:end]
+        if "\n" in cell or (end == len(text) and _OPEN_CELL.fullmatch(cell)):
             return None
+        cells.append(cell)
+        start = end + 1
     return cells
+
+
+def _is_one_cell(content: str, is_whole_row: bool) -> bool:
+    """False where the two quotes are more likely parts of words in different cells or rows."""
+    if content != content.strip("\t\n"):
+        return False
+    return "\n" not in content or not (is_whole_row or "\t" in content)

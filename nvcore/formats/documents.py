@@ -4,6 +4,7 @@ The output is the input's own bytes with our fields spliced in before the last b
 number, escape or order of the user's fields can change.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 _SEPARATOR = "。"
 _RESULT_FIELDS = ("normalized", "phrases", "lexicon_version")
 _ABSENT = msgspec.Raw()
+_NOT_A_NUMBER = re.compile(rb"[:,\[] ?(NaN|-?Infinity)[,}\]]")  # as Python's json module writes them
 _JSON_SPACE = b" \t\r\n"
 
 
@@ -68,7 +70,8 @@ class DocumentDecoder:
         try:
             document = self._decode(source)
         except msgspec.DecodeError as error:
-            raise InputError(f"invalid JSON: {str(error).removeprefix('JSON is malformed: ')}") from None
+            hint = "; JSON has no NaN or Infinity, so write null" if _NOT_A_NUMBER.search(source) else ""
+            raise InputError(f"invalid JSON: {str(error).removeprefix('JSON is malformed: ')}{hint}") from None
         except RecursionError:
             raise limits.too_deep() from None
         limits.check_nesting(source)

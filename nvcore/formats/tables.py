@@ -21,6 +21,7 @@ _SAMPLE_LINES = 200
 _MAX_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,. ]*(e[-+]?[0-9]+)?", re.IGNORECASE)
 _COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[,. '][0-9]{3}){1,5})(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"[0-9](\.[0-9]+)?e\+?[01]?[0-9]")  # how Excel shows a large count
 _LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "?": None}
 _RULE_KINDS: tuple[str, ...] = get_args(RuleKind)
 
@@ -135,13 +136,11 @@ def _find_start(rows: Sequence[tuple[int, list[str]]], layout: _Layout) -> tuple
         named = _named_columns(cells, layout)
         has_data = any(_is_value(cell) for cell in cells)
         # In a plain list 単語 may be a term, so only a title can stand above the header.
-        if -1 not in named[: layout.required] and not has_data and (is_wide or _are_titles(rows[:index])):
+        is_named = sum(column >= 0 for column in named) >= 2 or -1 not in named[: layout.required]
+        if is_named and not has_data and (is_wide or _are_titles(rows[:index])):
             free = [column if column not in named else -1 for column in by_position]
-            return (
-                line + 1,
-                cells,
-                [column if column >= 0 else other for column, other in zip(named, free, strict=True)],
-            )
+            columns = [column if column >= 0 else other for column, other in zip(named, free, strict=True)]
+            return line + 1, cells, columns
         if _filled(cells) > 1 and has_data and not _are_titles([(line, cells)]):
             break
     start = next((i for i, (_, cells) in enumerate(rows) if not _is_title(cells, is_wide)), 0)
@@ -198,7 +197,10 @@ def _plain(cell: str) -> str:
 def _count(cell: str) -> int | None:
     if len(cell) < 19 and cell.isdecimal():
         return int(cell)
-    count = _COUNT.fullmatch(_plain(cell))
+    plain = _plain(cell)
+    if _EXPONENT.fullmatch(plain):
+        return round(float(plain))
+    count = _COUNT.fullmatch(plain)
     return int(re.sub("[^0-9]", "", count[1])) if count else None
 
 

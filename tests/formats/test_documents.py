@@ -134,6 +134,7 @@ def nested(depth):
 REFUSED = {
     "cut short": (b'{"tokens": ["a"', None, "invalid JSON"),
     "empty": (b"", None, "invalid JSON"),
+    "NaN": (b'{"tokens": [], "price": NaN}', None, "no NaN"),
     "prose": (b"12 monkeys", None, "invalid JSON"),
     "two documents": (b'{"tokens": []} {"tokens": []}', None, "invalid JSON"),
     "half a surrogate": (b'{"tokens": ["\\ud800"]}', None, "invalid JSON"),

@@ -68,6 +68,11 @@ def test_bad_rows_are_reported_by_line_and_the_rest_is_read(saved):
         assert report.startswith(f"{path}:{start}")
 
 
+def test_a_header_that_lacks_a_word_column_is_not_read_by_position(saved):
+    with pytest.raises(InputError, match=":2: expected two words"):
+        list(read_pairs(saved("word_b,label,similarity\nサーバ,1,0.5\n")))
+
+
 def test_shift_jis_needs_its_flag(saved):
     path = saved("表示,表示する\n", encoding="cp932")
     assert [row.word_a for row in read_pairs(path, "cp932")] == ["表示"]
@@ -85,6 +90,10 @@ def test_shift_jis_needs_its_flag(saved):
         ("1,000円\n2,500円\n", [("1,000円", None), ("2,500円", None)]),
         ("サーバ,120\n申込,7\n", [("サーバ", 120), ("申込", 7)]),
         ('集計\n品名,売上\nサーバ,"1,200"\n申込,7\n', [("サーバ", 1200), ("申込", 7)]),
+        ("term,count\nサーバ,1.2E+03\n", [("サーバ", 1200)]),
+        ('"あ\nい\nう"\n', [('"あ', None), ("い", None), ('う"', None)]),
+        ('"あ\t1\nう"\t2\n', [('"あ', 1), ('う"', 2)]),
+        ('"あ\tい"\t1\n"う\nえ"\t2\n', [("あ\tい", 1), ("う\nえ", 2)]),
         ("count\tterm\n5\tサーバ\n", [("サーバ", 5)]),
         ("サーバ\t名詞\n申込\t名詞\n", [("サーバ", None), ("申込", None)]),
         ("", []),

@@ -38,6 +38,17 @@ def test_a_forgotten_format_gets_a_hint(shape):
     assert f"--format {shape}" in nvstream("normalize", input=SHAPED[shape]).stderr
 
 
+def test_an_array_in_a_jsonl_file_gets_a_hint(tmp_path):
+    (tmp_path / "in.jsonl").write_text(SHAPED["json"], "utf-8")
+    assert "--format json\n" in nvstream("normalize", tmp_path / "in.jsonl", status=1).stderr
+
+
+def test_how_a_file_is_saved_changes_no_byte_of_the_output():
+    text = "ズンダリンガ\nズンダリンガー\n"
+    saved = [text, text.strip(), text.replace("\n", "\r"), "\ufeff" + text.replace("\n", "\r\n")]
+    assert len({nvstream("normalize", input=data.encode()).stdout for data in saved}) == 1
+
+
 def test_a_field_path_implies_json():
     envelope = {"after": {"body": "ｻｰﾊﾞを"}, "ts": 2**70}
     [document] = json_lines(nvstream("normalize", "--field", "after.body", input=json.dumps(envelope)).stdout)
