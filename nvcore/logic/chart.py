@@ -12,7 +12,7 @@ from nvcore.logic.categories import SKIP, Category, S
 from nvcore.logic.lexicon import Entry
 from nvcore.logic.links import LinkFeatures
 from nvcore.logic.rules import Grammar, Rule
-from nvcore.logic.terms import IDENTITY, Lambda, Term
+from nvcore.logic.terms import IDENTITY, Application, Lambda, Term, subterms
 
 MAX_TOKENS = 80
 MAX_WORK = 2_000_000  # pairs of neighbours considered in one chart
@@ -224,7 +224,7 @@ class Chart:
             for category in parser.grammar.roots:
                 rule = Rule("", S, (f"root {category}",) if parser.grammar.relaxed else ())
                 for item in self.cells[start, length].get(category, ()):
-                    if type(item.meaning) is Lambda and type(item.meaning.body) is Lambda and parser.grammar.relaxed:
+                    if parser.grammar.relaxed and _is_unfinished(item.meaning):
                         continue
                     reading = readings.setdefault(item.meaning.key, Item(S, item.meaning))
                     reading.edges.append(_edge(parser.score(rule.features), rule, (*gap, item)))
@@ -263,6 +263,13 @@ class Chart:
             for feature in self._parser.links.of_form(reading.meaning):
                 counts[feature] += math.exp(reading.rank - total)
         return counts
+
+
+def _is_unfinished(meaning: Term) -> bool:
+    """A question may leave one thing open, but not two, and not a function."""
+    if type(meaning) is not Lambda:
+        return False
+    return type(meaning.body) is Lambda or any(type(part) is Application for part in subterms(meaning))
 
 
 def _edge(score: float, source: Leaf | Rule, children: tuple[Item, ...]) -> Edge:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 from nvcore.errors import InputError, NvstreamError
 from nvcore.logic.conversions.asp import THEORY, asp_term, to_asp
-from nvcore.logic.files import Row, parse_rows, read_rows
+from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
 from nvcore.logic.lexicon import fold
 from nvcore.logic.norms import NotConvertible, event, norms
 from nvcore.logic.terms import Term, subterms
@@ -69,14 +69,14 @@ def read_events(path: Path | str, encoding: str = "utf-8") -> list[Event]:
         except NotConvertible as error:
             raise row.fault(str(error), 1) from None
 
-    return parse_rows(read_rows(path, encoding), parse)
+    return parse_rows(in_columns(read_rows(path, encoding), "date", "event"), parse)
 
 
 def why_uncheckable(form: Term) -> str | None:
     try:
         norms(form)
         to_asp(form)
-    except NotConvertible as error:
+    except InputError as error:
         return str(error)
     return None
 

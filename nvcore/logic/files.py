@@ -2,8 +2,9 @@
 
 import contextlib
 import math
+import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -23,26 +24,39 @@ MAX_WEIGHT = 1000
 
 T = TypeVar("T")
 
-_HEADINGS = """
-    sentence tokens text clause form formula logical_form logic target word category syntax meaning semantics weight
-    method date day time event name constant
-    文 条項 論理式 単語 語 範疇 カテゴリ カテゴリー 意味 重み 日付 日 イベント 事象
-"""
+_HEADINGS = {
+    "sentence": "sentences?|tokens|text|clauses?|文|条項",
+    "form": "(logical)?form|formula|logic|target|論理式",
+    "word": "words?|単語|語",
+    "category": "category|syntax|範疇|カテゴリー?",
+    "meaning": "meaning|semantics|意味",
+    "weight": "weight|重み",
+    "method": "method",
+    "date": "date|day|time(stamp)?|日付|日時?",
+    "event": "event|act(ion)?|イベント|事象",
+    "constant": "constant",
+    "name": "name|realm",
+}
+_OPTIONAL = ("weight", "method")
+ENTRY_COLUMNS = ("word", "category", "meaning", *_OPTIONAL)
 
 
 @dataclass(frozen=True)
 class Row:
     source: str
     line: int
-    text: str
     cells: Sequence[str]
+    starts: Sequence[int]  # where in the line each cell begins
 
     def fault(self, problem: str, cell: int = 0, offset: int = 0) -> InputError:
-        start = end = 0
-        for text in self.cells[: cell + 1]:
-            start = max(self.text.find(text, end), end)
-            end = start + len(text)
-        return InputError(f"{self.source}:{self.line}:{start + offset + 1}: {problem}")
+        return InputError(f"{self.source}:{self.line}:{self.starts[cell] + offset + 1}: {problem}")
+
+    def select(self, positions: Iterable[int]) -> "Row":
+        """These cells in this order, without empty ones at the end."""
+        chosen = [(self.cells[n], self.starts[n]) if 0 <= n < len(self.cells) else ("", 0) for n in positions]
+        while len(chosen) > 1 and not chosen[-1][0]:
+            chosen.pop()
+        return Row(self.source, self.line, [cell for cell, _ in chosen], [start for _, start in chosen])
 
     def require(self, *columns: str, optional: int = 0) -> None:
         if not len(columns) <= len(self.cells) <= len(columns) + optional or not all(self.cells[: len(columns)]):
@@ -77,7 +91,7 @@ class Row:
 def read_rows(
     path: Path | str, encoding: str = "utf-8", *, tabs_only: bool = False, on_blank: Callable[[int], None] | None = None
 ) -> list[Row]:
-    """The rows of a table, without blank lines, `# ` comments and a header. A file without tabs is read as CSV."""
+    """The rows of a table, without blank lines and `# ` comments. A file without tabs may be CSV."""
     source, lines = source_name(path), {}
     with open_input(path) as stream:
         for number, line in chain.from_iterable(read_lines(stream, encoding)):
@@ -94,13 +108,17 @@ def read_rows(
     for number, cells in split_rows(lines.items(), delimiter):
         if isinstance(cells, InputError):
             raise InputError(f"{source}:{number}: {cells}")
-        while not cells[-1]:
-            cells.pop()
         if not lines[number].startswith("sep="):
-            rows.append(Row(source, number, lines[number], cells))
-    if margin := min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0):
-        rows = [Row(source, row.line, row.text, row.cells[margin:]) for row in rows]
-    return _below_header(rows)
+            rows.append(Row(source, number, cells, list(_starts(lines[number], cells))))
+    margin = min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [row.select(range(margin, len(row.cells))) for row in rows]
+
+
+def _starts(line: str, cells: Sequence[str]) -> Iterator[int]:
+    end = 0
+    for cell in cells:
+        yield (start := max(line.find(cell, end), end))
+        end = start + len(cell)
 
 
 def _delimiter(lines: list[str], *, is_csv: bool) -> str:
@@ -109,13 +127,13 @@ def _delimiter(lines: list[str], *, is_csv: bool) -> str:
     return delimiter if is_csv or delimiter != "," else "\t"
 
 
-def _below_header(rows: list[Row]) -> list[Row]:
-    """A header, where there is one, may have a title above it."""
-    headings = _HEADINGS.split()
+def in_columns(rows: list[Row], *columns: str) -> list[Row]:
+    """The rows below a header, if there is one, with the columns that it names in this order and no others."""
     for place, row in enumerate(rows[:5]):
-        if len(row.cells) > 1:
-            is_header = all(fold(cell).replace(" ", "_") in headings for cell in row.cells)
-            return [later for later in rows[place:] if later.cells != row.cells] if is_header else rows
+        titles = [re.sub(r"[\s_]", "", fold(cell)) for cell in row.cells]
+        found = [next((n for n, t in enumerate(titles) if re.fullmatch(_HEADINGS[c], t)), -1) for c in columns]
+        if all(position >= 0 or column in _OPTIONAL for column, position in zip(columns, found, strict=True)):
+            return [later.select(found) for later in rows[place:] if later.cells != row.cells]
     return rows
 
 
@@ -153,8 +171,8 @@ def read_examples(path: Path | str, encoding: str = "utf-8") -> list[Example]:
         row.require("a sentence", "its form")
         return Example(tuple(row.cells[0].split()), row.term(1), row.line)
 
-    return parse_rows(read_rows(path, encoding), parse)
+    return parse_rows(in_columns(read_rows(path, encoding), "sentence", "form"), parse)
 
 
 def read_overrides(path: Path | str, encoding: str = "utf-8") -> list[tuple[str, Category]]:
-    return parse_rows(read_rows(path, encoding), parse_override)
+    return parse_rows(in_columns(read_rows(path, encoding), "word", "category"), parse_override)

@@ -29,7 +29,6 @@ KEPT_USES = 0.15  # a lexeme needed less than this, over all pairs, is dropped
 KEPT_TEMPLATE_USES = 1.5
 SUPPLIED_USES = 2.0  # a supplied entry counts as this many uses
 PRIOR_SHARE = 0.4  # how much of its score from the rounds an entry keeps when the weights are fitted
-RELAXED_THRESHOLD = 0.7
 
 Lexeme = tuple[str, tuple[Symbol, ...]]  # a word that is skipped has no constants
 
@@ -79,7 +78,7 @@ class Induction:
             for entry in lexicon
         ]
         rest = {f: weight for f, weight in weights.items() if not f.startswith(("entry ", "lexeme ", "template "))}
-        return Model(self._supplied.with_entries(entries), self._grammar, rest, RELAXED_THRESHOLD)
+        return Model(self._supplied.with_entries(entries), self._grammar, rest)
 
     def _option(self, entry: Entry, template: str) -> _Option:
         brought = tuple(sorted(symbols(entry.meaning)))

@@ -15,12 +15,13 @@ SUPPLIED_WEIGHT, LEARNED_WEIGHT = 0.1, 0.01
 
 _JAPANESE = "々-〇ぁ-ヿ㐀-鿿豈-﫿𠀀-𲎯"
 JAPANESE = re.compile(f"[{_JAPANESE}]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _JAPANESE_SPACE = re.compile(f"(?<=[{_JAPANESE}、。]) | (?=[{_JAPANESE}、。])")
 
 
 def fold(text: str) -> str:
-    """Width and letter case mean nothing to the grammar."""
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    """Width, letter case and invisible characters mean nothing to the grammar."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower().replace("’", "'")
 
 
 def phrase_key(tokens: Iterable[str]) -> str:

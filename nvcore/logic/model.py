@@ -7,7 +7,7 @@ from nvcore.logic.categories import SKIP
 from nvcore.logic.lexicon import Entry, Lexicon
 from nvcore.logic.rules import Grammar
 
-STRICT_THRESHOLD = 0.6  # above a half, so that a tie between two readings is never settled by chance
+THRESHOLD = 0.6  # above a half, so that a tie between two readings is never settled by chance
 
 
 @dataclass
@@ -15,7 +15,7 @@ class Model:
     lexicon: Lexicon
     grammar: Grammar = field(default_factory=Grammar)
     weights: dict[str, float] = field(default_factory=dict)  # of rules, links and contexts; entries hold their own
-    threshold: float = STRICT_THRESHOLD  # a form less likely than this is withheld
+    threshold: float = THRESHOLD  # a form less likely than this is withheld
     compounds: bool = False  # whether a run of English words may be guessed to be one name
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nvcore.errors import StorageError
 from nvcore.logic.categories import Category
-from nvcore.logic.files import Row, parse_entry, parse_override, parse_rows, read_rows
+from nvcore.logic.files import ENTRY_COLUMNS, Row, in_columns, parse_entry, parse_override, parse_rows, read_rows
 from nvcore.logic.lexicon import Entry, Lexicon
 from nvcore.logic.model import Model
 from nvcore.logic.notation import show
@@ -78,7 +78,7 @@ def load_lexicons(
             syntax += [(word, c) for word, categories in model.lexicon.overrides.items() for c in categories]
             compounds |= model.compounds
         else:
-            entries += parse_rows(rows, parse_entry)
+            entries += parse_rows(in_columns(rows, *ENTRY_COLUMNS), parse_entry)
     return Model(Lexicon(entries, syntax), compounds=compounds)
 
 

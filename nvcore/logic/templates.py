@@ -12,6 +12,8 @@ from nvcore.logic.categories import Category, parse_category
 from nvcore.logic.notation import parse_term
 from nvcore.logic.terms import Conjunction, Constant, Lambda, Term, constants, rename, subterms
 
+MAX_SLOTS = 5  # an entry with more constants is too particular to lend its shape
+
 Symbol = tuple[str, int]  # a constant's name and its number of arguments
 
 # A signature is a letter for each argument and one for the result: e an entity, t a truth value, f a function.
@@ -116,7 +118,7 @@ class Templates:
         numbers = {name: str(number) for number, (name, _) in enumerate(symbols(meaning))}
         template = Template(category, rename(meaning, numbers), tuple(slots))
         known = self._by_slots[tuple(sorted(slots))]
-        if slots and len(numbers) == len(slots) and template not in known:
+        if 0 < len(slots) <= MAX_SLOTS and len(numbers) == len(slots) and template not in known:
             known.append(template)
         return template
 

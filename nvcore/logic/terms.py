@@ -7,12 +7,14 @@ the order of conjuncts; equality compares keys, while `parts` keeps the order fo
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from nvcore.errors import InputError
+
 MAX_STEPS = 400
 MAX_SIZE = 1000
 MAX_DEPTH = 120
 
 
-class Irreducible(Exception):
+class Irreducible(InputError):
     """A term has no usable normal form: it applies a constant, or passes a limit."""
 
 

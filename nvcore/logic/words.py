@@ -47,6 +47,8 @@ _CLOSED_CLASS = """
     する なる できる 出来る いる おる 得る こと 事 もの とき 時 場合 ため ところ ほか うち 限り
 """
 _FUNCTION_WORDS = frozenset(_CLOSED_CLASS.split())
+_ALSO_NOUNS = ("can", "need", "subject", "will")
+_VERB_ENDINGS = ("なけれ", "ない", "なかっ", "た", "て")
 _NOT_ADVERBS = re.compile(r"(ap|com|im|multi|re|sup|mono[a-z]*)ply|(assemb|fami|anoma|monopo|re|f|al|ita|ju)ly")
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -69,16 +71,26 @@ def read_sentence(sentence: str | Sequence[str], lexicon: Lexicon) -> list[Word]
     What stands between spaces stays whole if the lexicon has it, or if it holds no particle or punctuation.
     """
     text = sentence if isinstance(sentence, str) else " ".join(sentence)
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS or len(text := fold(text)) > MAX_CHARACTERS:
         raise TooComplex(f"the sentence has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
-    chunks = fold(text).split()
+    chunks = text.split()
     if JAPANESE.search("".join(chunks)):
         words = list(_japanese(chunks, lexicon))
     else:
         pieces = (piece for chunk in chunks for piece in ([chunk] if lexicon.knows(chunk) else _PIECE.findall(chunk)))
         words = _without_repeated_numbers([_english(piece) for piece in pieces])
     check_length([word.text for word in words])
-    return words
+    return [_in_context(words, position) for position in range(len(words))]
+
+
+def _in_context(words: Sequence[Word], position: int) -> Word:
+    """A neighbour can settle what a word is: "the will" is a noun, and 届け出 before なけれ a verb."""
+    word = words[position]
+    if word.text in _ALSO_NOUNS and position and words[position - 1].text in ("the", "a"):
+        return word._replace(kind=Kind.CONTENT)
+    if word.kind is Kind.NOUN and position + 1 < len(words) and words[position + 1].text in _VERB_ENDINGS:
+        return next((other for other in analyses(word.text) if other.kind is Kind.VERB), word)
+    return word
 
 
 def is_optional(words: Sequence[Word], position: int) -> bool:
@@ -112,7 +124,8 @@ def _english(text: str) -> Word:
     is_adverb = text.endswith("ly") and not _NOT_ADVERBS.fullmatch(text)
     if text in _FUNCTION_WORDS or is_adverb or text.endswith("n't") or not any(map(str.isalnum, text)):
         return Word(text, text, Kind.FUNCTION)
-    return Word(text, simplemma.lemmatize(text, lang="en").lower(), Kind.CONTENT)
+    lemma = simplemma.lemmatize(text, lang="en").lower()
+    return Word(text, lemma.removesuffix("e") if text.endswith("ixes") else lemma, Kind.CONTENT)  # it gives "fixe"
 
 
 def _without_repeated_numbers(words: list[Word]) -> list[Word]:
@@ -133,7 +146,7 @@ def _analyze(text: str) -> list["Morpheme"]:
 
         _tokenizers.sudachi = Dictionary().tokenizer()
     tokenizer: Tokenizer = _tokenizers.sudachi
-    return list(tokenizer.tokenize(text[:10_000]))
+    return list(tokenizer.tokenize(text))
 
 
 def _japanese(chunks: Sequence[str], lexicon: Lexicon) -> Iterator[Word]:

@@ -70,6 +70,8 @@ def command(
     if not usable:
         raise InputError(f"{source_name(clauses)} has no clause that can be checked")
     log = read_events(events, encoding)
+    if not log:
+        click.echo(f"{events} has no events", err=True)
     days = [day for day in (start, today, *(event.day for event in log)) if day] or [date.today()]
     start, today = start or min(days), today or max(days)
     findings, acts = check(usable, log, start, today), mentioned(usable)
@@ -103,12 +105,13 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> 
 
 def _forms(path: Path, encoding: str) -> list["Clause"]:
     from nvcore.logic.compliance import Clause
-    from nvcore.logic.files import Row, parse_rows, read_rows
+    from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
+    from nvcore.logic.lexicon import fold
 
     def parse(row: Row) -> Clause:
         if len(row.cells) > 2:
             row.require("a sentence", "its form")
-        if len(row.cells) == 1 and "(" not in row.text and "（" not in row.text:
+        if len(row.cells) == 1 and "(" not in fold(row.cells[0]):
             raise row.fault("this is not a form; to check sentences, name a model with --grammar")
         return Clause(row.line, row.cells[0], row.term(len(row.cells) - 1))
 
@@ -116,7 +119,7 @@ def _forms(path: Path, encoding: str) -> list["Clause"]:
         click.echo(f"{source_name(path)}:{line}: no form; if a clause was not translated, it is unchecked", err=True)
 
     rows = read_rows(path, encoding, on_blank=on_blank)
-    return parse_rows(rows, parse)
+    return parse_rows(in_columns(rows, "sentence", "form"), parse)
 
 
 def _as_text(finding: "Finding", source: str) -> str:

@@ -37,7 +37,10 @@ _METHOD_NAMES = {"inverse": "Inverse-Lambda", "generalization": "Generalization"
 def command(
     train: Path, lexicons: tuple[str, ...], syntax: tuple[Path, ...], output: Path, method: "Method", encoding: str
 ) -> None:
-    """Learn a weighted CCG lexicon from TRAIN, a table of sentences and their forms."""
+    """Learn a weighted CCG lexicon from examples.
+
+    TRAIN has a sentence, a tab and its form on each line. Prints what was learned, and what blocks the other pairs.
+    """
     from nvcore.logic.files import read_examples, read_overrides
     from nvcore.logic.learning import learn
     from nvcore.logic.storage import is_model_file, load_lexicons, save_model
@@ -61,19 +64,21 @@ def command(
 
 @contextlib.contextmanager
 def _progress() -> Iterator["Progress"]:
-    """A bar for each stage on a terminal, and a line for each elsewhere."""
+    """A bar for each stage on a terminal, and a few lines elsewhere."""
     from rich.console import Console
     from rich.progress import Progress, TaskID
 
     console = Console(stderr=True)
     tasks: dict[str, TaskID] = {}
+    quarters: dict[str, int] = {}
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
 
         def advance(stage: str, done: int, total: int) -> None:
             if stage not in tasks:
                 tasks[stage] = bars.add_task(stage)
-                if not console.is_terminal:
-                    click.echo(f"{stage}...", err=True)
+            if not console.is_terminal and (quarter := 4 * done // total) > quarters.get(stage, -1):
+                quarters[stage] = quarter if total >= 100 else 4
+                click.echo(f"{stage}: {25 * quarter}%" if total >= 100 else stage, err=True)
             bars.update(tasks[stage], completed=done, total=total)
 
         yield advance

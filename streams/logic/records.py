@@ -7,7 +7,6 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.logic.lexicon import fold, phrase_key
-from nvcore.logic.norms import NotConvertible
 from nvcore.logic.terms import Term
 from nvcore.logic.translation import Translator
 
@@ -70,7 +69,7 @@ class DocumentTranslator:
             return place | {"form": None, "reason": translation.reason}
         try:
             form = self._convert(translation.form, number)
-        except NotConvertible as error:
+        except InputError as error:
             return place | {"form": None, "reason": f"not converted: {error}"}
         guessed = [phrase_key([entry.word]) for entry in translation.guessed]
         return place | {"form": form, "probability": round(translation.probability, 3), "guessed": guessed}

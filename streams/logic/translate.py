@@ -55,12 +55,12 @@ def converter(language: str, realm_names: Path | None, encoding: str = "utf-8") 
 @setting("--derivation", is_flag=True, help="Draw each derivation on standard error.")
 @encoding_option
 def command(model: str, file: Path, language: str, realm_names: Path | None, derivation: bool, encoding: str) -> None:
-    """Translate FILE or standard input, a sentence a line, raw or in tokens. Of a .tsv file, the first column.
+    """Translate sentences, one on each line.
 
+    FILE, or standard input, holds raw or tokenized text; of a .tsv file the first column is read.
     MODEL is a learned model or a starter grammar: contracts-en or contracts-ja. Where it abstains the line is empty,
     and standard error says why.
     """
-    from nvcore.logic.norms import NotConvertible
     from nvcore.logic.storage import load_model
     from nvcore.logic.translation import Translator
     from streams.logic.drawing import draw
@@ -85,7 +85,7 @@ def command(model: str, file: Path, language: str, realm_names: Path | None, der
                     else:
                         answer = convert(translation.form, number)
                         translated += 1
-                except NotConvertible as error:
+                except InputError as error:
                     click.echo(f"{name}:{number}: not converted: {error}", err=True)
             click.echo(answer)
     if translated < sentences:

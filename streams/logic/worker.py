@@ -22,8 +22,9 @@ BATCH_RECORDS = 20
 @worker_options
 @conversion_options
 def command(model: str, cluster: Cluster, options: WorkerOptions, language: str, realm_names: Path | None) -> None:
-    """Translate the sentences on PREFIX.normalized to PREFIX.logic, until stopped.
+    """Translate the normalized stream, until stopped.
 
+    Reads PREFIX.normalized, and writes each document to PREFIX.logic with the form of each sentence.
     MODEL, or NVSTREAM_GRAMMAR, is a learned model or a starter grammar; the default is contracts-ja.
     A record that is no normalized document goes to PREFIX.logic.dead.
     """

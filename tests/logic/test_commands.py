@@ -83,6 +83,7 @@ def test_every_fault_in_a_table_has_its_file_line_and_column(write):
         ("a.tsv", "\ufeffword\tcategory\tmeaning\r\n\r\nJohn \tNP\tjohn\t\r\n", "utf-8"),
         ("a.tsv", "# names\nｊｏｈｎ\tＮＰ\tｊｏｈｎ", "utf-8"),
         ("a.tsv", "My words\n\n単語\t範疇\t意味\njohn\tNP\tjohn\n", "cp932"),
+        ("a.tsv", "note\tMeaning\tWord\tCategory\nmine\tjohn\tjohn\tNP\n", "utf-8"),
         ("a.csv", 'john,NP,john\nsees,(S¥NP)/NP,"#y.#x.see(x,y)"\n', "utf-8"),
         ("a.csv", "john;NP;john\nsees;(S\\NP)/NP;#y.#x.see(x,y)\n", "utf-8"),
     ],

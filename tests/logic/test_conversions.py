@@ -1,8 +1,14 @@
-import pytest
+import contextlib
 
+import pytest
+from hypothesis import given, settings
+
+from nvcore.errors import InputError
 from nvcore.logic.conversions import to_action_law, to_asp, to_first_order, to_realm, to_temporal
+from nvcore.logic.conversions.asp import THEORY
 from nvcore.logic.norms import NotConvertible
 from nvcore.logic.notation import parse_term
+from tests.logic.strategies import forms
 
 RIGHTS = "rights(X) ∧ type(X,possessory) ∧ agent(Y) > acquirable(X,Y,may)"
 INVOICE = "implies(receipt(invoice,T1) ∧ (T2 > T1),obl(pay(customer,T2)))"
@@ -81,3 +87,21 @@ def test_clingo_draws_the_conclusion_from_a_converted_rule():
     control.ground()
     with control.solve(yield_=True) as answers:
         assert 'acquirable(r,"代理人",may)' in map(str, next(iter(answers)).symbols(atoms=True))
+
+
+@settings(max_examples=400)
+@given(forms)
+def test_any_form_is_converted_to_one_line_or_refused(form):
+    for convert in (to_first_order, to_temporal, to_action_law, to_realm, to_asp):
+        with contextlib.suppress(InputError):
+            assert len(convert(form).splitlines()) == 1
+
+
+@settings(max_examples=400)
+@given(forms)
+def test_clingo_grounds_whatever_is_converted(form):
+    control = pytest.importorskip("clingo").Control(logger=lambda *_: None)
+    with contextlib.suppress(InputError):
+        control.add(THEORY.read_text("utf-8") + to_asp(form) + "start(1). today(5).")
+        control.ground()
+        assert control.solve().satisfiable

@@ -32,6 +32,12 @@ def test_twelve_clauses_teach_it_the_eight_others_in_tokens_or_raw(language):
     [
         ("en", "The guarantor shall not transfer the shares.", "obl(not(transfer(guarantor,shares)))"),
         ("en", "the auditor must charge the report within 90 days", "obl(within(charge(auditor,report),days(90)))"),
+        ("en", "the testator may revoke the will", "perm(revoke(testator,will))"),
+        (
+            "en",
+            "the buyer may use a tool if the seller fixes a de\u00adfect",
+            "implies(fix(seller,defect),perm(use(buyer,tool)))",
+        ),
         ("en", "the agent may sell the goods within 3 months", "perm(within(sell(agent,goods),months(3)))"),
         (
             "en",

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from nvcore.logic.files import read_examples
 from nvcore.logic.notation import show
@@ -16,6 +18,7 @@ ENGLISH = {
     "The buyer shall, within 2 weeks, pay the price of the goods.": "obl(within(pay(buyer,of(price,goods)),weeks(2)))",
     "Unless the landlord objects, the tenant may keep a dog.": "implies(not(object(landlord)),perm(keep(tenant,dog)))",
     "The supplier shall notify the customer of the defect.": "obl(notify(supplier,defect,customer))",
+    "The agent must keep a copy of the minutes of meetings.": "obl(keep(agent,of(copy,of(minutes,meetings))))",
     "The licensee must comply with applicable law.": "obl(comply_with(licensee,applicable_law))",
     "The bank may sue if the buyer defaults or the seller resigns.": (
         "implies(or(default(buyer),resign(seller)),perm(sue(bank)))"
@@ -31,6 +34,9 @@ JAPANESE = {
     "売主は、買主が代金を支払わない場合、契約を解除できる。": "implies(not(支払う(買主,代金)),perm(解除(売主,契約)))",
     "甲は、請求書を受領した日から3か月以内に代金を支払わなければならない。": (
         "implies(受領(甲,請求書),obl(within(支払う(甲,代金),months(3))))"
+    ),
+    "甲は、第5条に規定する場合には、書面により通知しなければならない。": (
+        "implies(case_of(第5条),obl(by(通知(甲),書面)))"
     ),
     "甲は、届出をしなければならない。": "obl(する(甲,届出))",
 }
@@ -71,3 +77,32 @@ def test_the_starters_agree_with_the_learnable_clauses(language, part):
 )
 def test_what_it_cannot_express_is_not_dropped(language, sentence):
     assert starter(language).translate(sentence).form is None
+
+
+PIECES = [
+    "甲",
+    "は",
+    "を",
+    "支払わ",
+    "なければならない",
+    "3",
+    "日以内に",
+    "、",
+    "。",
+    " ",
+    "第",
+    "the",
+    "may",
+    "ﷺ",
+    "㍿",
+    "…",
+    "ー",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12), st.sampled_from(["en", "ja"]))
+def test_any_text_gets_a_form_or_a_reason(pieces, language):
+    for sentence in (pieces, "".join(pieces)):
+        translation = starter(language).translate(sentence)
+        assert (translation.form is None) == bool(translation.reason)

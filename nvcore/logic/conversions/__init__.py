@@ -1,4 +1,4 @@
-"""Fixed rewritings of a form into other languages. Each raises NotConvertible for a form that has no counterpart."""
+"""Fixed rewritings of a form into other languages. Each raises an InputError for a form that has no counterpart."""
 
 from nvcore.logic.conversions.action_laws import to_action_law
 from nvcore.logic.conversions.asp import to_asp

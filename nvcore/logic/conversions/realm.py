@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from nvcore.logic.conversions.formula import DISJUNCTION, Formula
-from nvcore.logic.files import Row, parse_rows, read_rows
+from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
 from nvcore.logic.norms import NotConvertible, event, implication, is_normative, is_time, norms
 from nvcore.logic.notation import is_call, show
 from nvcore.logic.terms import Constant, Term, conjoin, constants
@@ -81,4 +81,4 @@ def read_realm_names(path: Path | str, encoding: str = "utf-8") -> dict[str, str
         row.require("a constant", "its name in REALM")
         return row.cells[0], row.cells[1]
 
-    return dict(parse_rows(read_rows(path, encoding), parse))
+    return dict(parse_rows(in_columns(read_rows(path, encoding), "constant", "name"), parse))
