@@ -15,7 +15,8 @@ def normalize(work: Workload) -> Result:
     corpus, state = work.corpus, work.folder / "state"
     run([NVSTREAM, "normalize", work.one_line])
     note("learning the vocabulary")
-    run([NVSTREAM, "normalize", "--state", state, corpus.documents])
+    for _ in range(2):  # a canonical form that changes late gives earlier documents a few new phrases
+        run([NVSTREAM, "normalize", "--state", state, corpus.documents])
     calls: dict[str, Call] = {
         "SudachiPy": peer("sudachi", corpus.text),
         "normalize, vocabulary learned": [NVSTREAM, "normalize", "--state", state, corpus.documents],

@@ -33,7 +33,7 @@ COLUMNS = ("word_a", "word_b", "score", "pattern", "action", "count_a", "count_b
     type=EXISTING_FILE,
     help="Learn the patterns from this labelled table, in place of the built-in pairs.",
 )
-@setting("--suggestions", is_flag=True, help="Also print the pairs that are likely, but not safe to merge.")
+@setting("--min-score", default=0.9, type=click.FloatRange(0, 1), help="Print the pairs that score at least this.")
 @setting("--jobs", type=click.IntRange(1, 256), show_default="all cores", help="Processes that judge pairs.")
 @encoding_option
 @engine_options
@@ -41,14 +41,15 @@ def command(
     files: tuple[Path, ...],
     corpus: bool,
     pairs: Path | None,
-    suggestions: bool,
+    min_score: float,
     jobs: int | None,
     encoding: str,
     settings: Settings,
 ) -> None:
     """Find the variant pairs among the terms in FILES, and print them as TSV.
 
-    The first column of FILES is a term, and the second may be its count.
+    The first column of FILES is a term, and the second may be its count. `action` is what the stream would
+    do with a pair: `suggest` marks one that is not safe to merge without reading it.
 
     \b
       nvstream mine terms.tsv > pairs.tsv
@@ -72,13 +73,12 @@ def command(
         skipped = f"Skipped {vocabulary.too_long:,} terms of over {MAX_TERM_LENGTH} characters"
         click.echo(f"{skipped}; for running text, pass --corpus", err=True)
 
-    wanted = ("merge", "suggest") if suggestions else ("merge",)
     table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
     table.writerow(COLUMNS)
     judged = printed = 0
     with stage("Judging", len(vocabulary.terms)) as report:
         for batch, verdicts in judge_candidates(vocabulary, patterns, settings, contexts, jobs):
-            rows = [_row(*both) for both in zip(batch.candidates, verdicts, strict=True) if both[1].action in wanted]
+            rows = [_row(*both) for both in zip(batch.candidates, verdicts, strict=True) if both[1].score >= min_score]
             table.writerows(rows)
             judged, printed = judged + len(verdicts), printed + len(rows)
             report(batch.rows_searched, f"{printed:,} pairs from {judged:,} candidates")

@@ -18,7 +18,7 @@ def table(tmp_path):
     rows = []
     for number, (place, thing) in enumerate((place, thing) for place in PLACES for thing in THINGS):
         tens, units, other = rng.sample(range(2, 10), 3)
-        label = number % 2
+        label = (number + number // len(THINGS)) % 2
         kanji = f"{KANJI_DIGITS[tens]}十{KANJI_DIGITS[units if label else other]}"
         rows.append(f"{place}{tens}{units}{thing}\t{place}{kanji}{thing}\t{label}\n")
     path = tmp_path / "pairs.tsv"
@@ -41,7 +41,7 @@ def test_every_method_and_every_feature_group_is_measured(table):
     assert (methods["A"]["recall"], methods["A"]["precision"]) == (1, 0.5)
     assert methods["E"]["f_measure"] == methods["F"]["f_measure"] == 1
     assert methods["Proposed"]["f_measure"] > 0.9
-    assert methods["B"]["worse"] > 0.95
+    assert methods["A"]["worse"] > 0.95
     assert report == json.loads(evaluate(table, "--json").stdout)
 
 

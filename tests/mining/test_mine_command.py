@@ -30,7 +30,8 @@ def patterns_by_pair(rows):
 def test_prints_variants_with_their_pattern_and_leaves_different_words(mine):
     rows, log = mine("\n".join(TERMS))
     assert patterns_by_pair(rows) == PAIRS
-    assert all(float(row["score"]) >= 0.9 and row["action"] == "merge" for row in rows)
+    assert all(float(row["score"]) >= 0.9 for row in rows)
+    assert {row["word_a"]: row["action"] for row in rows}["コンピュータ"] == "merge"
     assert "7 terms" in log
     assert "3 candidates, 2 pairs" in log
 
@@ -78,5 +79,5 @@ def test_running_text_without_the_flag_gets_a_hint(mine):
 
 
 def test_a_term_never_becomes_a_spreadsheet_formula(mine):
-    [row], _ = mine("@コンピュータ\n@コンピューター\n", "--suggestions")
+    [row], _ = mine("@コンピュータ\n@コンピューター\n", "--min-score", 0)
     assert (row["word_a"], row["word_b"]) == ("'@コンピュータ", "'@コンピューター")
