@@ -18,6 +18,7 @@ from streams.service.cluster import BrokerError, Cluster
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
+CLOSE_SECONDS = 3
 REQUEST_TIMEOUT_MS = 30_000
 
 # Commands report a failure once, in their own words; only a worker shows the client's log.
@@ -104,4 +105,13 @@ async def open_reader(
         reader.assign(partitions)
         yield reader
     finally:
-        await reader.stop()
+        await close_consumer(reader)
+
+
+async def close_consumer(consumer: AIOKafkaConsumer) -> None:
+    """aiokafka's `stop` cancels its own tasks, and now and then trips over one of those or waits for it for ever."""
+    stopping = asyncio.create_task(consumer.stop())
+    await asyncio.wait([stopping], timeout=CLOSE_SECONDS)
+    stopping.cancel()
+    stopping.add_done_callback(lambda _: stopping.cancelled() or stopping.exception())
+    await consumer._client.close()

@@ -21,7 +21,7 @@ from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread, Consumer
 from faust.types import TP
 from mode import Service, ServiceT
 
-from streams.service.clients import describe
+from streams.service.clients import close_consumer, describe
 
 logger = logging.getLogger(__name__)
 
@@ -72,8 +72,9 @@ class BatchConsumer(Consumer):
             await self.force_commit()
             self._finished.clear()
         if client := cast(_ClientThread, self._thread)._consumer:
-            with suppress(KafkaError):
-                await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(client.stop(), self._thread.thread_loop))
+            await asyncio.wrap_future(
+                asyncio.run_coroutine_threadsafe(close_consumer(client), self._thread.thread_loop)
+            )
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
         async with self._working:

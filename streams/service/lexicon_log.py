@@ -1,6 +1,7 @@
 """The lexicon as a log on Kafka: a tail that keeps it current, and compare-and-set commits."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Self
@@ -13,10 +14,12 @@ from nvcore.lexicon.records import Record, decode_record, encode_record
 from nvcore.lexicon.state import Lexicon
 from streams.service.clients import describe, open_reader
 from streams.service.cluster import BrokerError, Cluster
-from streams.service.publisher import COMMAND_PATIENCE, Publisher
+from streams.service.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.service.snapshots import Snapshots
 from streams.service.topics import ensure_topics, lexicon_topic, partitions_of
+from streams.service.turns import LONGEST_TURN, Turns, claim
 
+TURN_CHECK_SECONDS = 0.1
 FETCH_BYTES = 8 * 1024 * 1024
 
 
@@ -45,6 +48,9 @@ class LexiconLog:
         self._ignored: set[int] = set()  # offsets from `_ignored_from` on
         self._ignored_from = 0
         self._own: dict[str, bool] = {}  # the records being committed, and whether each was accepted
+        self._writer = secrets.token_hex(8).encode()
+        self._turns = Turns()
+        self._turn_seconds = 1  # doubled with each loss in a row
         self._advanced = asyncio.Event()
         self._reading = asyncio.Lock()
         self._resources = AsyncExitStack()
@@ -69,6 +75,7 @@ class LexiconLog:
             self.following.add_done_callback(lambda _: self._advanced.set())
             resources.push_async_callback(self._stop_following)
             await self.catch_up()
+            self._turns.clear()  # those claims are history
             self._resources = resources.pop_all()
         return self
 
@@ -76,23 +83,28 @@ class LexiconLog:
         await self._resources.aclose()
 
     async def commit(self, record: Record) -> bool:
-        """Append the record and wait to read it back. False means that another came first: decide again."""
+        """Append the record and wait to read it back.
+
+        False means that another came first. It is returned once it is this writer's turn, so decide again at once.
+        """
         with suppress(KafkaError):  # only to keep a sure loser out of the log; the append copes with an absent broker
             await self.catch_up()
-        if record.base == self.lexicon.version:
-            self._own[record.id] = False
-            try:
-                before = self.position
-                offset = await self._publisher.append(self._partition.topic, encode_record(record))
-                if offset < before:
-                    raise self._lost("has lost its last records or was made anew")
-                await self._reach(offset + 1)
-                if self._own[record.id]:
-                    return True
-            finally:
-                self._own.pop(record.id, None)
+        if self._turns.first() in (None, self._writer) and await self._try(record):
+            return True
+        self._turn_seconds = min(2 * self._turn_seconds, LONGEST_TURN)
+        await self._append(claim(self._writer, self._turn_seconds))
+        while self._turns.first() != self._writer and self._writer in self._turns:
+            await self._next_records(TURN_CHECK_SECONDS)
+        if await self._try(record):  # those before it may have had nothing to write
+            return True
         self.on_lost_race()
         return False
+
+    async def pass_turn(self) -> None:
+        """After a lost race, say that there is nothing left to write, so that the others need not wait."""
+        self._turn_seconds = 1
+        if self._writer in self._turns:
+            await self._append(claim(self._writer, 0))
 
     async def catch_up(self) -> None:
         """Wait until the lexicon holds all that the log holds now."""
@@ -127,6 +139,23 @@ class LexiconLog:
     def save_snapshot(self) -> None:
         if self._snapshots and not self.following.done():  # a failed tail may have applied half a record
             self._snapshots.save(self.lexicon, self._accepted_to)
+
+    async def _try(self, record: Record) -> bool:
+        if record.base != self.lexicon.version:
+            return False
+        self._own[record.id] = False
+        try:
+            await self._append(Outgoing(self._writer, encode_record(record)))
+            return self._own[record.id]
+        finally:
+            self._own.pop(record.id, None)
+
+    async def _append(self, outgoing: Outgoing) -> None:
+        before = self.position
+        offset = await self._publisher.append(self._partition.topic, outgoing)
+        if offset < before:
+            raise self._lost("has lost its last records or was made anew")
+        await self._reach(offset + 1)
 
     async def _end(self) -> int:
         return int((await self._probe.end_offsets([self._partition]))[self._partition])
@@ -169,23 +198,32 @@ class LexiconLog:
         record = self._decode(message)
         if record.base > self.lexicon.version:
             raise self._lost(f"has lost records before offset {message.offset}")
-        if not self.lexicon.apply(record):
+        accepted = self.lexicon.apply(record)
+        self._turns.note(message, accepted)
+        if not accepted:
             self._ignored.add(message.offset)
             return
         self._accepted_to = message.offset + 1
         if record.id in self._own:
             self._own[record.id] = True
+            self._turn_seconds = 1
         for listener in self.listeners:
             listener(record)
 
     async def _reach(self, position: int) -> None:
         while self.position < position:
-            if self.following.done():
-                self.following.result()
-            try:
-                await asyncio.wait_for(self._advanced.wait(), self._patience)
-            except TimeoutError:
-                raise BrokerError(f"Kafka at {self._cluster.broker} has stopped answering") from None
+            if not await self._next_records(self._patience):
+                raise BrokerError(f"Kafka at {self._cluster.broker} has stopped answering")
+
+    async def _next_records(self, seconds: float | None) -> bool:
+        """Wait for the tail to advance, and say whether it did in time."""
+        if self.following.done():
+            self.following.result()
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._advanced.wait()
+        except TimeoutError:
+            return False
 
     async def _stop_following(self) -> None:
         self.following.cancel()

@@ -70,6 +70,7 @@ class Normalizing:
         batch = [document.tokens for document in decoded if not isinstance(document, InputError)]
         while isinstance(results := self._engine.process(batch), Record):
             await self._log.commit(results)
+        await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))
         self._rewrites.inc(

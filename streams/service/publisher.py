@@ -107,12 +107,12 @@ class Publisher:
             for refusal in refused
         )
 
-    async def append(self, topic: str, value: bytes) -> int:
+    async def append(self, topic: str, record: Outgoing) -> int:
         """Append one record to partition 0 and return its offset. A retry may have appended it before, too."""
         try:
-            return await self._send(topic, 0, [Outgoing(None, value)])
+            return await self._send(topic, 0, [record])
         except _RECORD_FAULTS as error:
-            raise BrokerError(f"{topic} refused a record of {len(value):,} bytes: {describe(error)}") from error
+            raise BrokerError(_refusal(topic, record, error)) from error
 
     async def _publish(
         self, topic: str, partition: int, run: Sequence[Outgoing], start: int, end: int
@@ -124,8 +124,7 @@ class Publisher:
                 await self._send(topic, partition, run[start:stop], batch)
             except _RECORD_FAULTS as error:
                 if stop - start == 1:
-                    size = len(run[start].value or b"")
-                    refusals.append(Refusal(start, f"{topic} refused a record of {size:,} bytes: {describe(error)}"))
+                    refusals.append(Refusal(start, _refusal(topic, run[start], error)))
                 else:  # the broker refuses a batch whole, so halve it to find the records at fault
                     middle = (start + stop) // 2
                     refusals += await self._publish(topic, partition, run, start, middle)
@@ -162,3 +161,7 @@ class Publisher:
                 logger.warning("Cannot write to %s yet, and will try again: %s", topic, describe(error))
             batch = None
             await asyncio.sleep(RETRY_SECONDS)
+
+
+def _refusal(topic: str, record: Outgoing, error: Exception) -> str:
+    return f"{topic} refused a record of {len(record.value or b''):,} bytes: {describe(error)}"

@@ -55,8 +55,8 @@ def without_events(topics):
 
 
 def with_another_answer(topics):
-    last = next(m for m in reversed(topics["normalized"]) if m.value and '"normalized":["の"'.encode() in m.value)
-    wrong = last.value.replace('"normalized":["の"'.encode(), '"normalized":["乃"'.encode())
+    last = next(m for m in reversed(topics["normalized"]) if m.value and '"normalized":["東京"'.encode() in m.value)
+    wrong = last.value.replace('"normalized":["東京"'.encode(), '"normalized":["東亰"'.encode())
     topics["normalized"] = [*topics["normalized"], last._replace(value=wrong)]
 
 

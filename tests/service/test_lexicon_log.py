@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+import random
+from contextlib import suppress
+from itertools import count
 
 import pytest
 from confluent_kafka import TopicPartition
@@ -12,7 +15,10 @@ from nvcore.lexicon.records import LOG_FORMAT, Record, encode_record
 from nvcore.settings import Settings
 from streams.service.cluster import Cluster, Topics
 from streams.service.lexicon_log import LexiconLog
+from streams.service.publisher import Outgoing
 from streams.service.snapshots import Snapshots
+from streams.service.turns import LONGEST_TURN, Turns, claim
+from tests.service.faults.load import invented_word
 
 
 @pytest.fixture
@@ -49,6 +55,49 @@ def test_of_two_records_on_one_version_exactly_one_is_accepted(cluster):
             assert one.lexicon.fingerprint() == other.lexicon.fingerprint()
 
     asyncio.run(race())
+
+
+def test_a_slow_writer_gets_its_turn_beside_a_quick_one(cluster):
+    async def chatter(log):
+        engine = Engine(Settings(), log.lexicon)
+        for seed in count():
+            await log.commit(engine.process([[invented_word(random.Random(seed))[1]]]))
+
+    async def race():
+        async with LexiconLog(cluster, create=True) as quick, LexiconLog(cluster) as slow:
+            engine = Engine(Settings(), slow.lexicon)
+            engine.warm_up()
+            chattering = asyncio.create_task(chatter(quick))
+            outcomes = []
+            while True not in outcomes and len(outcomes) < 5:
+                record = engine.process([["図書館"]])
+                with suppress(TimeoutError):  # it thinks until it is overtaken, unless the other holds back
+                    async with asyncio.timeout(1 if outcomes else None):
+                        while quick.lexicon.version <= record.base:
+                            await asyncio.sleep(0.01)
+                outcomes.append(await slow.commit(record))
+            chattering.cancel()
+            return outcomes
+
+    outcomes = asyncio.run(race())
+    assert (outcomes[0], outcomes[-1]) == (False, True)
+
+
+def test_turns_go_in_order_and_end_by_a_record_a_withdrawal_or_the_clock():
+    now = 0
+    turns = Turns(lambda: now)
+    for writer, seconds in [(b"writes", 2), (b"withdraws", 2), (b"dies", 3600), (b"last", 2)]:
+        turns.note(claim(writer, seconds), accepted=False)
+    turns.note(Outgoing(b"writes", b"a stale record"), accepted=False)
+    assert turns.first() == b"writes"
+    turns.note(Outgoing(b"writes", b"a record"), accepted=True)
+    assert turns.first() == b"withdraws"
+    turns.note(claim(b"withdraws", 0), accepted=False)
+    assert turns.first() == b"dies"
+    now += LONGEST_TURN
+    assert turns.first() == b"last"
+    now += 2
+    assert turns.first() is None
 
 
 def test_a_snapshot_resumes_and_what_it_hides_is_still_known_to_be_ignored(stack, cluster, snapshots):

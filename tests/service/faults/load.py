@@ -14,7 +14,14 @@ POISON_EVERY = 97
 TOMBSTONE_EVERY = 193
 
 POISON = [b'{"tokens": ["\xff"]}', b'{"tokens": [', b'{"tokens": [1]}', b"[]", b"", b'{"a":' * 500 + b"1" + b"}" * 500]
-COMMON = "の を に は が と 。 、 する ます 東京 会社 ｻｰﾊﾞ サーバ サーバー 申込 申し込み ハード ・ ディスク 2024".split()
+CLAUSES = [
+    "ｻｰﾊﾞ を 止め ます 。",
+    "サーバー の 申込 は 、",
+    "東京 の 会社 が 申し込み を する 。",
+    "ハード ・ ディスク と サーバ に 、",
+    "青山 一 丁目 で 2024 年 に 、",
+    "ハードディスク の 問合せ は ユーザ から 。",
+]
 _KANA = "カキクケコサシスセソテトナニネノマミムメモラリルレロガギグゲゴザズゼゾパピプペポ"
 
 
@@ -74,7 +81,7 @@ class Load(threading.Thread):
             return self._rng.choice(POISON)
         if self.sent % TOMBSTONE_EVERY == 0:
             return None
-        tokens = self._rng.choices(COMMON, k=8)
+        tokens = [token for clause in self._rng.choices(CLAUSES, k=2) for token in clause.split()]
         for spellings in self._rng.choices(self.words, k=2) if self.words else ():
             tokens += self._rng.choice(spellings), "、"
         tokens.append(f"https://example.com/{self.sent}")  # never the same twice, and never to be learned
