@@ -20,12 +20,13 @@ WORDS = {
     "Github": "GitHub",
     "関西國際空港": "関西国際空港",
     "ハード・ディスク": "ハードディスク",
+    "ダイアログエディター": "ダイアログエディタ",
 }
 SYNTAX = {"1,000円": "1000円", "a=>b": "a⇒b", "#タグ": "♯タグ", "c\\d": "c¥d", 'ぬる,"ぽ/が': 'ヌル,"ポ/ガ'}
 UNSEARCHABLE = {"！": "!", "〜": "～", "改\n行": "改行", "\u3000": " "}
 FORMULAS = {"＝cmd": "=cmd", "＋８１": "+81", "－Ａ": "-A", "＠sum": "@sum", "００７": "007"}
-NOT_NOUNS = {"行なっ": "行っ", "一丁目": "1丁目", "ｍＷ": "mW"}
-ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | NOT_NOUNS
+UNSAFE_IN_SUDACHI = {"行なっ": "行っ", "一丁目": "1丁目", "ｍＷ": "mW", "1人": "一人", "嶋": "島"}
+ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | UNSAFE_IN_SUDACHI
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +63,7 @@ def lucene(tmp_path_factory):
 
 def test_lucene_reads_every_synonym_as_it_was_meant(export, lucene):
     path, notes = export("synonyms")
-    expected = WORDS | SYNTAX | FORMULAS | NOT_NOUNS | {"1": "1", "000円": "000円", "a": "a"}
+    expected = WORDS | SYNTAX | FORMULAS | UNSAFE_IN_SUDACHI | {"1": "1", "000円": "000円", "a": "a"}
     assert lucene("whitespace", path, list(expected)) == expected
     assert f"safely: {len(UNSEARCHABLE)} " in notes
 
@@ -85,6 +86,8 @@ def test_sudachi_builds_the_dictionary_and_gives_our_canonical_forms(export):
         assert normalize(f"{canonical}を")[:-1] == [canonical]
     assert normalize("サーバント") == ["サーバント"]
     assert "".join(normalize("十一丁目")) == "11丁目"
+    assert normalize("乗客31人") == ["乗客", "31", "人"]
+    assert normalize("鹿嶋家")[0] == "鹿嶋"
     assert "mW" not in normalize("出力はMWで")
     assert "left out" in notes
 
