@@ -20,6 +20,7 @@ MAX_COMPOUND = 8
 
 _OWN = "\0"  # stands for the word's own constant
 _NOMINAL = (Kind.NOUN, Kind.ADVERBIAL, Kind.SUFFIX)
+_LIGHT_VERBS = ("する", "できる", "出来る")  # a Japanese noun is a verb only before one of these
 _PARTICIPLE = re.compile(r".{2,}(ed|en|id)")
 
 
@@ -81,11 +82,15 @@ class Generalizer:
             allowed = self._lexicon.overrides.get(phrase)
             if allowed is None and (kind is Kind.FUNCTION or phrase in self._fixed):
                 continue
+            is_verbal = end < len(words) and words[end].lemma in _LIGHT_VERBS
+            is_plain_noun = kind is Kind.NOUN and not (is_verbal or either_name or allowed)
             known = {entry.category for entry in self._lexicon.lookup(phrase)}
             for pattern in self._patterns.values():
                 if pattern.category in known or (allowed is not None and pattern.category not in allowed):
                     continue
                 if allowed is None and not _suits(pattern, word, is_compound=end - start > 1):
+                    continue
+                if is_plain_noun and Kind.VERB in pattern.by_lemma and type(pattern.meaning) is not Constant:
                     continue
                 cost = GUESS_COST * (end - start) + (0.0 if kind in pattern.by_lemma else OTHER_KIND_COST)
                 names = [pattern.name(word, kind), *([word.text, word.lemma] if either_name else [])]

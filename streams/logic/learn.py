@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from nvcore.logic.weights import Progress
 
 SHOWN_PER_METHOD = 40
+LONG_STAGE = 300  # steps; a shorter stage gets one line of progress
 _METHOD_NAMES = {"inverse": "Inverse-Lambda", "generalization": "Generalization", "template": "templates"}
 
 
@@ -77,8 +78,8 @@ def _progress() -> Iterator["Progress"]:
             if stage not in tasks:
                 tasks[stage] = bars.add_task(stage)
             if not console.is_terminal and (quarter := 4 * done // total) > quarters.get(stage, -1):
-                quarters[stage] = quarter if total >= 100 else 4
-                click.echo(f"{stage}: {25 * quarter}%" if total >= 100 else stage, err=True)
+                quarters[stage] = quarter if total >= LONG_STAGE else 4
+                click.echo(f"{stage}: {25 * quarter}%" if total >= LONG_STAGE else stage, err=True)
             bars.update(tasks[stage], completed=done, total=total)
 
         yield advance

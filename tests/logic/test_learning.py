@@ -7,7 +7,7 @@ from nvcore.logic.categories import parse_category
 from nvcore.logic.chart import Leaf, Parser
 from nvcore.logic.files import read_examples
 from nvcore.logic.learning import learn
-from nvcore.logic.lexicon import phrase_key
+from nvcore.logic.lexicon import Lexicon, phrase_key
 from nvcore.logic.model import Model
 from nvcore.logic.notation import parse_term, show
 from nvcore.logic.rules import Grammar
@@ -131,6 +131,18 @@ def test_an_override_can_span_tokens_and_never_replaces_a_supplied_entry():
     supplied = lexicon(*NAMES, overrides=[("looks after", r"(S\NP)/NP"), ("john", "N")])
     learned = learn(pairs(("john looks after mary", "care(john,mary)")), supplied)
     assert [(entry.word, show(entry.meaning)) for entry in learned.entries] == [("looks after", "#x1.#x2.care(x2,x1)")]
+
+
+def test_a_phrase_can_be_taught_to_mean_other_than_its_words():
+    supplied = legal("en").model.lexicon
+    supplied = Lexicon(supplied, [("may not", parse_category(r"(S\NP)/VP"))])
+    rows = [
+        ("the buyer may not pay the price", "obl(not(pay(buyer,price)))"),
+        ("the buyer may pay a fee", "perm(pay(buyer,fee))"),
+    ]
+    translator = Translator(learn(pairs(*rows), supplied).model)
+    assert answer(translator, "the bank may not sell the goods") == "obl(not(sell(bank,goods)))"
+    assert answer(translator, "the bank may sell the goods") == "perm(sell(bank,goods))"
 
 
 def test_a_starter_grammar_can_be_taught_more():

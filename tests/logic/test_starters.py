@@ -73,6 +73,8 @@ def test_the_starters_agree_with_the_learnable_clauses(language, part):
         ("ja", "甲は毎月賃料を支払わなければならない。"),
         ("ja", "甲は、乙を除き、社員を雇うことができる。"),
         ("ja", "買主は代金を支払う。"),
+        ("ja", "申出は、書面により行わなければならない。"),
+        ("ja", "甲は、第一項又は第二項の処分をしたときは、その旨を通知するものとする。"),
     ],
 )
 def test_what_it_cannot_express_is_not_dropped(language, sentence):
