@@ -44,7 +44,7 @@ _CLOSED_CLASS = """
     notwithstanding provided pursuant subject once there here hereby herein hereof hereto hereunder thereafter thereof
     is are was were be been being am do does did has have had shall must may might can cannot could should will would
     need ought again always away back now often seldom soon twice otherwise forthwith
-    する なる できる 出来る いる おる 得る こと 事 もの とき 時 場合 ため ところ ほか うち 限り
+    する なる できる 出来る いる おる 得る こと 事 もの とき 時 場合 ため ところ ほか うち 限り 以内
 """
 _FUNCTION_WORDS = frozenset(_CLOSED_CLASS.split())
 _ALSO_NOUNS = ("can", "need", "subject", "will")

@@ -73,6 +73,7 @@ def test_the_starters_agree_with_the_learnable_clauses(language, part):
         ("ja", "甲は毎月賃料を支払わなければならない。"),
         ("ja", "甲は、乙を除き、社員を雇うことができる。"),
         ("ja", "買主は代金を支払う。"),
+        ("ja", "甲は、百日以内に代金を支払わなければならない。"),  # one token to Sudachi, so no period
         ("ja", "申出は、書面により行わなければならない。"),
         ("ja", "甲は、第一項又は第二項の処分をしたときは、その旨を通知するものとする。"),
     ],
