@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+import click
+
 from nvcore.engine import Engine
 from nvcore.errors import InputError, NvstreamError
 from nvcore.lexicon.records import Record, Rule
@@ -85,4 +87,6 @@ class Curator:
 @contextmanager
 def open_curator(store: Path | Cluster | None, settings: Settings, create: bool = True) -> Iterator[Curator]:
     with open_store(store, create) as opened:
+        if create and opened.lexicon.version == 0:  # it may be a mistyped --state or --prefix
+            click.echo("Starting a new lexicon", err=True)
         yield Curator(opened, settings)

@@ -22,6 +22,7 @@ _MAX_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,. ]*(e[-+]?[0-9]+)?", re.IGNORECASE)
 _COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[,. '][0-9]{3}){1,5})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?e\+?[01]?[0-9]")  # how Excel shows a large count
+_MARKED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "?": None}
 _RULE_KINDS: tuple[str, ...] = get_args(RuleKind)
 
@@ -57,6 +58,11 @@ _RULES = _Layout({"kind": "kind|rule|action|type|種類|種別|ルール", "a": 
 def stop(message: str) -> None:
     """The default `report`: the first bad row ends the reading."""
     raise InputError(message)
+
+
+def composed(word: str) -> str:
+    """The word as it was typed, where macOS stored its marks apart. Plain NFC would also replace some kanji."""
+    return _MARKED.sub(lambda match: unicodedata.normalize("NFC", match[0]), word)
 
 
 def read_pairs(
@@ -97,6 +103,8 @@ def read_rules(path: Path | str, encoding: str = "utf-8", report: Report = stop)
             raise InputError(f"{cells[0]!r} is not a kind of rule; start the row with {', '.join(_RULE_KINDS)}")
         if len(words) != (2 if kind in ("merge", "apart") else 1):
             raise InputError(f"{kind} takes {'two words' if kind in ('merge', 'apart') else 'one word'}")
+        if len(set(map(composed, words))) == len(words):  # else the rule is about that very difference
+            words = tuple(map(composed, words))
         return line, Rule(cast(RuleKind, kind), words)
 
     return _read(path, encoding, report, _RULES, parse)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nvcore.formats.tables import read_terms
+from nvcore.formats.tables import composed, read_terms
 from nvcore.lexicon.records import Rule
 from nvcore.settings import Settings
 from streams.inputs import INPUT_FILE, Refusals, encoding_option
@@ -36,7 +36,7 @@ def command(
     from streams.curation import open_curator
 
     refusals = Refusals()
-    terms = list(dict.fromkeys(term for file in files for term, _ in read_terms(file, encoding, refusals)))
+    terms = list(dict.fromkeys(composed(term) for file in files for term, _ in read_terms(file, encoding, refusals)))
     with open_curator(store, settings) as curator:
         _learn(curator, terms)
         overruled = curator.overruled(terms)

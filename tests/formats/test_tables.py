@@ -109,6 +109,11 @@ def test_rules(saved, top):
     assert rules == [Rule("canonical", ("サーバ",)), Rule("protect", ("ｶﾅ",)), Rule("apart", ("ビル", "ビール"))]
 
 
+def test_rules_saved_on_macos_name_the_composed_words(saved):
+    text = "canonical,サーハ\u3099\nprotect,\ufa19社\napart,カ\u3099,ガ\n"
+    assert [rule.words for _, rule in read_rules(saved(text))] == [("サーバ",), ("\ufa19社",), ("カ\u3099", "ガ")]
+
+
 @pytest.mark.parametrize(
     ("row", "cause"), [("join,a,c", "not a kind"), ("merge,a", "two words"), ("protect,a,c", "one")]
 )
