@@ -1,5 +1,6 @@
 """Decides where a new term belongs: it joins a group, or founds one."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from nvcore.lexicon.neighbours import Neighbours, can_have_neighbours
 from nvcore.lexicon.roles import NOUN, role_of_unlisted
 from nvcore.pairs.judge import FOLDING_REASON, Judge, Verdict
 from nvcore.text.folding import fold
-from nvcore.text.numerals import has_numeral
+from nvcore.text.numerals import has_numeral, is_counted_number
+from nvcore.text.scripts import HIRAGANA, LATIN_RUN, kanji_of
 from nvcore.text.terms import is_learnable, plain_form
 from nvcore.vocabulary.tables import variant_kanji
 
@@ -19,6 +21,7 @@ _TERMS_AT_ONCE = 1000
 _MAX_CANDIDATES = 8  # a flood of near-identical terms must not make each one dearer than the last
 _MAX_MEMBERS_CHECKED = 8
 _MAX_RESPELLINGS = 4
+_SHORT_KANA = re.compile(f"[{HIRAGANA}ー]{{1,4}}").fullmatch
 
 
 class _Plan(NamedTuple):
@@ -91,15 +94,19 @@ class Learner:
     def _as_ruled(self, term: str, standard: str, pieces: list[str]) -> str | None:
         word, canonical = self._speller.word, self._canonical_of_word
         if len(pieces) > 1:
-            if not any(self._ruled & {piece, word(piece), canonical(piece)} for piece in pieces):
+            ruled = [not self._ruled.isdisjoint((piece, word(piece), canonical(piece))) for piece in pieces]
+            if not any(ruled):
                 return None
-            return "".join(map(self.draft.canonical, pieces)) if self.draft.pins.suggest_only else standard
+            respelled = "".join(
+                canonical(piece) if it_is else piece for piece, it_is in zip(pieces, ruled, strict=True)
+            )
+            return respelled if respelled != term or self.draft.pins.suggest_only else standard
         for parts in map(self._speller.analyzer.parts, (term, standard)):
             overruled = [
                 len(part) > 1 and word(part) in self._ruled and canonical(part) != word(part) for part in parts
             ]
             if len(parts) > 1 and any(overruled):
-                return "".join(canonical(part) if ruled else part for part, ruled in zip(parts, overruled, strict=True))
+                return "".join(canonical(part) if it_is else part for part, it_is in zip(parts, overruled, strict=True))
         return None
 
     def _nearby(self, plans: list[_Plan]) -> dict[str, list[str]]:
@@ -146,11 +153,16 @@ class Learner:
         """Join the one group that the term safely fits. Groups are never bridged, and doubt is a suggestion."""
         draft = self.draft
         verdicts = [(self._judge.verdict(term, other), other) for other in candidates]
-        likely = [(verdict, other) for verdict, other in verdicts if verdict.action != "keep"]
+        # Short kana such as あい are many words, so that no one could accept a suggestion about them.
+        likely = [
+            (verdict, other)
+            for verdict, other in verdicts
+            if verdict.action == "merge" or (verdict.action == "suggest" and not any(map(_SHORT_KANA, (term, other))))
+        ]
         likely.sort(key=lambda item: (-item[0].score, item[1]))
         likely = [(verdict, other) for verdict, other in likely if self._canonical_of_word(other) != term]
         fitting = [(v, other) for v, other in likely if v.action == "merge" and self._fits_group(term, other, v)]
-        words = set(filter(self._speller.is_listed, (self._canonical_of_word(other) for _, other in fitting)))
+        words = set(filter(self._speller.is_builtin, (self._canonical_of_word(other) for _, other in fitting)))
         if fitting and (len(words) < 2 or fitting[0][0].source == "dictionary"):
             verdict, other = fitting[0]
             self._settle(self._plan(other, None)._replace(key=None), [])
@@ -164,7 +176,7 @@ class Learner:
 
     def _fits_group(self, term: str, other: str, verdict: Verdict) -> bool:
         canonical = self._canonical_of_word(other)
-        if self._speller.is_listed(term) and self._speller.is_listed(canonical):
+        if self._speller.is_builtin(term) and self._speller.is_builtin(canonical):
             return False
         if verdict.source == "dictionary" or self._speller.word(other) != other:
             return True  # the dictionary vouches for the rest of the way
@@ -181,18 +193,31 @@ class Learner:
             if self._ruled.isdisjoint(group):
                 draft.regroup(group, term, why._replace(reason=f"{term} is the more standard spelling; {why.reason}"))
                 return
-        if draft.canonical(other) != term and not self._speller.is_listed(term):
+        if draft.canonical(other) != term and not (self._speller.is_builtin(term) or is_counted_number(term)):
             self._join(term, other, why)
 
-    def _rank(self, term: str) -> tuple[bool, ...]:
+    def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
         return (
-            not self._speller.is_listed(term),
+            not (self._speller.is_builtin(term) or is_counted_number(term)),
             term != term.translate(variant_kanji()),
-            "・" in term,
-            term.isupper(),
-            not (term.isascii() and term[1:] != term[1:].lower()),  # GitHub before Github
+            term.count("御"),
+            sum(map(self._is_outranked, self._speller.spell_alone(term).pieces)),
+            term.count("・"),
+            sum(map(self._case_rank, LATIN_RUN.findall(term))),
         )
+
+    def _is_outranked(self, piece: str) -> bool:
+        """Whether a part has a better spelling, okurigana aside."""
+        better = self._speller.word(piece)
+        return better != piece and (kanji_of(better) != kanji_of(piece) or not kanji_of(piece))
+
+    def _case_rank(self, word: str) -> int:
+        """GitHub, then Debian, then option, then Option. A word that is also a brand (Apple) ties with itself."""
+        entry = self._speller.vocabulary.entry(word.title())
+        if word[1:] != word[1:].lower():
+            return 0 if entry and entry.is_name else 2  # PacKaGe is no better than package
+        return 2 if word.islower() else 3 if not entry else 1 if entry.is_name else 2
 
 
 _ITSELF = Why(1.0, "dictionary", "it is the standard spelling")

@@ -51,11 +51,12 @@ def role_of_unlisted(word: str) -> str:
 
 def role_of_listed(word: str, usual: tuple[str, ...], possible: Collection[tuple[str, ...]]) -> str:
     """The role of a dictionary word, from its usual part of speech and all that it can have."""
+    adverbial = usual[0] in ("接続詞", "連体詞", "副詞", "代名詞") or "副詞可能" in usual
     if is_hiragana(word):
-        is_noun = len(word) > 1 and word not in _FORMAL_NOUNS and _is_nominal(usual)
-        is_noun = is_noun and not any(pos[0] in ("助詞", "助動詞") for pos in possible)
+        grammatical = any(pos[0] in ("助詞", "助動詞", "副詞") or pos[:2] == ("動詞", "非自立可能") for pos in possible)
+        is_noun = len(word) > 1 and word not in _FORMAL_NOUNS and _is_nominal(usual) and not (adverbial or grammatical)
+        is_noun = is_noun or word == "なし"
     else:
-        adverbial = usual[0] in ("接続詞", "連体詞", "副詞", "代名詞") or "副詞可能" in usual
         is_noun = any(map(_is_nominal, possible)) and not (adverbial and len(word) > 1)
     return role_by_form(word) or (NOUN if is_noun else OTHER)
 

@@ -31,11 +31,21 @@ class Speller:
         self.analyzer = analyzer
         self._fold_case = fold_case
         self._variant_kanji = variant_kanji()
+        self._modern_forms = variant_kanji() | str.maketrans("ぢづゐゑ", "じずいえ")
         self.word = lru_cache(maxsize=1 << 16)(self._word)
         self.spell_alone = lru_cache(maxsize=1 << 15)(self.spell)
 
     def is_listed(self, word: str) -> bool:
         return self.vocabulary.entry(word) is not None or self.analyzer.user_headword(word) is not None
+
+    def is_builtin(self, word: str) -> bool:
+        """Whether the dictionaries fix the word's canonical form, so that nothing learned may move it."""
+        entry = self.vocabulary.entry(word)
+        return bool(entry and not entry.is_open) or self.analyzer.user_headword(word) is not None
+
+    def _stem(self, word: str) -> str:
+        entry = self.vocabulary.entry(word)
+        return entry.stem if entry and entry.stem else word
 
     def _word(self, word: str) -> str:
         """The canonical form that the dictionaries give a single word."""
@@ -49,11 +59,12 @@ class Speller:
         self, term: str, tokens: Sequence[str] | None = None, canonical: Callable[[str], str] | None = None
     ) -> Spelling:
         """Spell a folded term. `tokens` is how it was cut, if it was; `canonical` answers for its words."""
-        if (mended := _DASHED_KATAKANA.sub(self._with_long_marks, term)) != term:
+        if (mended := self._mended(term)) != term:
             term, tokens = mended, None
         pieces = self.pieces(term, tokens)
         if len(pieces) == 1:
-            written = stems = [self.word(term)]
+            written = [self.word(term)]
+            stems = [self._stem(written[0])]
         else:
             written, stems = self._respelled(pieces, canonical or self.word)
         standard = self._with_standard_numbers(written)
@@ -81,6 +92,13 @@ class Speller:
             start, at = ends[at], at + 1
         return pieces
 
+    def _mended(self, term: str) -> str:
+        """The dictionary word that an unlisted term is in old kanji or kana, or with a dash for ー."""
+        modern = term.translate(self._modern_forms)
+        if modern != term and len(term) > 1 and not self.is_listed(term) and self.is_builtin(modern):
+            return modern
+        return _DASHED_KATAKANA.sub(self._with_long_marks, term)
+
     def _with_long_marks(self, match: re.Match[str]) -> str:
         """デ-タ is データ because that is a word; パリ-ロンドン is a route."""
         mended = match[0].translate(_AS_LONG_MARKS)
@@ -92,14 +110,23 @@ class Speller:
         written, stems = pieces.copy(), pieces.copy()
         for at, piece in enumerate(pieces):
             better = canonical(piece)
-            entry = self.vocabulary.entry(better)
-            stem = entry.stem if entry and entry.stem else better
+            stem = self._stem(better)
             if stem == piece == better or numerals.is_number(piece) or not self._is_cut_surely(pieces, at):
                 continue
             stems[at] = stem
-            if better != self.word(piece) or _is_right_in_any_compound(piece, better):
+            if better != piece and self._is_right_in_any_compound(piece, better):
                 written[at] = better
         return written, stems
+
+    def _is_right_in_any_compound(self, piece: str, better: str) -> bool:
+        """Compounds drop okurigana (再生手続), and names choose their script (椎名林檎), so those wait to be seen."""
+        entry = self.vocabulary.entry(piece)
+        if not entry or numerals.is_counter(better):
+            return True
+        if entry.is_name or entry.is_open or is_katakana(piece) or piece.isascii():
+            return not (entry.is_name or entry.is_open) and (bool(is_katakana(better)) or better.isascii())
+        own, theirs = kanji_of(piece), kanji_of(better)
+        return 0 < len(own) <= len(theirs) and not (own == theirs and is_subsequence(piece, better))
 
     def _is_cut_surely(self, pieces: list[str], at: int) -> bool:
         """A tokenizer that meets an unknown name cuts it into whatever it knows: メンバ/リン."""
@@ -134,14 +161,5 @@ class Speller:
         return numerals.standardize_numbers(
             text,
             is_free=lambda start, end: not any(start < last and first < end for first, last in words),
-            is_boundary=ends.__contains__,
+            is_boundary=lambda at: at in ends or text.endswith("丁目", 0, at),
         )
-
-
-def _is_right_in_any_compound(piece: str, better: str) -> bool:
-    """Compounds drop okurigana (再生手続), and names choose their script (こども園), so those wait to be seen."""
-    if is_katakana(piece) or piece.isascii():
-        return is_katakana(better) or better.isascii()
-    if not has_kanji(piece):
-        return numerals.is_counter(better)
-    return not (kanji_of(piece) == kanji_of(better) and is_subsequence(piece, better))

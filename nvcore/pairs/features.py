@@ -4,7 +4,6 @@ A feature's name starts with its group. No name tells the two words apart, so a 
 either order.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from nvcore.pairs.difference import Difference, difference, differing_words, kat
 from nvcore.text import numerals
 from nvcore.text.folding import fold
 from nvcore.text.keys import case_key, large_kana, reading_key, sound_key
-from nvcore.text.scripts import has_kanji, is_katakana, kanji_of, script, scripts, to_katakana
+from nvcore.text.scripts import has_kanji, is_katakana, kanji_of, script, scripts, to_katakana, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.tables import usage, variant_kanji
 
@@ -161,7 +160,7 @@ def _notation_features(first: str, second: str, part: Difference) -> Iterator[st
             yield "F6:other syllabary"
         elif large_kana(left) == large_kana(right):
             yield "F6:small kana"
-        elif _without_voicing(left) == _without_voicing(right):
+        elif without_voicing(left) == without_voicing(right):
             yield "F6:voicing"
     if first.lower() == second.lower():
         yield "F7:same"
@@ -170,7 +169,3 @@ def _notation_features(first: str, second: str, part: Difference) -> Iterator[st
         yield "F8:missing place"
     if has_kanji(left) and left.translate(variant_kanji()) == right.translate(variant_kanji()):
         yield "F11:same"
-
-
-def _without_voicing(kana: str) -> str:
-    return unicodedata.normalize("NFD", kana).replace("\u3099", "").replace("\u309a", "")

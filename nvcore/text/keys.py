@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from nvcore.text.scripts import KANJI, KATAKANA, LATIN_RUN, has_kanji, to_katakana
+from nvcore.text.scripts import KANJI, KATAKANA, LATIN_RUN, has_kanji, kanji_of, to_katakana
 
 # In shorter katakana words one mark tells two words apart: ビル/ビール, ファン/フアン, ヴィラ/ビラ.
 MIN_LOOSE_KATAKANA = 5
@@ -16,6 +16,9 @@ _SHORT_KATAKANA = re.compile(f"(?<![{KATAKANA}ー])[ァ-ヶ]{{1,3}}(?![{KATAKANA
 _TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _V_SOUND = re.compile("ヴ[ァィェォ]?")
 _B_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
+_NATIVE_SOUNDS = {"ツィ": "チ", "ティ": "チ", "ディ": "ジ", "トゥ": "ツ", "フォ": "ホ"}
+_FOREIGN_SOUND = re.compile("|".join(_NATIVE_SOUNDS))
+_OKURIGANA = re.compile(f"(?<=[{KANJI}])[いえきけぎげしせちてっびべみめりれ](?=[{KANJI}]|$)")
 _SAME_SOUND = str.maketrans("ァィゥェォヂヅヰヱ", "アイウエオジズイエ")
 _LARGE = str.maketrans("ァィゥェォッャュョヮヵヶ", "アイウエオツヤユヨワカケ")
 _LENGTHENING = re.compile(
@@ -42,10 +45,11 @@ def spelling_key(text: str, variant_kanji: Mapping[int, str]) -> str:
 
 
 def match_key(text: str, variant_kanji: Mapping[int, str]) -> str:
-    """The spelling key, also without the choice of kana in a short part (ゴミ箱) or of honorific prefix."""
+    """The spelling key, also blind to okurigana, to お or 御, and to the kana of a short part (ゴミ箱)."""
     key = spelling_key(text, variant_kanji)
     if has_kanji(key):
         key = _SHORT_KATAKANA.sub(lambda match: match[0].translate(_TO_HIRAGANA), key)
+        key = _OKURIGANA.sub("", key) if len(kanji_of(key)) > 2 else key
     return "お" + key[1:] if len(key) > 2 and key[0] in "ご御" and has_kanji(key[1]) else key
 
 
@@ -56,7 +60,8 @@ def reading_key(reading: str) -> str:
 
 def sound_key(kana: str) -> str:
     """A much looser key, without vowel length or doubled consonants. Different words share it, too."""
-    plain = _LENGTHENING.sub("", _as_b_sounds(to_katakana(kana))).translate(_SAME_SOUND)
+    native = _FOREIGN_SOUND.sub(lambda match: _NATIVE_SOUNDS[match[0]], _as_b_sounds(to_katakana(kana)))
+    plain = _LENGTHENING.sub("", native).translate(_SAME_SOUND)
     return _GLIDE.sub("ア", plain)
 
 
@@ -67,7 +72,7 @@ def large_kana(text: str) -> str:
 def case_is_notation(word: str) -> bool:
     """Whether a Latin word is long or plain enough that its case says nothing. MiB, IT and Co are not."""
     if word.isupper():
-        return len(word) >= 6
+        return False  # an acronym or a constant
     return len(word) >= 5 or (len(word) >= 3 and word[1:].islower() and word not in _CASED_UNITS)
 
 

@@ -17,27 +17,29 @@ _TO_DIGITS = str.maketrans(KANJI_DIGITS, "0123456789")
 
 # Counters of an amount, where 20000 and 2万 are the same.
 _AMOUNTS = """
-    円 銭 ドル ユーロ ポンド ウォン 元 人 名 個 枚 台 頭 羽 匹 冊 件 本 軒 隻 機 基 棟 票 席 発 社 校 株 世帯 部 両 倍 点 語 字
-    文字 種 種類 品目 画素 坪 歩 回 回転 年 年間 日 日間 時間 週 週間 分 分間 秒 秒間 歳 才 度 割 曲 杯 通 組 泊 周 桁 行 列 色 面
-    段 か月 か月間 か所 か国 か国語 か年 か条 か日 キロ キロメートル キログラム キロワット メートル センチ センチメートル ミリ
-    ミリメートル ミリグラム ミリリットル グラム トン リットル ヘクタール 平方メートル 立方メートル 平方キロメートル マイル インチ
-    フィート ノット パーセント ポイント ページ ビット バイト ボルト ワット カロリー % 人前 人組 人分 日分 年分 円玉 円札
+    円 銭 ドル ユーロ ポンド ウォン 元 人 名 個 枚 台 頭 羽 匹 冊 件 本 軒 隻 機 基 棟 票 席 発 社 校 株 世帯 部 両 倍
+    点 語 字 文字 種 種類 品目 画素 坪 歩 回 回転 年 年間 日 日間 時間 週 週間 分 分間 秒 秒間 歳 才 度 割 曲 杯 通 組
+    泊 周 桁 行 列 色 面 段 か月 か月間 か所 か国 か国語 か年 か条 か日 キロ キロメートル キログラム キロワット メートル
+    センチ センチメートル ミリ ミリメートル ミリグラム ミリリットル グラム トン リットル ヘクタール 平方メートル
+    立方メートル 平方キロメートル マイル インチ フィート ノット パーセント ポイント ページ ビット バイト ボルト ワット
+    カロリー % 人前 人組 人分 日分 年分 円玉 円札
 """
 # Counters of a position or a name, whose digits stay digits: 第10000号.
 _POSITIONS = """
-    月 時 年度 年代 年生 年目 年末 月末 日目 回目 度目 人目 番目 代目 つ目 回戦 世紀 四半期 段階 次元 丁目 番地 番 番線 号 号線 号機 号車
-    号館 条 項 章 節 編 款 巻 話 期 世 代 位 次 級 等 勝 敗 戦 軍 審 課 者 階 階建 階建て 学期 親等 連勝 連敗 連覇 周年 試合 打数
-    安打 得点 車線 気筒 軸 部門 作品 作目 時限 塁 着 層 党 類 版 幕 楽章 世代 弾 区 つ
+    月 時 年度 年代 年生 年目 年末 月末 日目 回目 度目 人目 番目 代目 つ目 回戦 世紀 四半期 段階 次元 丁目 番地 番 番線
+    号 号線 号機 号車 号館 条 項 章 節 編 款 巻 話 期 世 代 位 次 級 等 勝 敗 戦 軍 審 課 者 階 階建 階建て 学期 親等
+    連勝 連敗 連覇 周年 試合 打数 安打 得点 車線 気筒 軸 部門 作品 作目 時限 塁 着 層 党 類 版 幕 楽章 世代 弾 区 つ
 """
 _AMOUNT_COUNTERS = frozenset(_AMOUNTS.split())
 # Alone, these are words or names first and numbers second; 第 in front makes them numbers.
 _IDIOMS = frozenset(
     """
-    一時 一分 一度 一部 一番 一点 一種 一段 一面 一杯 一通 一行 一色 一等 一層 一着 一代 一次 一節 一巻 一歩 一字 一語 一元 一発 一周
-    一類 一党 一者 一戦 一席 一両 一月 一世 一位 一級 一名 一株 一幕 十分 十二分 五分 八分 二分 三分 九分 二次 三次 二元 三元 二色
-    三色 五色 七色 八色 十色 千色 三種 七種 千種 千歳 千代 八代 三代 五代 八千代 千本 千頭 八頭 千両 百両 十両 九段 八字 十字 九字 四面
-    八面 三面 二等 三等 三位 四位 五位 二位 二世 三世 百世 千世 四周 三軍 百戦 百語 千語 五節 八巻 三軒 百日 千日 百名 百部 五十部 十代
-    三塁 二塁 一塁 二者 三者 一条 二条 三条 四条 五条 六条 七条 八条 九条 十条
+    一時 一分 一度 一部 一番 一点 一種 一段 一面 一杯 一通 一行 一色 一等 一層 一着 一代 一次 一節 一巻 一歩 一字 一語
+    一元 一発 一周 一類 一党 一者 一戦 一席 一両 一月 一世 一位 一級 一名 一株 一幕 十分 十二分 五分 八分 二分 三分 九分
+    二次 三次 二元 三元 二色 三色 五色 七色 八色 十色 千色 三種 七種 千種 千歳 千代 八代 三代 五代 八千代 千本 千頭 八頭
+    千両 百両 十両 九段 八字 十字 九字 四面 八面 三面 二等 三等 三位 四位 五位 二位 二世 三世 百世 千世 四周 三軍 百戦
+    百語 千語 五節 八巻 三軒 百日 千日 百名 百部 五十部 十代 三塁 二塁 一塁 二者 三者 一条 二条 三条 四条 五条 六条 七条
+    八条 九条 十条
     """.split()
 )
 # These only name a thing after 第: 第二党, but 二党制.
@@ -124,6 +126,8 @@ def _standard(match: re.Match[str], ends_word: bool) -> str:
     ordinal = before.endswith("第")
     if re.match(_KA, counter):
         counter = "か" + counter[1:]
+    if counter == "階建":
+        counter += "て"
     if not counter:
         return (_without_counter(number, value, before, after) or number) + untouched
     if _is_idiom(number, counter, before, after):
@@ -153,7 +157,7 @@ def _is_idiom(number: str, counter: str, before: str, after: str) -> bool:
     if number + counter not in _IDIOMS:
         return after.startswith(("氏", "さん", "様", "幹事長")) and counter == "階"
     if counter == "分":
-        return not (after[:1] == "の" and has_numeral(after[1:2]) or before.endswith(("時", "時間")))
+        return not ((after[:1] == "の" and has_numeral(after[1:2])) or before.endswith(("時", "時間")))
     if counter in ("月", "時"):
         return not (before.endswith(("年", "午前", "午後")) or has_numeral(after[:1]))
     if counter == "条":

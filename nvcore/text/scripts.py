@@ -1,6 +1,7 @@
 """Which script a character or a word is written in."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 HIRAGANA = "ぁ-ゖゝゞ"
@@ -40,6 +41,10 @@ def scripts(text: str) -> str:
 
 def to_katakana(text: str) -> str:
     return text.translate(_TO_KATAKANA)
+
+
+def without_voicing(kana: str) -> str:
+    return unicodedata.normalize("NFD", kana).replace("\u3099", "").replace("\u309a", "")
 
 
 def kanji_of(text: str) -> str:

@@ -49,17 +49,16 @@ class Analyzer:
                 "A user dictionary must be compiled with `sudachipy ubuild` for the installed sudachidict-core"
             ) from error
         self._has_user_words = user_dictionary is not None
-        self._full = self._dictionary.tokenizer()
-        self._surfaces = self._dictionary.tokenizer(fields={"pos"})
+        self._tokenizer = self._dictionary.tokenizer()
 
     def analyze(self, text: str) -> list[Morpheme]:
-        return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._full.tokenize(chunk)]
+        return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
 
     def split(self, text: str) -> list[str]:
         """The tokens, which joined are the text."""
         morphemes: list[sudachipy.Morpheme] = []
         for chunk in _CHUNK.findall(text):
-            morphemes += self._surfaces.tokenize(chunk)
+            morphemes += self._tokenizer.tokenize(chunk)
         # A character that Sudachi expands, such as …, leaves empty tokens behind it.
         return list(filter(None, map(sudachipy.Morpheme.raw_surface, morphemes)))
 

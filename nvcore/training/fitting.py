@@ -25,7 +25,7 @@ from nvcore.vocabulary.builtin import builtin_vocabulary
 _SOFT_MARGIN = 0.1
 _FOLDS = 5
 _FEWEST_OF_A_LABEL = 10
-_SMALLEST_STACKED_WEIGHT = 0.01
+_SMALLEST_STACKED_WEIGHT = 0.03
 _FEWEST_DICTIONARY_EXAMPLES = 3  # of a pattern
 
 

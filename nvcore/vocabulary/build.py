@@ -12,13 +12,15 @@ from rich.progress import Progress
 
 from nvcore.errors import StorageError
 from nvcore.lexicon.index import NeighbourIndex
-from nvcore.lexicon.roles import NOUN, role_by_form, role_of_listed
+from nvcore.lexicon.roles import NOUN, role_of_listed
 from nvcore.text.keys import case_key, match_key
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.builtin import INDEX_FOLDER, KEYS_FILE, WORDS_FILE, Entry
+from nvcore.vocabulary.links import Linker
+from nvcore.vocabulary.meanings import Meanings
 from nvcore.vocabulary.senses import SenseTable, read_senses
-from nvcore.vocabulary.standard import StandardSpellings
+from nvcore.vocabulary.standard import Standards, choose_standards
 from nvcore.vocabulary.tables import usage, variant_kanji
 
 _ABOUT_AS_MANY_ENTRIES = 1_650_000
@@ -41,34 +43,55 @@ def _stems(better: dict[str, str]) -> dict[str, str]:
     return stems
 
 
-def _entries(table: SenseTable, better: dict[str, str], analyzer: Analyzer) -> Iterator[tuple[str, Entry]]:
-    stems = _stems(better)
+def _entries(table: SenseTable, standards: Standards, analyzer: Analyzer) -> Iterator[tuple[str, Entry]]:
+    links = standards.fixed | standards.waiting
+    stems, bests = _stems(links), set(links.values())
+    settled = {*standards.fixed, *standards.fixed.values()}
     for word, senses in table.uses.items():
         possible = {use.pos for uses in senses.values() for use in uses}
         usual = analyzer.analyze(word)[0].pos if len(possible) > 1 else next(iter(possible))
-        role = role_of_listed(word, usual, possible)
-        is_name = all(sense.is_name for sense in senses)
-        canonical = better.get(word, "")
-        yield word, Entry(role, is_name, table.usage.zipf.get(word, 0), canonical, stems.get(canonical or word, ""))
-    for word in sorted({*table.latin, *filter(str.isascii, better.values())} - table.uses.keys()):
-        if word[:1].isalnum():
-            yield word, Entry(role_by_form(word) or NOUN, canonical=better.get(word, ""))
+        stem = stems.get(best := links.get(word, word), best)
+        entry = Entry(
+            role=role_of_listed(word, usual, possible),
+            is_name=all(sense.is_name for sense in senses),
+            level=table.usage.zipf.get(word, 0),
+            canonical=standards.fixed.get(word, ""),
+            stem="" if stem == word else stem,
+            in_open_group=word in standards.open or (word.startswith("御") and word not in settled),
+            is_open=word in standards.open or not (word in settled or word in table.usage.zipf or word in bests),
+        )
+        yield word, entry
+    for name in table.usage.latin_names:
+        if name not in settled and name.lower() not in settled:
+            yield name, Entry(NOUN, is_name=True, is_open=True, in_open_group=True)
+    for word in table.usage.latin_homographs - settled:
+        yield word, Entry(NOUN, is_open=True, in_open_group=True)
+    for word, name in standards.fixed.items():
+        if word.isascii():
+            yield from ((word, Entry(NOUN, canonical=name)), (name, Entry(NOUN)))
 
 
-def _keys(entries: dict[str, Entry]) -> dict[str, str]:
+def _keys(entries: dict[str, Entry], analyzer: Analyzer) -> dict[str, str]:
     """Match keys that are not words themselves. Where words share one, the commonest has it."""
+
+    def stem(word: str) -> str:
+        return (entries[word].stem or word) if word in entries else word
+
     keys = {}
     for word, entry in sorted(entries.items(), key=lambda item: (item[1].level, item[0])):
-        if entry.role == NOUN and (key := case_key(match_key(word, variant_kanji()))) not in entries:
-            keys[key] = entry.canonical or word
+        if entry.role == NOUN and not entry.in_open_group:
+            by_words = word if entry.is_name or len(word) < 4 else "".join(map(stem, analyzer.parts(word)))
+            for key in (case_key(match_key(text, variant_kanji())) for text in {word, by_words}):
+                if key not in entries:
+                    keys[key] = entry.canonical or word
     return keys
 
 
 def _has_unlisted_variants(word: str, entry: Entry) -> bool:
-    """Short words and names in kanji are never joined by the classifier, so they need no neighbours."""
-    if not is_japanese(word) or len(word) < 2:
+    """The classifier joins no short word or name in kanji, and a rare word only once the stream has shown it."""
+    if not is_japanese(word) or len(word) < 2 or entry.is_open or not entry.level:
         return False
-    return len(word) > 3 if is_katakana(word) else bool(has_kanji(word)) and not entry.is_name and entry.level > 0
+    return len(word) > 3 if is_katakana(word) else bool(has_kanji(word)) and not entry.is_name
 
 
 def _build(folder: Path) -> None:
@@ -78,14 +101,14 @@ def _build(folder: Path) -> None:
     with Progress(console=console, transient=True) as progress:
         read = progress.track(analyzer.entries(), _ABOUT_AS_MANY_ENTRIES, description="Reading the dictionary")
         table = read_senses(read, usage())
-        better = StandardSpellings(table, analyzer).choose(
-            lambda spellings: progress.track(spellings, description="Choosing spellings")
-        )
-        tagged = progress.track(_entries(table, better, analyzer), len(table.uses), description="Writing words")
+        meanings = Meanings(table, analyzer)
+        links = Linker(meanings, analyzer).link(lambda words: progress.track(words, description="Linking spellings"))
+        standards = choose_standards(links, meanings, analyzer)
+        tagged = progress.track(_entries(table, standards, analyzer), len(table.uses), description="Writing words")
         entries = dict(tagged)
         encode = msgspec.msgpack.encode
         marisa_trie.BytesTrie((word, encode(entry)) for word, entry in entries.items()).save(str(folder / WORDS_FILE))
-        marisa_trie.BytesTrie((key, word.encode()) for key, word in _keys(entries).items()).save(
+        marisa_trie.BytesTrie((key, word.encode()) for key, word in _keys(entries, analyzer).items()).save(
             str(folder / KEYS_FILE)
         )
         indexed = [word for word, entry in entries.items() if _has_unlisted_variants(word, entry)]

@@ -24,7 +24,9 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     is_name: bool = False  # never anything but a name
     level: int = 0  # ten times its zipf frequency, or 0 if unknown
     canonical: str = ""  # empty if the word is its own
-    stem: str = ""  # its canonical form with the fewest okurigana, as compounds write it; empty if the same
+    stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself
+    is_open: bool = False  # whether the stream decides its canonical form
+    in_open_group: bool = False  # whether it has rival spellings, so that no term takes it before it is seen
 
 
 class Vocabulary:
@@ -53,9 +55,9 @@ class Vocabulary:
         return words
 
     def with_key(self, key: str) -> str | None:
-        """The canonical form of the word that has this match key."""
-        if self.entry(key):
-            return self.canonical(key)
+        """The canonical form of the built-in word that has this match key."""
+        if entry := self.entry(key):
+            return None if entry.in_open_group else entry.canonical or key
         found = self._keys.get(key)
         return found[0].decode() if found else None
 
@@ -69,7 +71,12 @@ def _recipe() -> str:
     package = Path(__file__).parent.parent
     code = [*sorted(package.glob("vocabulary/*.py")), *sorted(package.glob("text/*.py"))]
     digest = hashlib.sha256(version("sudachidict-core").encode())
-    for path in [*code, package / "lexicon/roles.py", package / "lexicon/index.py", USAGE_FILE, VARIANT_KANJI_FILE]:
+    for path in [
+        *code,
+        *(package / f"lexicon/{name}.py" for name in ("roles", "index", "packed")),
+        USAGE_FILE,
+        VARIANT_KANJI_FILE,
+    ]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

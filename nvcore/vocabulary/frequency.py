@@ -6,6 +6,7 @@ from nvcore.text.scripts import KANJI, has_kanji, is_katakana
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.tables import Usage
 
+MUCH_RARER = 8
 _UNSEEN = 5.0  # the level that we assume below wordfreq's floor of 10
 _REPRESENTATIVE = 22.0  # and for one that JUMAN's editors chose as the spelling of an everyday word
 _SHORTEST_KATAKANA_PART = 3

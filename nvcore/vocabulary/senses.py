@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from nvcore.text.folding import fold
 from nvcore.text.keys import reading_key
-from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of
+from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.shades import differ_in_shade
 from nvcore.vocabulary.tables import Usage
@@ -76,6 +76,7 @@ def read_senses(entries: Iterable[Morpheme], usage: Usage) -> SenseTable:
             table.add(spelling, sense_of(entry), [use])
     for spelling in table.uses:
         _drop_unused_inflections(table, spelling)
+        _drop_voiced_twins(table, spelling)
     for sense in list(table.spellings):
         _split_as_juman_does(table, sense)
         _split_by_shade(table, sense)
@@ -101,6 +102,15 @@ def _drop_unused_inflections(table: SenseTable, spelling: str) -> None:
         if living := [use for use in uses if rank(use) in (best, -1)]:
             senses[sense] = living
         else:
+            table.remove(spelling, sense)
+
+
+def _drop_voiced_twins(table: SenseTable, spelling: str) -> None:
+    """決め is read ぎめ in a compound, which is no second meaning."""
+    senses = table.uses[spelling]
+    for sense in list(senses) if len(senses) > 1 else ():
+        unvoiced = sense._replace(reading=without_voicing(sense.reading[:1]) + sense.reading[1:])
+        if unvoiced != sense and unvoiced in senses:
             table.remove(spelling, sense)
 
 
@@ -140,7 +150,8 @@ def _split_by_shade(table: SenseTable, sense: Sense) -> None:
         ):
             shade = sense._replace(lexeme=kanji)
             uses = table.remove(spelling, sense)
-            table.add(spelling, shade, [use._replace(headword=use.lemma) for use in uses])
+            headword = uses[0].headword.replace(sense.lexeme[0], kanji[0], 1)
+            table.add(spelling, shade, [use._replace(headword=headword) for use in uses])
             for kana in filter(is_hiragana, spellings):
                 if sense in table.uses[kana]:
-                    table.add(kana, shade, [use._replace(headword=uses[0].lemma) for use in table.uses[kana][sense]])
+                    table.add(kana, shade, [use._replace(headword=headword) for use in table.uses[kana][sense]])

@@ -17,6 +17,8 @@ class Usage(msgspec.Struct):
     zipf: dict[str, int]  # ten times the base-10 logarithm of occurrences in a billion words
     juman: dict[str, list[str]]  # dictionary form -> its 代表表記
     names: frozenset[str]  # spellings that JUMAN lists as surnames, given names or places
+    latin_names: frozenset[str]  # common in English text, but not English words: Debian, Sony
+    latin_homographs: frozenset[str]  # both a name and an English word: Python, Apple
 
 
 @cache

@@ -1,0 +1,139 @@
+"""Links each dictionary spelling to the best spelling of the same word.
+
+A spelling is linked only if all the words that it can plausibly be agree on the result. So いっ and 向う
+stay, since each is several words, and nothing is linked to a spelling that mostly means something else.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from nvcore.text.keys import spelling_key
+from nvcore.text.numerals import is_number
+from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of
+from nvcore.text.sudachi import Analyzer
+from nvcore.vocabulary.frequency import MUCH_RARER
+from nvcore.vocabulary.meanings import Meanings
+from nvcore.vocabulary.senses import Sense
+from nvcore.vocabulary.tables import variant_kanji
+
+Links = dict[str, str]
+Track = Callable[[list[str]], Iterable[str]]
+
+_ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
+
+
+class Linker:
+    def __init__(self, meanings: Meanings, analyzer: Analyzer) -> None:
+        self._meanings, self._table, self._frequency = meanings, meanings.table, meanings.frequency
+        self._analyzer = analyzer
+        self._ranked = cache(self._ranked_spellings)
+
+    def link(self, track: Track = iter) -> Links:
+        """Each spelling that has a better one, with that one. No result is itself linked."""
+        shared = {spelling for spellings in self._table.spellings.values() if spellings[1:] for spelling in spellings}
+        links = without_chains({spelling: self._agreed(spelling) for spelling in track(sorted(shared))})
+        for find in (self._by_long_mark, self._by_key, self._by_parts):
+            links = without_chains(links | dict(find(links)))
+        return links
+
+    def _agreed(self, spelling: str) -> str:
+        if len(spelling) < 2 or not is_japanese(spelling) or is_number(spelling):
+            return spelling  # a lone character has too many readings
+        senses = self._meanings.plausible(spelling)
+        choices = {self._best(spelling, sense) for sense in senses}
+        return choices.pop() if len(choices) == 1 else spelling
+
+    def _best(self, spelling: str, sense: Sense) -> str:
+        for other in self._ranked(sense):
+            if other == spelling:
+                break
+            uncounted = other not in self._table.usage.zipf and self._meanings.is_verb(other, sense)
+            comparable = uncounted or self._frequency(other) * MUCH_RARER >= self._frequency(spelling)
+            if comparable and self._meanings.may_replace(spelling, other, sense):
+                return other
+        return spelling
+
+    def _ranked_spellings(self, sense: Sense) -> list[str]:
+        meanings = self._meanings
+
+        def rank(spelling: str) -> tuple[float, float, bool, bool, str]:
+            headword = meanings.is_headword(spelling, sense)
+            worth = meanings.commonness(spelling, sense)
+            if meanings.is_verb(spelling, sense):
+                worth *= MUCH_RARER  # 受け付け serves the noun and the verb, 受付 the noun alone
+            if headword and (not has_kanji(spelling) or spelling in self._table.usage.zipf):
+                worth *= 1.5
+            if is_hiragana(spelling) and any(use.pos[0] == "副詞" for use in self._table.uses[spelling][sense]):
+                worth *= 3  # style guides write adverbs in kana
+            elif is_katakana(spelling) and sense.reading:
+                worth /= 3  # for a native word, katakana is emphasis or a name
+            return -worth, -self._frequency(spelling), bool(_ODD_ENDING.search(spelling)), not headword, spelling
+
+        return sorted((s for s in self._table.spellings[sense] if len(s) > 1 and is_japanese(s)), key=rank)
+
+    def _by_long_mark(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Sudachi lists タイマ apart from タイマー. At this length ー may matter (コーラ), so ask for more."""
+        uses, juman = self._table.uses, self._table.usage.juman
+        for short in uses:
+            long = short + "ー"
+            if len(short) in (3, 4) and long in uses and is_katakana(short) and short not in links:
+                same_in_juman = short in juman and juman[short] == juman.get(long)
+                much_rarer = self._frequency(short) * MUCH_RARER <= self._frequency(long) and short not in juman
+                is_name = any(sense.is_name for word in (short, long) for sense in self._meanings.plausible(word))
+                if (same_in_juman or much_rarer) and not is_name:
+                    best, other = sorted((short, links.get(long, long)), key=self._rank_among_equals)
+                    yield other, best
+
+    def _by_key(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join what the dictionary lists apart but a match key proves the same: 髙島屋 and 高島屋."""
+        groups = defaultdict(dict[str, None])
+        for spelling in self._table.uses:
+            if not is_number(spelling.translate(variant_kanji())):
+                groups[spelling_key(spelling, variant_kanji())][links.get(spelling, spelling)] = None
+        for key, spellings in groups.items():
+            if len(spellings) > 1:
+                # A variant speaks for its group only in katakana: 來る is linked to きたる, but 来る is not.
+                yield from self._to_best(
+                    s for s in spellings if is_katakana(s) or spelling_key(s, variant_kanji()) == key
+                )
+
+    def _by_parts(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join compounds whose parts are linked: ユーザ名 and ユーザー名."""
+        groups = defaultdict(dict[str, None])
+        for spelling, senses in self._table.uses.items():
+            is_plain_noun = all(use.pos[1] == "普通名詞" for uses in senses.values() for use in uses)
+            if len(spelling) > 3 and is_plain_noun and len(parts := self._analyzer.parts(spelling)) > 1:
+                groups[tuple(links.get(part, part) for part in parts if part != "・")][
+                    links.get(spelling, spelling)
+                ] = None
+        for spellings in groups.values():
+            if len(spellings) > 1:
+                yield from self._to_best(spellings)
+
+    def _to_best(self, spellings: Iterable[str]) -> Iterator[tuple[str, str]]:
+        juman = self._table.usage.juman
+        best, *others = sorted(spellings, key=self._rank_among_equals) or [""]
+        for spelling in others:
+            rivals = spelling in juman and best in juman and set(juman[spelling]).isdisjoint(juman[best])
+            if not rivals and (len(spelling) > 1 or self._frequency(spelling) * MUCH_RARER <= self._frequency(best)):
+                yield spelling, best
+
+    def _rank_among_equals(self, spelling: str) -> tuple[bool, float, bool, int, str]:
+        """Today's kanji first, unless people clearly keep the old ones (慶應); then the commonest."""
+        modern, zipf = spelling.translate(variant_kanji()), self._table.usage.zipf
+        outdated = modern != spelling and zipf.get(spelling, 0) <= zipf.get(modern, 30)
+        return outdated, -self._frequency(spelling), "・" in spelling, -len(kanji_of(spelling)), spelling
+
+
+def without_chains(links: Links) -> Links:
+    def last(spelling: str) -> str:
+        path = [spelling]
+        while (step := links.get(path[-1])) is not None:
+            if step in path:
+                return min(path[path.index(step) :])
+            path.append(step)
+        return path[-1]
+
+    return {spelling: best for spelling in links if (best := last(spelling)) != spelling}
