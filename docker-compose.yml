@@ -37,7 +37,7 @@ services:
         condition: service_healthy
     environment:
       NVSTREAM_BROKER: kafka:19092
-      NVSTREAM_WEB_TOKEN:  # from the host; without it each worker logs a random one
+      NVSTREAM_WEB_TOKEN:  # from the host; the review page needs it
     ports:
       - 127.0.0.1::8080  # `docker compose port worker 8080` tells where
     deploy:

@@ -1,5 +1,6 @@
 """`nvstream worker`"""
 
+import os
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ from streams.service.options import WorkerOptions
 @click.command()
 @cluster_options
 @worker_options
-@setting("--web-token", help="The review page's token. Without it a random one is made, and logged in the page's link.")
+@setting("--web-token", help="The review page's token. Without it, on loopback, a random one is logged in its link.")
 @setting(
     "--snapshots",
     type=click.Path(file_okay=False, path_type=Path),
@@ -41,6 +42,6 @@ def command(
     from streams.service.normalizer import NormalizerWorker
     from streams.service.service import run_service
 
-    snapshots = snapshots or user_cache_path("nvstream") / "snapshots"
+    snapshots = snapshots or Path(os.environ.get("NVSTREAM_CACHE") or user_cache_path("nvstream")) / "snapshots"
     worker = NormalizerWorker(settings=settings, field=field, snapshots=snapshots, web_token=web_token)
     run_service(cluster, options, worker.run)
