@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test soak lint
 
 demo: .venv/installed
 	$(BIN)/nvstream demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+soak: .venv/installed-dev
+	$(BIN)/python -m tests.service.soak
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -18,10 +18,10 @@ DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text(encoding="utf-8")
 
 
 def compose_command():
-    if shutil.which("docker-compose"):
-        return ["docker-compose"]
     if shutil.which("docker") and subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0:
         return ["docker", "compose"]
+    if shutil.which("docker-compose"):
+        return ["docker-compose"]
     return pytest.skip("Docker Compose is not installed")
 
 
