@@ -1,8 +1,16 @@
-"""What another release might ship."""
+"""What another release might ship. As a program, it is nvstream with a dictionary that prefers another spelling."""
 
 import dataclasses
+import sys
+
+from msgspec.structs import replace
 
 from nvcore.pairs.model import shipped_model
+from nvcore.vocabulary.builtin import Vocabulary
+from streams.cli import main
+
+OTHER_DICTIONARY = (sys.executable, __file__)
+OUR_SPELLING, ITS_SPELLING = "サーバー", "サーバ"
 
 
 def other_model(folder, doubt=-0.5):
@@ -12,3 +20,18 @@ def other_model(folder, doubt=-0.5):
     path = folder / "other-model.npz"
     dataclasses.replace(model, calibration=(slope, offset - doubt)).save(path)
     return path
+
+
+def _respelled(read_entry):
+    def entry(vocabulary, word):
+        found = read_entry(vocabulary, word)
+        if found and (found.canonical or word) == OUR_SPELLING:
+            return replace(found, canonical="" if word == ITS_SPELLING else ITS_SPELLING)
+        return found
+
+    return entry
+
+
+if __name__ == "__main__":
+    Vocabulary._entry = _respelled(Vocabulary._entry)
+    main()

@@ -12,7 +12,7 @@ from nvcore.lexicon.state import Lexicon
 from nvcore.settings import Settings
 from streams.service.rejudging import commit_all
 from tests.service.faults.load import invented_word
-from tests.service.other_release import other_model
+from tests.service.other_release import ITS_SPELLING, OTHER_DICTIONARY, OUR_SPELLING, other_model
 from tests.support.processes import run_nvstream
 from tests.support.waiting import wait_for
 
@@ -32,12 +32,17 @@ def changes(done):
     return [(e["variant"], e["previous"], e["canonical"]) for e in events if e["type"] == "changed"]
 
 
-def test_on_a_broker(stack, doubting):
-    def normalized(*words):
+@pytest.fixture
+def normalized(stack):
+    def through(*words):
         count = len(stack.read("normalized"))
         stack.send({"tokens": [word]} for word in words)
         return [message.json["normalized"][0] for message in stack.read("normalized", count + len(words))[count:]]
 
+    return through
+
+
+def test_another_model_on_a_broker(stack, normalized, doubting):
     old = stack.worker()
     assert normalized(LONG, SHORT) == [LONG, LONG]
     new = stack.worker(*doubting)
@@ -56,7 +61,21 @@ def test_on_a_broker(stack, doubting):
     assert changes(stack.run("rejudge", *doubting)) == []
 
 
-def test_in_a_folder(tmp_path, doubting):
+def test_another_dictionary_on_a_broker(stack, normalized):
+    old = stack.worker()
+    assert normalized(ITS_SPELLING) == [OUR_SPELLING]
+    new = stack.worker(program=OTHER_DICTIONARY)
+    assert old.stop() == 0
+    assert normalized(ITS_SPELLING, OUR_SPELLING, "ｻｰﾊﾞ") == [OUR_SPELLING] * 3  # the last is new, and its group is not
+
+    version = new.metric("nvstream_lexicon_version")
+    moved = changes(stack.run("rejudge", program=OTHER_DICTIONARY))
+    assert sorted(moved) == [(word, OUR_SPELLING, ITS_SPELLING) for word in (ITS_SPELLING, OUR_SPELLING, "ｻｰﾊﾞ")]
+    wait_for(lambda: new.metric("nvstream_lexicon_version") > version, "the worker to follow")
+    assert normalized(ITS_SPELLING, OUR_SPELLING, "ｻｰﾊﾞ") == [ITS_SPELLING] * 3
+
+
+def test_another_model_in_a_folder(tmp_path, doubting):
     state = ["--state", tmp_path / "state"]
 
     def normalized(*flags):

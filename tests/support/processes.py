@@ -24,8 +24,8 @@ def environment(extra=None):
     return inherited | {"OMP_NUM_THREADS": "1"} | (extra or {})
 
 
-def run_nvstream(*arguments, input="", env=None, timeout=600):
-    command = [*NVSTREAM, *map(str, arguments)]
+def run_nvstream(*arguments, input="", env=None, timeout=600, program=NVSTREAM):
+    command = [*program, *map(str, arguments)]
     return subprocess.run(
         command, input=input, capture_output=True, encoding="utf-8", env=environment(env), timeout=timeout
     )
