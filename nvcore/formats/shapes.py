@@ -112,7 +112,7 @@ class _ConlluBlocks(_Blocks):
                 self._finish()
         elif line.startswith("#"):
             if comment := self._COMMENT.match(line):
-                self._comments[comment[1]] = comment[2]
+                self._comments[comment[1]] = comment[2].strip() if comment[1] == "sent_id" else comment[2]
         elif len(columns) != 10 or not (word_id := self._ID.fullmatch(columns[0])):
             self._refuse(number, InputError("expected CoNLL-U: an id and nine more columns, with tabs between them"))
         elif not word_id[1]:  # a range such as 1-2 repeats its words, and 1.1 is not in the text

@@ -49,10 +49,14 @@ class _Layout:
 
 
 _PAIRS = _Layout(
-    {"a": _FIRST_WORD, "b": _SECOND_WORD, "label": "label|ラベル|正解", "similarity": "(context)?similarity"}, 2, 3
+    {"word_a": _FIRST_WORD, "word_b": _SECOND_WORD, "label": "label|ラベル|正解", "similarity": "(context)?similarity"},
+    2,
+    3,
 )
 _TERMS = _Layout({"term": f"({_WORD})s?|vocabulary", "count": "count|freq(uency)?|頻度|件数|出現回?数|回数"}, 1, 2)
-_RULES = _Layout({"kind": "kind|rule|action|type|種類|種別|ルール", "a": _FIRST_WORD, "b": _SECOND_WORD}, 2, 3)
+_RULES = _Layout(
+    {"kind": "kind|rule|action|type|種類|種別|ルール", "word_a": _FIRST_WORD, "word_b": _SECOND_WORD}, 2, 3
+)
 
 
 def stop(message: str) -> None:
@@ -124,6 +128,9 @@ def _read(
         rows = split_rows(chain(sample, lines), delimiter)
         head = list(islice(rows, _SAMPLE_LINES))
         first_line, header, columns = _find_start([(n, cells) for n, cells in head if isinstance(cells, list)], layout)
+        if -1 in columns[: layout.required]:
+            missing = list(layout.headings)[columns.index(-1)]
+            raise InputError(f"{source_name(path)}:{first_line - 1}: the header has no column `{missing}`; add it")
         for line, cells in chain(head, rows):
             try:
                 if isinstance(cells, InputError):

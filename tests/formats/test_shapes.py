@@ -39,7 +39,7 @@ SAMPLES = {
         [{"tokens": ["表", " ", "\t", "EOS"]}, {"tokens": []}, {"tokens": ["円"]}],
     ),
     "conllu": (
-        "# newdoc\n# sent_id = s1\n# text = 表の\n"
+        "# newdoc\n# sent_id = s1 \n# text = 表の\n"
         + "".join(conllu(*word) for word in [("1-2", "表の"), ("1", "表"), ("1.1", "は"), ("2", "の")])
         + "\n\n"
         + conllu("1", "#"),

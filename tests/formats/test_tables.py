@@ -68,9 +68,17 @@ def test_bad_rows_are_reported_by_line_and_the_rest_is_read(saved):
         assert report.startswith(f"{path}:{start}")
 
 
-def test_a_header_that_lacks_a_word_column_is_not_read_by_position(saved):
-    with pytest.raises(InputError, match=":2: expected two words"):
-        list(read_pairs(saved("word_b,label,similarity\nサーバ,1,0.5\n")))
+@pytest.mark.parametrize(
+    ("read", "text", "missing"),
+    [
+        (read_pairs, "word_b,label,similarity\nサーバ,1,0.5\n", "word_a"),
+        (read_pairs, "word_a,label\nサーバ,1\n", "word_b"),
+        (read_rules, "word_a,word_b\nサーバ,サーバー\n", "kind"),
+    ],
+)
+def test_a_column_that_the_header_lacks_is_named_and_not_read_by_position(saved, read, text, missing):
+    with pytest.raises(InputError, match=f":1: the header has no column `{missing}`"):
+        list(read(saved(text)))
 
 
 def test_shift_jis_needs_its_flag(saved):

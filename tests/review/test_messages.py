@@ -46,8 +46,9 @@ def test_the_input_schema_has_the_real_limit():
 
 def test_the_topics_match_their_schemas(stack):
     stack.worker("--apply-threshold", 1, "--suggest-threshold", 0.1)
-    stack.send([{"text": "ｻｰﾊﾞは1,000円"}, {"tokens": ["ズンダリンガー", "ズンダリンガ"]}])
-    documents = [message.json for message in stack.read("normalized", 2)]
+    tokens = ["ハード", "・", "ディスク"], ["ズンダリンガー", "と", "ズンダリンガ"]
+    stack.send([*({"tokens": each} for each in tokens), {"text": "ｻｰﾊﾞは1,000円"}])
+    documents = [message.json for message in stack.read("normalized", 3)]
     assert stack.run("rule", "canonical", "サーバ").returncode == 0
 
     def all_kinds():
