@@ -16,11 +16,11 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.packed import EditHashes, EditPatterns, Hashes, Indices, PackedTerms, spread
+from nvcore.lexicon.packed import EditHashes, EditPatterns, Hashes, HashFilter, Indices, PackedTerms, spread
 
 __all__ = ["EditPatterns", "NeighbourIndex"]
 
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 
 _NUMBER_BITS = np.uint64(32)
 _NUMBER = np.uint64(2**32 - 1)
@@ -29,24 +29,27 @@ _SLOTS_AT_ONCE = 1 << 15  # keeps the temporary arrays in the processor's cache
 _HITS_AT_ONCE = 1 << 16
 _SMALL_SEGMENT = 1024  # terms; merging into one this small is cheaper than searching another
 _SEGMENT_RATIO = 12
+_FILTER_BITS_PER_KEY = 12
 _ANY_CHARACTER = -1
 
 
 @dataclass(frozen=True)
 class _Probes:
-    """Keys to look up, in ascending order, which makes the binary searches share cache lines."""
+    """The keys that may be filed, in ascending order, which makes the binary searches share cache lines."""
 
     keys: Hashes
     queries: Indices
     optional_at: Indices  # the position at which a hit must have a character that the patterns let go
 
     @classmethod
-    def of(cls, keys: Hashes, queries: Indices, optional_at: Indices) -> Self:
-        order = keys.argsort()
-        return cls(keys[order] & _KEY, queries[order], optional_at[order])
+    def of(cls, keys: Hashes, queries: Indices, optional_at: Indices, filed: HashFilter) -> Self:
+        keys = keys & _KEY
+        likely = filed.passing(keys)
+        order = likely[keys[likely].argsort()]
+        return cls(keys[order], queries[order], optional_at[order])
 
     @classmethod
-    def around(cls, terms: PackedTerms, patterns: EditPatterns | None) -> Self:
+    def around(cls, terms: PackedTerms, patterns: EditPatterns | None, filed: HashFilter) -> Self:
         edits = EditHashes(terms)
         slots = edits.is_character.nonzero()[0]
         if patterns is None:
@@ -62,6 +65,7 @@ class _Probes:
             np.concatenate([substitutes, edits.deleted(deleted), edits.widened()]),
             np.concatenate([edits.owners[replaced], edits.owners[deleted], edits.owners]),
             np.concatenate([np.full(len(replaced) + len(deleted), _ANY_CHARACTER), edits.positions]),
+            filed,
         )
 
 
@@ -136,6 +140,7 @@ class NeighbourIndex:
 
     def __init__(self, terms: Iterable[str] = ()) -> None:
         self._segments: list[_Segment] = []
+        self._filed = HashFilter.with_room(0)  # the keys of all segments
         self._waiting: dict[str, None] = {}
         self.add(terms)
         self._file_waiting()
@@ -159,7 +164,7 @@ class NeighbourIndex:
         self._file_waiting()
         answers: list[list[str]] = [[] for _ in terms]
         for first, part in PackedTerms.of(terms).parts(_SLOTS_AT_ONCE):
-            probes = _Probes.around(part, patterns)
+            probes = _Probes.around(part, patterns, self._filed)
             for segment in self._segments:
                 for query, found in segment.at_distance(1, terms[first : first + len(part)], probes, patterns):
                     answers[first + query] += found
@@ -172,21 +177,21 @@ class NeighbourIndex:
         for segment in self._segments:
             whole = whole.followed_by(segment)
         folder.mkdir(parents=True, exist_ok=True)
-        codes, starts, entries = _files(folder)
-        np.save(codes, whole.terms.codes)
-        np.save(starts, whole.terms.starts)
-        np.save(entries, whole.entries)
+        arrays: list[np.ndarray] = [whole.terms.codes, whole.terms.starts, whole.entries, self._filed.bits]
+        for path, array in zip(_files(folder), arrays, strict=True):
+            np.save(path, array)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Map a saved index into memory, where processes share it. Terms added later stay out of the files."""
         try:
-            codes, starts, entries = (np.asarray(np.load(path, mmap_mode="r")) for path in _files(folder))
+            codes, starts, entries, bits = (np.asarray(np.load(path, mmap_mode="c")) for path in _files(folder))
         except (OSError, ValueError, EOFError) as error:
             raise StorageError(f"the index in {folder} cannot be read ({error}); delete the folder") from error
-        if not (len(starts) and starts[-1] == len(codes) == len(entries)):
+        if not (len(starts) and starts[-1] == len(codes) == len(entries) <= 8 * len(bits)):
             raise StorageError(f"the files of the index in {folder} do not belong together; delete the folder")
         index = cls()
+        index._filed = HashFilter(bits)
         if len(entries):
             index._segments.append(_Segment(PackedTerms(codes, starts), entries))
         return index
@@ -196,7 +201,8 @@ class NeighbourIndex:
             return terms
         new = [True] * len(terms)
         for first, part in PackedTerms.of(terms).parts(_SLOTS_AT_ONCE):
-            probes = _Probes.of(EditHashes(part).whole, np.arange(len(part)), np.full(len(part), _ANY_CHARACTER))
+            anywhere = np.full(len(part), _ANY_CHARACTER)
+            probes = _Probes.of(EditHashes(part).whole, np.arange(len(part)), anywhere, self._filed)
             for segment in self._segments:
                 for query, _ in segment.at_distance(0, terms[first : first + len(part)], probes):
                     new[first + query] = False
@@ -210,12 +216,24 @@ class NeighbourIndex:
         if not terms:
             return
         segment = _Segment.of(PackedTerms.of(terms))
+        self._add_to_filter(segment)
         while self._segments and len(self._segments[-1].terms) < max(
             _SMALL_SEGMENT, _SEGMENT_RATIO * len(segment.terms)
         ):
             segment = self._segments.pop().followed_by(segment)
         self._segments.append(segment)
 
+    def _add_to_filter(self, new: _Segment) -> None:
+        segments = [*self._segments, new]
+        bits = _FILTER_BITS_PER_KEY * sum(len(segment.entries) for segment in segments)
+        if bits > 8 * len(self._filed.bits):
+            self._filed = HashFilter.with_room(bits)
+        else:
+            segments = [new]
+        for segment in segments:
+            for start in range(0, len(segment.entries), _SLOTS_AT_ONCE):
+                self._filed.add(segment.entries[start : start + _SLOTS_AT_ONCE] & _KEY)
+
 
 def _files(folder: Path) -> list[Path]:
-    return [folder / f"{name}-{INDEX_FORMAT}.npy" for name in ("codes", "starts", "entries")]
+    return [folder / f"{name}-{INDEX_FORMAT}.npy" for name in ("codes", "starts", "entries", "filter")]

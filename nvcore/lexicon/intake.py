@@ -1,7 +1,7 @@
 """Learns what a batch of documents needs: its tokens, then its runs, then those runs as they would be rewritten."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, compress, filterfalse, repeat
 
 from nvcore.lexicon.learner import Cuts, Learner
 from nvcore.lexicon.roles import SPANS, role_of_unlisted
@@ -15,27 +15,31 @@ class Intake:
 
     def take(self, batch: Sequence[Sequence[str]]) -> None:
         """Stops early when the record is large or the lexicon full; the next record goes on from there."""
+        draft, known = self._draft, self._draft.lexicon.roles
         tokens = dict.fromkeys(chain.from_iterable(batch))
-        if not (self.take_terms(tokens) and self._draft.pins.phrases):
+        new = dict.fromkeys(filterfalse(known.__contains__, tokens))
+        if not (self.take_terms(new) and draft.pins.phrases):
             return
-        canonicals = {token: self._canonical(token) for token in tokens}
-        role_of = {token: self._role(canonical) for token, canonical in canonicals.items()}.__getitem__
-        runs = {
-            tuple(document[match.start() : match.end()]): None
-            for document in batch
-            for match in SPANS.finditer("".join(map(role_of, document)))
-        }
+        # Most tokens stand as the lexicon has them, and cost no Python code.
+        codes = dict(zip(tokens, map(known.get, tokens, repeat("")), strict=True))
+        codes.update({token: self._code(token) for token in new.keys() | (draft.canonicals.keys() & tokens)})
+        runs: dict[tuple[str, ...], bool] = {}  # whether one of its tokens is rewritten
+        for document in batch:
+            for match in SPANS.finditer("".join(map(codes.__getitem__, document))):
+                start, end = match.span()
+                if end - start > 1:
+                    runs[tuple(document[start:end])] = not match[0].islower()
+        rewritten = [tuple(map(self._canonical, run)) for run in compress(runs, runs.values())]
         if self.take_terms(_first_cuts(runs)):
-            rewritten = (tuple(map(canonicals.__getitem__, run)) for run in runs)
-            self.take_terms(_first_cuts({run: None for run in rewritten if run not in runs}))
+            self.take_terms(_first_cuts(run for run in rewritten if run not in runs))
 
     def take_terms(self, terms: Cuts) -> bool:
         draft, lexicon = self._draft, self._draft.lexicon
         wanted = {
             # A token padded past the limit with invisible characters is learned without them.
-            term if len(term) <= MAX_TERM_LENGTH else plain_form(term): tokens
-            for term, tokens in terms.items()
-            if term not in lexicon.roles and self._must_learn(term)
+            term if len(term) <= MAX_TERM_LENGTH else plain_form(term): terms[term]
+            for term in filterfalse(lexicon.roles.__contains__, terms)
+            if self._must_learn(term)
         }
         room = draft.pins.max_vocabulary - len(lexicon)
         return self._learner.learn(
@@ -46,11 +50,14 @@ class Intake:
         as_it_is = token in self._draft or self._draft.pins.suggest_only
         return self._draft.canonical(token if as_it_is else plain_form(token))
 
-    def _role(self, canonical: str) -> str:
-        return self._draft.role(canonical) if canonical in self._draft else role_of_unlisted(canonical)
+    def _code(self, token: str) -> str:
+        """The token's role as the lexicon would write it."""
+        canonical = self._canonical(token)
+        role = self._draft.role(canonical) if canonical in self._draft else role_of_unlisted(canonical)
+        return role if canonical == token else role.upper()
 
 
-def _first_cuts(runs: dict[tuple[str, ...], None]) -> Cuts:
+def _first_cuts(runs: Iterable[tuple[str, ...]]) -> Cuts:
     cuts: dict[str, tuple[str, ...]] = {}
     for run in runs:
         cuts.setdefault("".join(run), run)

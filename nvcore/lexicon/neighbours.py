@@ -1,7 +1,7 @@
 """Finds the learned and built-in terms one likely edit away from a new term."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from nvcore.lexicon.index import EditPatterns, NeighbourIndex
 from nvcore.lexicon.state import Lexicon
@@ -18,21 +18,24 @@ class Neighbours:
         self._patterns = EditPatterns(judge.model.patterns)
         self._builtin = judge.speller.vocabulary.index
         self._learned = NeighbourIndex()
+        self._ahead: set[str] = set()  # indexed while they were judged, so not again once they are accepted
         self._log_id: str | None = None
         self._followed = 0
 
     def follow(self, lexicon: Lexicon) -> None:
         """Index the terms that the lexicon has gained."""
         if self._log_id not in (None, lexicon.log_id) or self._followed > len(lexicon):
-            self._learned, self._followed = NeighbourIndex(), 0
+            self._learned, self._ahead, self._followed = NeighbourIndex(), set(), 0
         newest = list(islice(reversed(lexicon.roles), len(lexicon) - self._followed))
-        self._learned.add(filter(can_have_neighbours, reversed(newest)))
+        self._learned.add(filter(can_have_neighbours, filterfalse(self._ahead.__contains__, reversed(newest))))
+        self._ahead.clear()
         self._log_id, self._followed = lexicon.log_id, len(lexicon)
 
     def learned(self, terms: Sequence[str], remember: bool) -> list[list[str]]:
         """Neighbours in the lexicon and among these terms. Some may not have been accepted into it."""
         if remember:
             self._learned.add(terms)
+            self._ahead.update(terms)
             return self._learned.neighbours_of(terms, self._patterns)
         among = NeighbourIndex(terms).neighbours_of(terms, self._patterns)
         return [a + b for a, b in zip(self._learned.neighbours_of(terms, self._patterns), among, strict=True)]

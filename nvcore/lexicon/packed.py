@@ -77,6 +77,34 @@ class PackedTerms:
         return [text[start : stop - 1] for start, stop in pairwise([0, *sizes.cumsum().tolist()])]
 
 
+class HashFilter:
+    """A bit for each hash, set if a hash that begins like it was added.
+
+    Nearly every edited term is absent. One bit says so, where a binary search would miss the cache 20 times.
+    """
+
+    def __init__(self, bits: NDArray[np.uint8]) -> None:
+        self.bits = bits
+        self._shift = np.uint64(62 - len(bits).bit_length())
+
+    @classmethod
+    def with_room(cls, bits: int) -> Self:
+        """An empty filter of at least this many bits."""
+        return cls(np.zeros(1 << (bits >> 3).bit_length(), np.uint8))
+
+    def add(self, hashes: Hashes) -> None:
+        np.bitwise_or.at(self.bits, *self._places(hashes))
+
+    def passing(self, hashes: Hashes) -> Indices:
+        """Which of the hashes may have been added."""
+        places, masks = self._places(hashes)
+        return np.flatnonzero(self.bits.take(places) & masks != 0)
+
+    def _places(self, hashes: Hashes) -> tuple[Indices, NDArray[np.uint8]]:
+        places = (hashes >> self._shift).view(np.int64)
+        return places >> 3, np.left_shift(1, places.astype(np.uint8) & 7)
+
+
 class EditHashes:
     """The hash of each term, and for each slot the hash of its term edited there."""
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from nvcore.lexicon.packed import EditHashes, Hashes, Indices, PackedTerms
+from nvcore.lexicon.packed import EditHashes, Hashes, HashFilter, Indices, PackedTerms
 
 MAX_TERM_LENGTH = 64
 SLOTS_AT_ONCE = 1 << 15
@@ -43,21 +43,15 @@ class Vocabulary:
         self.is_first[self._numbers] = True
         self.counts = np.zeros(len(hashes), np.int64)
         self.counts[self._numbers] = np.add.reduceat(counts[order], runs)
-
-        # Nearly every rewritten term is absent. One bit says so, where a binary search would miss the cache 20 times.
-        bits = (_FILTER_BITS_PER_TERM * (len(runs) + 1)).bit_length()
-        self._shift = np.uint64(64 - bits)
-        self._filter = np.zeros(1 << bits - 3, np.uint8)
-        places = (self._hashes >> self._shift).view(np.int64)
-        np.bitwise_or.at(self._filter, places >> 3, 1 << (places.astype(np.uint8) & 7))
+        self._filter = HashFilter.with_room(_FILTER_BITS_PER_TERM * len(runs))
+        self._filter.add(self._hashes)
 
     def __len__(self) -> int:
         return len(self._hashes)
 
     def find(self, hashes: Hashes) -> tuple[Indices, Indices]:
         """Which of the hashes are those of terms, and the numbers of these terms."""
-        places = (hashes >> self._shift).view(np.int64)
-        likely = (self._filter[places >> 3] >> (places.astype(np.uint8) & 7) & 1).nonzero()[0]
+        likely = self._filter.passing(hashes)
         ranks = self._hashes.searchsorted(hashes[likely])
         found = self._hashes.take(ranks, mode="clip") == hashes[likely]
         return likely[found], self._numbers[ranks[found]]

@@ -1,6 +1,7 @@
 """`nvstream normalize`: the worker's engine over files, with no broker."""
 
 import contextlib
+import gc
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -70,6 +71,7 @@ def command(
         engine = Engine(settings, folder.lexicon if folder else None)
         if mismatch := engine.pin_mismatch():
             click.echo(mismatch, err=True)
+        gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
         events = stack.enter_context(variants.open("wb")) if variants else None
         for documents in read_documents(files, shape, encoding, refusals, DocumentDecoder(engine.tokenize, field)):
             if folder:

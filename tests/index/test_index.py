@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from nvcore.errors import StorageError
 from nvcore.lexicon import index as index_module
 from nvcore.lexicon.index import EditPatterns, NeighbourIndex
+from nvcore.lexicon.packed import HashFilter
 
 # Few letters, so that neighbours abound: astral ones, both halves of a surrogate pair, NUL and a line break.
 ALPHABET = "aアー𠮷😀\U0010ffff\ud842\udfb7\0\n"
@@ -70,6 +71,14 @@ def test_a_saved_index_answers_alike_and_takes_new_terms(tmp_path, size):
     saved = len(terms)
     check_while_adding(rng, NeighbourIndex.open(tmp_path), terms)
     assert len(NeighbourIndex.open(tmp_path)) == saved
+
+
+def test_the_filter_passes_all_that_was_added_and_little_else():
+    added, others = np.random.default_rng(8).integers(2**64, size=(2, 10_000), dtype=np.uint64)
+    filed = HashFilter.with_room(12 * len(added))
+    filed.add(added)
+    assert len(filed.passing(added)) == len(added)
+    assert len(filed.passing(others)) < len(others) / 10
 
 
 def test_a_transposition_and_the_word_itself_are_not_neighbours():
