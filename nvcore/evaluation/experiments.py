@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from nvcore.errors import InputError
-from nvcore.evaluation.folds import assign_folds, connected_groups
+from nvcore.evaluation.folds import assign_folds, leakless_groups
 from nvcore.evaluation.measures import Answers, Contest, Measures, paired_bootstrap
 from nvcore.evaluation.methods import (
     CrossValidation,
@@ -67,7 +67,7 @@ def run_experiments(
     if not pairs:
         raise InputError("the table has no row labelled 1 or 0")
     labels = np.array([pair.label for pair in pairs])
-    groups = connected_groups([(pair.word_a, pair.word_b) for pair in pairs])
+    groups = leakless_groups(pairs)
     validation = CrossValidation(labels, assign_folds(groups, labels, folds, seed), seed)
     comparisons, ablations = _methods(pairs, featurize(pairs), validation)
     scored = [(method, method.score()) for method in track(comparisons + ablations)]

@@ -4,20 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from nvcore.errors import InputError
 from nvcore.text.folding import fold
+from nvcore.training.pairs import LabelledPair, connected_groups
 
 
-def connected_groups(pairs: Sequence[tuple[str, str]]) -> NDArray[np.int64]:
-    """A number for each pair, equal for pairs that are linked through shared words, in any width or case."""
-    numbers: dict[str, int] = {}
-    ends = np.array([[numbers.setdefault(fold(word).casefold(), len(numbers)) for word in pair] for pair in pairs])
-    graph = coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(numbers), len(numbers)))
-    groups: NDArray[np.int64] = connected_components(graph, directed=False)[1][ends[:, 0]].astype(np.int64)
-    return groups
+def leakless_groups(pairs: Sequence[LabelledPair]) -> NDArray[np.int64]:
+    """The connected groups, where a word in another width or case is still the word that was trained on."""
+    plain = [LabelledPair(fold(a).casefold(), fold(b).casefold(), label) for a, b, label, _ in pairs]
+    return np.array(connected_groups(plain), np.int64)
 
 
 def assign_folds(groups: NDArray[np.int64], labels: NDArray[np.bool_], folds: int, seed: int) -> NDArray[np.int64]:

@@ -56,15 +56,10 @@ def command(
     from nvcore.evaluation.experiments import run_experiments
     from nvcore.evaluation.summary import as_data, as_markdown
     from nvcore.formats.tables import read_pairs
-    from nvcore.training.pairs import LabelledPair, bundled_pairs
+    from nvcore.training.pairs import bundled_pairs, labelled
 
     refusals = Refusals()
-    pairs = [
-        LabelledPair(row.word_a, row.word_b, row.label, row.similarity)
-        for table in tables
-        for row in read_pairs(table, encoding, refusals, labelled=True)
-        if row.label is not None
-    ]
+    pairs = [pair for table in tables for pair in labelled(read_pairs(table, encoding, refusals, labelled=True))]
     console = Console(stderr=True)
     report = run_experiments(
         pairs if tables else bundled_pairs(),

@@ -5,9 +5,14 @@ import pytest
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 from nvcore.errors import InputError
-from nvcore.evaluation.folds import assign_folds, connected_groups
+from nvcore.evaluation.folds import assign_folds, leakless_groups
 from nvcore.evaluation.measures import Contest, Measures, paired_bootstrap
 from nvcore.evaluation.methods import CrossValidation, aramaki_features, only_groups
+from nvcore.training.pairs import LabelledPair
+
+
+def groups_of(pairs):
+    return leakless_groups([LabelledPair(*pair, True) for pair in pairs])
 
 
 def noisy(labels, share, rng):
@@ -19,7 +24,7 @@ def test_no_word_is_in_two_folds_and_every_fold_has_both_labels(seed):
     rng = random.Random(seed)
     pairs = [(f"語{rng.randrange(900)}", f"語{rng.randrange(900)}") for _ in range(300)]
     labels = np.array([rng.random() < 0.1 for _ in pairs])
-    folds = assign_folds(connected_groups(pairs), labels, 5, seed)
+    folds = assign_folds(groups_of(pairs), labels, 5, seed)
     homes = {}
     for pair, fold in zip(pairs, folds, strict=True):
         assert {homes.setdefault(word, fold) for word in pair} == {fold}
@@ -28,7 +33,7 @@ def test_no_word_is_in_two_folds_and_every_fold_has_both_labels(seed):
 
 
 def test_words_that_differ_only_in_width_or_case_link_their_rows():
-    groups = connected_groups([("サーバ", "サーバー"), ("ｻｰﾊﾞ", "Server"), ("server", "serve"), ("ビル", "ビール")])
+    groups = groups_of([("サーバ", "サーバー"), ("ｻｰﾊﾞ", "Server"), ("server", "serve"), ("ビル", "ビール")])
     assert groups.tolist() == [0, 0, 0, 1]
 
 
