@@ -47,6 +47,29 @@ def test_a_rule_binds_announces_and_can_be_undone(state, rule, arguments, words,
     assert canonical_forms(state, *words) == before
 
 
+@pytest.mark.parametrize("seen", [("ズンダリンガー", "ズンダリンガ"), ("ズンダリンガ", "ズンダリンガー")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_undo_brings_back_the_canonical_form_that_was(state, rule, seen, order):
+    before = canonical_forms(state, *seen)
+    assert len(set(before)) == 1
+    rule("apart", *seen[::order])
+    rule("undo", 1)
+    assert canonical_forms(state, *seen) == before
+
+
+@pytest.mark.parametrize("answer", ["merge サーバ サーバー", "apart サーバー サーバ"])
+def test_an_undone_answer_puts_its_suggestion_back(state, rule, answer):
+    def queue():
+        with StateFolder(state) as folder:
+            return list(folder.lexicon.suggestions)
+
+    canonical_forms(state, "サーバ", flags=["--suggest-only"])
+    rule(*answer.split())
+    assert queue() == []
+    rule("undo", 1)
+    assert queue() == [("サーバ", "サーバー")]
+
+
 def test_house_style_reaches_spellings_and_compounds_that_come_later(state, rule):
     rule("canonical", "サーバ")
     assert canonical_forms(state, "サーバー", "ｻｰﾊﾞｰ", "メールサーバー") == ["サーバ", "サーバ", "メールサーバ"]

@@ -45,7 +45,12 @@ def test_the_list_holds_still_under_the_pointer(site, page):
 def test_suggestions_are_decided_by_keyboard_alone(start_site, page):
     site = start_site("--suggest-only")
     words = ["サーバ", "ユーザ", "プリンタ"]
-    assert site.stream(*words) == words
+
+    def stream(*words):
+        """With particles between them, or they would be a compound too."""
+        return site.stream(*" と ".join(words).split())[::2]
+
+    assert stream(*words) == words
     page.goto(site.link)
     expect(page.locator("#notice")).to_contain_text("Suggest-only")
     rows = page.locator("#suggestions .cards > li")
@@ -55,12 +60,12 @@ def test_suggestions_are_decided_by_keyboard_alone(start_site, page):
     page.keyboard.type("sjar")
     expect(rows).to_have_count(1)
     assert rules_of(site) == [("apart", third, f"{third}ー"), ("merge", second, f"{second}ー")]
-    assert site.stream(first, second, third) == [first, f"{second}ー", third]
+    assert stream(first, second, third) == [first, f"{second}ー", third]
     expect(rows).to_be_focused()
 
     page.keyboard.type("uu")
     expect(page.locator("#rule-count")).to_have_text("0")
-    assert site.stream(*words) == words
+    assert stream(*words) == words
     expect(rows).to_have_count(3)
 
 
