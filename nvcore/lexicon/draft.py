@@ -5,6 +5,7 @@ import uuid
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Container, Iterable
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from nvcore.lexicon.phrases import Terms
@@ -147,9 +148,19 @@ class Draft:
                 announce("discovered", term, canonical, why)
             if (key := self._key_of.get(term)) and lexicon.keys.get(key) != term:
                 record.keys[key] = term
-            if term in self._suggestions and known is None:
+            if term in self._suggestions and (known is None or self._is_undecided(term)):
                 announce("suggested", term, *self._suggestions[term])
         return record
+
+    def _is_undecided(self, term: str) -> bool:
+        """Whether a known term's suggestion goes back into the queue, as after its answer was undone."""
+        pair = term, self._suggestions[term][0]
+        is_answered = not self._ruled_words.isdisjoint((frozenset(pair), frozenset([term])))
+        return self.canonicals[term] == term and not is_answered and pair not in self.lexicon.suggestions
+
+    @cached_property
+    def _ruled_words(self) -> set[frozenset[str]]:
+        return {frozenset(rule.words) for rule in self.rules}
 
     def _unlearned(self, term: str) -> str:
         """What the term came out as while the lexicon did not hold it."""

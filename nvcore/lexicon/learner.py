@@ -21,6 +21,7 @@ _TERMS_AT_ONCE = 1000
 _MAX_CANDIDATES = 8  # a flood of near-identical terms must not make each one dearer than the last
 _MAX_MEMBERS_CHECKED = 8
 _MAX_RESPELLINGS = 4
+_LOWEST_TELLING_LEVEL = 15  # below it, a count is a few chance occurrences
 _SHORT_KANA = re.compile(f"[{HIRAGANA}ー]{{1,4}}").fullmatch
 
 
@@ -83,7 +84,7 @@ class Learner:
     def _respell(self, term: str, tokens: Sequence[str] | None) -> tuple[str, str | None, Why]:
         spelling = self._speller.spell(term, tokens, self._canonical_of_word)
         if self._ruled and (ruled := self._as_ruled(term, spelling.standard, spelling.pieces)):
-            return plain_form(ruled), None, Why(1.0, "dictionary", "a rule decides the spelling of one of its parts")
+            return plain_form(ruled), None, _BY_A_RULE
         if spelling.standard == term:
             return term, spelling.key, _ITSELF
         return plain_form(spelling.standard), None, _why_respelled(term, spelling.standard, spelling.pieces)
@@ -130,7 +131,7 @@ class Learner:
                 self._join(term, better, why)
 
     def _join(self, term: str, other: str, why: Why) -> None:
-        if self.draft.pins.suggest_only and not why.reason.startswith("a rule"):
+        if self.draft.pins.suggest_only and why is not _BY_A_RULE:
             self.draft.found(term, self.draft.role(other))
             self.draft.suggest(term, self.draft.canonical(other), why)
         else:
@@ -198,19 +199,20 @@ class Learner:
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
+        entry = self._speller.vocabulary.entry(term)
         return (
             not (self._speller.is_builtin(term) or is_counted_number(term)),
             term != term.translate(variant_kanji()),
             term.count("御"),
+            -entry.level if entry and entry.level >= _LOWEST_TELLING_LEVEL else 0,
             sum(map(self._is_outranked, self._speller.spell_alone(term).pieces)),
             term.count("・"),
             sum(map(self._case_rank, LATIN_RUN.findall(term))),
         )
 
     def _is_outranked(self, piece: str) -> bool:
-        """Whether a part has a better spelling, okurigana aside."""
-        better = self._speller.word(piece)
-        return better != piece and (kanji_of(better) != kanji_of(piece) or not kanji_of(piece))
+        """Whether a part is better written with other kanji: き損, 毀損. Kana are no reason, as 椎名林檎 shows."""
+        return kanji_of(self._speller.word(piece)) not in ("", kanji_of(piece))
 
     def _case_rank(self, word: str) -> int:
         """GitHub, then Debian, then option, then Option. A word that is also a brand (Apple) ties with itself."""
@@ -220,6 +222,7 @@ class Learner:
         return 2 if word.islower() else 3 if not entry else 1 if entry.is_name else 2
 
 
+_BY_A_RULE = Why(1.0, "dictionary", "a rule decides the spelling of one of its parts")
 _ITSELF = Why(1.0, "dictionary", "it is the standard spelling")
 
 

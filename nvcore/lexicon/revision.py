@@ -46,8 +46,9 @@ class Revision:
 
     def settle(self) -> Record:
         """Carry recent rules on to the compounds that did not fit in their own record."""
-        learner = self._learner(list(self._lexicon.rules.values()), set())
-        return self._with_compounds(learner, self._lexicon.unsettled, "a recent rule")
+        forgotten: set[str] = set()
+        learner = self._learner(list(self._lexicon.rules.values()), forgotten)
+        return self._with_compounds(learner, forgotten, self._lexicon.unsettled, "a recent rule")
 
     def rejudge(self) -> Iterator[Record]:
         """Learn every term afresh, in its first order. No record splits a group, so each leaves a sound lexicon."""
@@ -69,9 +70,10 @@ class Revision:
 
     def _change_rules(self, rules: list[Rule], changed: list[Rule], cause: str) -> Record:
         touching, terms = self._around(changed, rules)
-        learner = self._learner(rules, set(terms))
+        forgotten = set(terms)
+        learner = self._learner(rules, forgotten)
         self._relearn_ruled(learner, touching, terms)
-        return self._with_compounds(learner, [*self._lexicon.unsettled, *terms], cause)
+        return self._with_compounds(learner, forgotten, [*self._lexicon.unsettled, *terms], cause)
 
     def _around(self, changed: list[Rule], rules: list[Rule]) -> tuple[list[Rule], list[str]]:
         """The rules and the terms that a change can reach through groups and other rules."""
@@ -90,20 +92,21 @@ class Revision:
                 if member not in terms:
                     terms[member] = None
                     waiting += (word for rule in rules_of[member] for word in rule.words)
-        return [rule for rule in rules if rule.words[0] in terms], list(terms)
+        # In their first order, since of equal spellings the first seen leads, and an undo must bring that one back.
+        oldest_first = dict.fromkeys(filter(terms.__contains__, lexicon.roles)) | terms
+        return [rule for rule in rules if rule.words[0] in terms], list(oldest_first)
 
     def _relearn_ruled(self, learner: Learner, rules: list[Rule], terms: list[str]) -> None:
         learner.learn(terms)
         enforce(rules, learner.draft)
         learner.respect_rules()
 
-    def _with_compounds(self, learner: Learner, words: list[str], cause: str) -> Record:
-        """Finish a record with the compounds of these words, as many as fit."""
+    def _with_compounds(self, learner: Learner, forgotten: set[str], words: list[str], cause: str) -> Record:
+        """Finish a record with the compounds of these words, as many as fit. `forgotten` is its draft's."""
         draft = learner.draft
         learner.respect_rules()
         groups = self._compounds_of(learner, set(words))
-        assert isinstance(draft.forgotten, set)
-        draft.forgotten.update(term for group in groups for term in group)
+        forgotten.update(term for group in groups for term in group)
         first = list(draft.canonicals)
         learner.learn([term for group in groups for term in group])
         for term in draft.canonicals:
@@ -136,6 +139,7 @@ class Revision:
         done: set[str] = set()
         differing = draft.record()
         changed = {*differing.roles, *differing.canonicals, *differing.keys.values()}
+        changed.update({event.variant for event in differing.events}.intersection(first))  # reopened suggestions
         for term in (term for term in draft.canonicals if term in changed):
             if len(chunk) >= _TERMS_PER_RECORD and term not in first:
                 yield chunk

@@ -18,7 +18,9 @@ OTHER = "x"
 
 # The lexicon writes a role in upper case if the term has another canonical form. So this finds each run of
 # tokens that may be a phrase, and each rewritten token outside one.
-SPANS = re.compile(r"(?i:p?[ndf](?:[ndfs]|j[ndf]|(?<=d)cd|(?<=df)od(?:od)*)++|p[ndf])|[A-Z]")
+# It starts with a set of characters, which lets the search skip the other tokens at no cost.
+_MORE = "(?:[ndfs]|j[ndf]|(?<=d)cd|(?<=df)od(?:od)*)"
+SPANS = re.compile(f"[pndfA-Z](?:(?=[^x])(?i:(?<=[ndf]){_MORE}++|(?<=p)[ndf]{_MORE}*+)|(?<=[A-Z]))")
 
 _FIXED = {
     **dict.fromkeys("分条項号章節款", FRACTION),

@@ -45,7 +45,7 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.roles)
 
-    def __contains__(self, term: str) -> bool:
+    def __contains__(self, term: object) -> bool:
         return term in self.roles
 
     @property

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from nvcore.text import numerals
-from nvcore.text.keys import case_key, match_key
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, case_key, match_key
 from nvcore.text.scripts import KATAKANA, has_kanji, is_katakana, is_subsequence, kanji_of, script
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.builtin import Vocabulary
@@ -123,8 +123,11 @@ class Speller:
         entry = self.vocabulary.entry(piece)
         if not entry or numerals.is_counter(better):
             return True
-        if entry.is_name or entry.is_open or is_katakana(piece) or piece.isascii():
-            return not (entry.is_name or entry.is_open) and (bool(is_katakana(better)) or better.isascii())
+        if entry.is_name or entry.is_open or piece.isascii():
+            return not (entry.is_name or entry.is_open) and better.isascii()
+        if is_katakana(piece):  # a short one may be a name here: マリーン朝 is no マリン朝
+            only_length_inside = len(piece) < MIN_LOOSE_KATAKANA and piece.replace("ー", "") == better.replace("ー", "")
+            return bool(is_katakana(better)) and (not only_length_inside or piece.rstrip("ー") == better.rstrip("ー"))
         own, theirs = kanji_of(piece), kanji_of(better)
         return 0 < len(own) <= len(theirs) and not (own == theirs and is_subsequence(piece, better))
 

@@ -17,7 +17,7 @@ from nvcore.text.folding import fold
 from nvcore.text.keys import case_key, large_kana, reading_key, sound_key
 from nvcore.text.scripts import has_kanji, is_katakana, kanji_of, script, scripts, to_katakana, without_voicing
 from nvcore.text.sudachi import Morpheme
-from nvcore.vocabulary.tables import usage, variant_kanji
+from nvcore.vocabulary.tables import juman, variant_kanji
 
 FEATURE_GROUPS = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "X")
 FEATURE_SCHEMA = 1  # raise it when a feature changes its name or meaning, so that older models are not misread
@@ -88,14 +88,13 @@ class PairFeatures:
         morphemes = self._analyze(text)
         readings = {reading_key(entry.reading) for entry in entries}
         readings.add(reading_key("".join(m.reading if has_kanji(m.surface) else m.surface for m in morphemes)))
-        juman = usage().juman
         return Word(
             listed=bool(entries),
             readings=frozenset(readings),
             lexemes=frozenset(
                 (e.normalized, "" if is_katakana(e.normalized) else reading_key(e.reading)) for e in entries
             ),
-            juman=frozenset(word for lemma in (text, *(e.lemma for e in entries)) for word in juman.get(lemma, ())),
+            juman=frozenset(word for lemma in (text, *(e.lemma for e in entries)) for word in juman().get(lemma, ())),
             usual=morphemes[0] if len(morphemes) == 1 else None,
         )
 

@@ -91,6 +91,8 @@ class Vetoes:
             return Veto("a dot keeps letters or numbers apart")
         if has_kanji(first) and (self._is_name(first) or self._is_name(second)):
             return Veto("without the dot it is a name")
+        if len(kanji_of(part.before[-1] + part.after[0])) == 2 and self._speller.is_listed(first.replace("・", "")):
+            return Veto("without the dot it is one word")  # 質・量, 質量
         return None
 
     def _against_words(self, one: Spelling, other: Spelling) -> Veto | None:

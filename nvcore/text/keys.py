@@ -26,7 +26,8 @@ _LENGTHENING = re.compile(
     "|(?<=[アカサタナハマヤラワガザダバパャァ])ア|(?<=[イキシチニヒミリギジビピィ])イ|(?<=[ウクスツヌフムユルグズブプュ])ウ"
 )
 _GLIDE = re.compile("(?<=[イキシチニヒミリギジビピエケセテネヘメレゲゼデベペ])[ヤャ]")
-_CASED_UNITS = frozenset({"Cal", "Gal", "Mpa", "Mev", "Mhz", "Mwh", "Msv", "Mol"})
+_CASED_UNITS = frozenset("Cal Gal Mpa Mev Mhz Mwh Msv Mol Mmol Mbar Mbit Mbps".split())
+_SHORT_WORD = re.compile("[A-Za-z][a-z]{2,3}|[ei][A-Z][a-z]{2}").fullmatch
 
 
 def _as_b_sounds(katakana: str) -> str:
@@ -73,7 +74,7 @@ def case_is_notation(word: str) -> bool:
     """Whether a Latin word is long or plain enough that its case says nothing. MiB, IT and Co are not."""
     if word.isupper():
         return False  # an acronym or a constant
-    return len(word) >= 5 or (len(word) >= 3 and word[1:].islower() and word not in _CASED_UNITS)
+    return len(word) >= 5 or (bool(_SHORT_WORD(word)) and word not in _CASED_UNITS)
 
 
 def case_key(text: str) -> str:

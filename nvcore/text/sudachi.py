@@ -76,7 +76,7 @@ class Analyzer:
         if self._has_user_words:
             for morpheme in self._dictionary.lookup(word):
                 if morpheme.dictionary_id() > 0:
-                    return morpheme.normalized_form()
+                    return str(morpheme.normalized_form())
         return None
 
     def entries(self) -> Iterator[Morpheme]:

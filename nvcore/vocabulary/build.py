@@ -24,6 +24,7 @@ from nvcore.vocabulary.standard import Standards, choose_standards
 from nvcore.vocabulary.tables import usage, variant_kanji
 
 _ABOUT_AS_MANY_ENTRIES = 1_650_000
+_LEVEL_OF_A_SET_WORD = 28  # 御殿, 御中
 
 
 def build_vocabulary(folder: Path) -> None:
@@ -51,14 +52,22 @@ def _entries(table: SenseTable, standards: Standards, analyzer: Analyzer) -> Ite
         possible = {use.pos for uses in senses.values() for use in uses}
         usual = analyzer.analyze(word)[0].pos if len(possible) > 1 else next(iter(possible))
         stem = stems.get(best := links.get(word, word), best)
+        # As a prefix 御 is mostly written お or ご, which the dictionary does not list.
+        formal = (
+            word.startswith("御")
+            and word not in standards.fixed
+            and table.usage.zipf.get(word, 0) < _LEVEL_OF_A_SET_WORD
+        )
         entry = Entry(
             role=role_of_listed(word, usual, possible),
-            is_name=all(sense.is_name for sense in senses),
+            is_name=all(sense.is_name for sense in senses) and not formal,
             level=table.usage.zipf.get(word, 0),
             canonical=standards.fixed.get(word, ""),
             stem="" if stem == word else stem,
-            in_open_group=word in standards.open or (word.startswith("御") and word not in settled),
-            is_open=word in standards.open or not (word in settled or word in table.usage.zipf or word in bests),
+            in_open_group=word in standards.open or formal,
+            is_open=formal
+            or word in standards.open
+            or not (word in settled or word in table.usage.zipf or word in bests),
         )
         yield word, entry
     for name in table.usage.latin_names:

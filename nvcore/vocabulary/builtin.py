@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from nvcore.errors import StorageError
 from nvcore.lexicon.index import NeighbourIndex
-from nvcore.vocabulary.tables import USAGE_FILE, VARIANT_KANJI_FILE
+from nvcore.vocabulary.tables import JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE
 
 WORDS_FILE, KEYS_FILE, INDEX_FOLDER = "words.marisa", "keys.marisa", "index"
 
@@ -75,16 +75,21 @@ def _recipe() -> str:
         *code,
         *(package / f"lexicon/{name}.py" for name in ("roles", "index", "packed")),
         USAGE_FILE,
+        JUMAN_FILE,
         VARIANT_KANJI_FILE,
     ]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("NVSTREAM_CACHE") or platformdirs.user_cache_path("nvstream"))
+
+
 @cache
 def builtin_vocabulary() -> Vocabulary:
     """Open the vocabulary, building it first if this is its first use on the machine."""
-    root = Path(os.environ.get("NVSTREAM_CACHE") or platformdirs.user_cache_path("nvstream"))
+    root = cache_folder()
     folder = root / f"vocabulary-{_recipe()}"
     if not folder.exists():
         from nvcore.vocabulary.build import build_vocabulary

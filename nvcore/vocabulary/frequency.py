@@ -1,26 +1,34 @@
 """How often people write a spelling."""
 
 import re
+from collections import Counter
 
-from nvcore.text.scripts import KANJI, has_kanji, is_katakana
+from nvcore.text.scripts import KANJI, has_kanji, is_katakana, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.tables import Usage
+from nvcore.vocabulary.tables import Usage, juman
 
 MUCH_RARER = 8
 _UNSEEN = 5.0  # the level that we assume below wordfreq's floor of 10
 _REPRESENTATIVE = 22.0  # and for one that JUMAN's editors chose as the spelling of an everyday word
+_EVERYDAY_LEVEL = 33
 _SHORTEST_KATAKANA_PART = 3
 _DOUBLED_KANJI = re.compile(f"([{KANJI}])\\1")
 
 
 class Frequencies:
-    """wordfreq's counts, and estimates for the compounds that it counts as several words (お店, ゲートウェイ)."""
+    """The table's counts, and estimates for the compounds that it lacks."""
 
     def __init__(self, usage: Usage, analyzer: Analyzer) -> None:
         self._zipf = usage.zipf
-        self._representatives = {word.partition("/")[0] for words in usage.juman.values() for word in words}
+        self._representatives = {word.partition("/")[0] for words in juman().values() for word in words}
         self._analyzer = analyzer
         self._known: dict[str, float] = {}
+        common = (word for word, level in usage.zipf.items() if level >= _EVERYDAY_LEVEL)
+        self._everyday_kanji = {kanji for kanji, words in Counter(kanji_of("".join(common))).items() if words > 2}
+
+    def has_everyday_kanji(self, spelling: str) -> bool:
+        """Whether each of its kanji is in several common words."""
+        return self._everyday_kanji.issuperset(kanji_of(spelling))
 
     def __call__(self, spelling: str) -> float:
         """Occurrences in a billion words."""

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from nvcore.text.keys import spelling_key
-from nvcore.text.numerals import is_number
-from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of
+from nvcore.text.numerals import has_numeral, is_number
+from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.frequency import MUCH_RARER
 from nvcore.vocabulary.meanings import Meanings
 from nvcore.vocabulary.senses import Sense
-from nvcore.vocabulary.tables import variant_kanji
+from nvcore.vocabulary.tables import juman, variant_kanji
 
 Links = dict[str, str]
 Track = Callable[[list[str]], Iterable[str]]
@@ -34,24 +34,41 @@ class Linker:
         """Each spelling that has a better one, with that one. No result is itself linked."""
         shared = {spelling for spellings in self._table.spellings.values() if spellings[1:] for spelling in spellings}
         links = without_chains({spelling: self._agreed(spelling) for spelling in track(sorted(shared))})
-        for find in (self._by_long_mark, self._by_key, self._by_parts):
+        for find in (self._by_long_mark, self._by_key, self._by_parts, self._by_reading):
             links = without_chains(links | dict(find(links)))
         return links
 
     def _agreed(self, spelling: str) -> str:
         if len(spelling) < 2 or not is_japanese(spelling) or is_number(spelling):
             return spelling  # a lone character has too many readings
-        senses = self._meanings.plausible(spelling)
-        choices = {self._best(spelling, sense) for sense in senses}
-        return choices.pop() if len(choices) == 1 else spelling
+        choices = {sense: self._best(spelling, sense) for sense in self._meanings.plausible(spelling)}
+        for chosen, best in choices.items():
+            if best != spelling and all(
+                choice == best or (choice == spelling and self._follows(spelling, sense, chosen, best))
+                for sense, choice in choices.items()
+            ):
+                return best
+        return spelling
+
+    def _follows(self, spelling: str, sense: Sense, chosen: Sense, best: str) -> bool:
+        """Whether a second reading has the same headword: 廻る is filed under 回る as まわる and as めぐる."""
+        uses = self._table.uses
+        headwords = {use.lemma for use in uses[best][chosen]}
+        return (
+            bool(has_kanji(best))
+            and not sense.is_name
+            and all(use.headword in headwords for use in uses[spelling][sense])
+        )
 
     def _best(self, spelling: str, sense: Sense) -> str:
-        for other in self._ranked(sense):
-            if other == spelling:
-                break
-            uncounted = other not in self._table.usage.zipf and self._meanings.is_verb(other, sense)
+        meanings, ranked = self._meanings, self._ranked(sense)
+        for other in ranked[: ranked.index(spelling)]:
+            is_headword = meanings.is_headword(other, sense)
+            uncounted = is_headword and other not in self._table.usage.zipf and meanings.is_verb(other, sense)
             comparable = uncounted or self._frequency(other) * MUCH_RARER >= self._frequency(spelling)
-            if comparable and self._meanings.may_replace(spelling, other, sense):
+            # If the best spelling is unsafe, an odd one such as 大ぜい is no way out.
+            usual = is_headword or self._frequency(other) * MUCH_RARER >= self._frequency(ranked[0])
+            if comparable and usual and meanings.may_replace(spelling, other, sense):
                 return other
         return spelling
 
@@ -69,18 +86,20 @@ class Linker:
                 worth *= 3  # style guides write adverbs in kana
             elif is_katakana(spelling) and sense.reading:
                 worth /= 3  # for a native word, katakana is emphasis or a name
+            elif is_hiragana(spelling) and self._frequency.has_everyday_kanji(sense.lexeme):
+                worth /= 1.5  # kana are counted with their homophones
             return -worth, -self._frequency(spelling), bool(_ODD_ENDING.search(spelling)), not headword, spelling
 
         return sorted((s for s in self._table.spellings[sense] if len(s) > 1 and is_japanese(s)), key=rank)
 
     def _by_long_mark(self, links: Links) -> Iterator[tuple[str, str]]:
         """Sudachi lists タイマ apart from タイマー. At this length ー may matter (コーラ), so ask for more."""
-        uses, juman = self._table.uses, self._table.usage.juman
+        uses, words = self._table.uses, juman()
         for short in uses:
             long = short + "ー"
             if len(short) in (3, 4) and long in uses and is_katakana(short) and short not in links:
-                same_in_juman = short in juman and juman[short] == juman.get(long)
-                much_rarer = self._frequency(short) * MUCH_RARER <= self._frequency(long) and short not in juman
+                same_in_juman = short in words and words[short] == words.get(long)
+                much_rarer = self._frequency(short) * MUCH_RARER <= self._frequency(long) and short not in words
                 is_name = any(sense.is_name for word in (short, long) for sense in self._meanings.plausible(word))
                 if (same_in_juman or much_rarer) and not is_name:
                     best, other = sorted((short, links.get(long, long)), key=self._rank_among_equals)
@@ -88,7 +107,7 @@ class Linker:
 
     def _by_key(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join what the dictionary lists apart but a match key proves the same: 髙島屋 and 高島屋."""
-        groups = defaultdict(dict[str, None])
+        groups: dict[str, dict[str, None]] = defaultdict(dict)
         for spelling in self._table.uses:
             if not is_number(spelling.translate(variant_kanji())):
                 groups[spelling_key(spelling, variant_kanji())][links.get(spelling, spelling)] = None
@@ -101,7 +120,7 @@ class Linker:
 
     def _by_parts(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join compounds whose parts are linked: ユーザ名 and ユーザー名."""
-        groups = defaultdict(dict[str, None])
+        groups: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
         for spelling, senses in self._table.uses.items():
             is_plain_noun = all(use.pos[1] == "普通名詞" for uses in senses.values() for use in uses)
             if len(spelling) > 3 and is_plain_noun and len(parts := self._analyzer.parts(spelling)) > 1:
@@ -112,11 +131,27 @@ class Linker:
             if len(spellings) > 1:
                 yield from self._to_best(spellings)
 
+    def _by_reading(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join two entries of one reading if one spells out kanji of the other: 食べすぎ and 食べ過ぎ."""
+        groups = defaultdict(list)
+        targets = {best for spelling, best in links.items() if kanji_of(spelling) != kanji_of(best)}
+        for spelling in self._table.uses:
+            if len(spelling) > 2 and spelling not in links and has_kanji(spelling) and not has_numeral(spelling):
+                senses = self._meanings.plausible(spelling)
+                readings = {sense.reading for sense in senses}
+                if len(readings) == 1 and all(readings) and not any(sense.is_name for sense in senses):
+                    groups[readings.pop()].append(spelling)
+        for spellings in groups.values():
+            for spelling in (spelling for spelling in spellings if spelling not in targets):  # つけ込む is no bridge
+                fuller = [other for other in spellings if _spells_out(spelling, other)]
+                if len(fuller) == 1:
+                    yield from self._to_best([spelling, *fuller])
+
     def _to_best(self, spellings: Iterable[str]) -> Iterator[tuple[str, str]]:
-        juman = self._table.usage.juman
+        words = juman()
         best, *others = sorted(spellings, key=self._rank_among_equals) or [""]
         for spelling in others:
-            rivals = spelling in juman and best in juman and set(juman[spelling]).isdisjoint(juman[best])
+            rivals = spelling in words and best in words and set(words[spelling]).isdisjoint(words[best])
             if not rivals and (len(spelling) > 1 or self._frequency(spelling) * MUCH_RARER <= self._frequency(best)):
                 yield spelling, best
 
@@ -125,6 +160,11 @@ class Linker:
         modern, zipf = spelling.translate(variant_kanji()), self._table.usage.zipf
         outdated = modern != spelling and zipf.get(spelling, 0) <= zipf.get(modern, 30)
         return outdated, -self._frequency(spelling), "・" in spelling, -len(kanji_of(spelling)), spelling
+
+
+def _spells_out(spelling: str, fuller: str) -> bool:
+    own, all_of_them = kanji_of(spelling), kanji_of(fuller)
+    return own != all_of_them and is_subsequence(own, all_of_them) and not KATAKANA_RUN.search(spelling + fuller)
 
 
 def without_chains(links: Links) -> Links:

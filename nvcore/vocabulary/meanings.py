@@ -1,5 +1,6 @@
 """Which words a spelling can plausibly be, and whether another spelling is safe in its place."""
 
+import re
 from functools import cache
 
 from rapidfuzz.distance import Levenshtein
@@ -9,16 +10,22 @@ from nvcore.text.numerals import is_counted_number
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.frequency import MUCH_RARER, Frequencies
+from nvcore.vocabulary.readings import Readings
 from nvcore.vocabulary.senses import Sense, SenseTable, Use
-from nvcore.vocabulary.tables import variant_kanji
+from nvcore.vocabulary.tables import juman, variant_kanji
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have
+_ANY_NAME = Sense("", "", is_name=True)
 _SHORTEST_NAME = 4
 _IN_REAL_USE = 1000  # occurrences in a billion words
+_IN_SOME_USE = 100
+_CLEARLY_KANA = 4
 # After て these are auxiliaries, which are written in kana: 見てみる is not 見て見る.
-_AUXILIARIES = frozenset("見る 来る 行く 置く 上げる 居る 有る 仕舞う 貰う 呉れる 頂く 下さる 欲しい 遣る 言う".split())
+_MAIN_VERBS = frozenset("見る 来る 行く 置く 上げる 欲しい 言う".split())  # and elsewhere, in kanji
+_AUXILIARIES = _MAIN_VERBS | set("居る 有る 仕舞う 貰う 呉れる 頂く 下さる 遣る".split())
 _KANA_WORDS = _AUXILIARIES | {"為る", "成る", "無い", "良い"}
 _KANA_PARTS_OF_SPEECH = ("助詞", "助動詞", "接続詞", "連体詞", "代名詞", "副詞")
+_PLURAL = re.compile("(?<=...)[ズスツ]$")
 
 
 class Meanings:
@@ -26,12 +33,14 @@ class Meanings:
         self.table = table
         self.frequency = Frequencies(table.usage, analyzer)
         self._analyzer = analyzer
+        self._readings = Readings(table.usage, self.frequency)
         self._weight = cache(self._weight_of)
         self.plausible = cache(self._plausible)
 
     def commonness(self, spelling: str, sense: Sense) -> float:
         """By dictionary form, so that all the forms of a verb are spelled alike."""
-        return max(self.frequency(use.lemma) for use in self.table.uses[spelling][sense])
+        frequency = max(self.frequency(use.lemma) for use in self.table.uses[spelling][sense])
+        return frequency / 100 if self._is_seldom_read_so(spelling, sense) else frequency
 
     def is_headword(self, spelling: str, sense: Sense) -> bool:
         return any(use.lemma == use.headword for use in self.table.uses[spelling][sense])
@@ -40,6 +49,9 @@ class Meanings:
         return any(use.inflects and use.lemma in self.table.usage.zipf for use in self.table.uses[spelling][sense])
 
     def is_mainly_a_name(self, spelling: str) -> bool:
+        share = self._readings.share(spelling, _ANY_NAME) if has_kanji(spelling) else None
+        if share is not None and share < 2 * _NEGLIGIBLE:
+            return False
         return spelling in self.table.usage.names or self._analyzer.analyze(spelling)[0].pos[1] == "固有名詞"
 
     def may_replace(self, spelling: str, other: str, sense: Sense) -> bool:
@@ -51,18 +63,22 @@ class Meanings:
             return False  # 受付 cannot take ます
         if not self._stands_for(other, sense, spelling):
             return False
+        if len(spelling) < 3 and not (has_kanji(spelling) or is_hiragana(spelling)):
+            return False  # the イ of イから numbers an item
         if is_katakana(spelling) and is_katakana(other):
             another_word = sense.is_name and any(
                 not rival.is_name for rival in uses[other] if rival not in uses[spelling]
             )
-            return not another_word and _sound_alike(spelling, other, sense)
+            return not another_word and self._sound_alike(spelling, other, sense)
         if sense.is_name:
             return False  # 伊藤 and 伊東, さいたま and 埼玉 are chosen spellings
         for word in filter(is_katakana, (spelling, other)):
             if len(word) < 3 or (word == spelling and any(rival.is_name for rival in uses[word])):
                 return False
         if not sense.reading:
-            return is_katakana(other) and self._reads_as(spelling, other)
+            return bool(is_katakana(other)) and self._reads_as(spelling, other)
+        if is_katakana(other) and any(len(use.headword) == 1 for use in uses[spelling][sense]):
+            return False  # ちから is 力 before it is チカラ
         if not has_kanji(spelling):
             return not has_kanji(other) or self._may_gain_kanji(spelling, other, sense)
         return self._keeps_the_kanji_sense(spelling, other, sense)
@@ -71,20 +87,43 @@ class Meanings:
         senses = list(self.table.uses[spelling])
         if len(senses) > 1 and any(sense.is_name for sense in senses) and not self.is_mainly_a_name(spelling):
             senses = [sense for sense in senses if not sense.is_name] or senses
+        if len(senses) > 1 and has_kanji(spelling):
+            senses = [sense for sense in senses if not self._is_seldom_read_so(spelling, sense)] or senses
         if len(senses) == 1:
             return senses
         weights = {sense: self._weight_as(spelling, sense) for sense in senses}
         main = max(senses, key=weights.__getitem__)
-        is_real = self._is_at_home if has_kanji(spelling) else self._is_everyday
+        if is_hiragana(spelling) and (self._share_of_kana(spelling, main) or 0) >= 1 - _NEGLIGIBLE:
+            uses = self.table.uses[spelling]
+            return [s for s in senses if s == main or s.is_name or any(map(_is_grammatical, uses[s]))]
+        is_real = self._is_at_home if has_kanji(spelling) else self._is_kana_word
         floor = _NEGLIGIBLE * weights[main]
         return [s for s in senses if weights[s] >= floor or s.is_name or is_real(spelling, s, main)]
 
-    def _is_everyday(self, kana: str, sense: Sense, main: Sense) -> bool:
+    def _is_seldom_read_so(self, spelling: str, sense: Sense) -> bool:
+        """降る can be おりる, but hardly ever is."""
+        if sense.is_name or not has_kanji(spelling) or len(self.table.uses[spelling]) == 1:
+            return False
+        shares = {each: self._readings.share(spelling, each) or 0 for each in self.table.uses[spelling]}
+        usual = [each for each, share in shares.items() if share >= _NEGLIGIBLE / 2 and not each.is_name]
+        return bool(usual and sense.reading) and not any(self._same_word(spelling, sense, each) for each in usual)
+
+    def _share_of_kana(self, kana: str, sense: Sense) -> float | None:
+        if not has_kanji(sense.lexeme):
+            return None
+        headwords = [use.headword for use in self.table.uses[kana][sense]]
+        return self._readings.share_of_kana(kana, sense.reading, self.table.spellings[sense], headwords)
+
+    def _is_often_another_word(self, kana: str, sense: Sense) -> bool:
+        share = self._share_of_kana(kana, sense)
+        return share is not None and share < 1 - 2 * _NEGLIGIBLE
+
+    def _is_kana_word(self, kana: str, sense: Sense, main: Sense) -> bool:
         """Whether the kana also spell an everyday word, which its rare kanji make look rare: もやし, ほこり, だし."""
         uses, main_uses = self.table.uses[kana][sense], self.table.uses[kana][main]
         if all(use.pos[0] == "動詞" for use in uses) and any(use.pos[0] == "動詞" for use in main_uses):
             return False  # verbs keep their kanji, so their counts can be trusted
-        words = {word.partition("/")[0] for use in uses for word in self.table.usage.juman.get(use.lemma, ())}
+        words = {word.partition("/")[0] for use in uses for word in juman().get(use.lemma, ())}
         in_juman = any(sense.lexeme in (word, kanji_of(word)) for word in words)
         return in_juman or any(use.pos[0] in ("感動詞", "副詞") for use in uses)
 
@@ -120,19 +159,27 @@ class Meanings:
         if any(_is_written_in_kana(use) for use in uses):
             return max(weight, self.frequency(spelling))
         if all(use.headword == sense.lexeme and not use.inflects for use in uses):
-            if f"{sense.lexeme}/{spelling}" not in self.table.usage.juman.get(spelling, ()):
+            if f"{sense.lexeme}/{spelling}" not in juman().get(spelling, ()):
                 return min(weight / 10, self.frequency(spelling))  # a rare word, or a rare reading of a common one
             return weight / 10 if has_kanji(sense.lexeme) else weight  # a noun such as 家具 is seldom spelled out
         return weight
 
     def _stands_for(self, other: str, sense: Sense, spelling: str) -> bool:
         """Whether a reader who meets `other` takes it for this sense."""
-        inflects = all(use.inflects for use in self.table.uses[other][sense])
-        if has_kanji(spelling) and has_kanji(other) and inflects and self.is_headword(other, sense):
-            return True  # 行なっ may become 行っ, though that is also いっ
-        in_kana = is_hiragana(other) and any(use.headword in _KANA_WORDS for use in self.table.uses[other][sense])
-        if in_kana and self.frequency(other) >= MUCH_RARER * self.frequency(spelling):
-            return True  # 無い may become ない, though that is also an auxiliary
+        uses = self.table.uses[other][sense]
+        if self._is_seldom_read_so(other, sense):
+            return False
+        if has_kanji(spelling) and has_kanji(other) and all(use.inflects for use in uses):
+            if self.is_headword(other, sense) and not self.is_headword(spelling, sense):
+                return True  # 行なっ may become 行っ, though that is also いっ
+        elif has_kanji(spelling) and is_hiragana(other):
+            headwords = {use.headword for use in uses}
+            if headwords & _MAIN_VERBS:
+                return False
+            if headwords & _KANA_WORDS and self.frequency(other) >= _CLEARLY_KANA * self.frequency(spelling):
+                return True  # 無い may become ない, though that is also an auxiliary
+            if self._is_often_another_word(other, sense) and not any(map(_is_written_in_kana, uses)):
+                return False  # 劣り is not おとり
         theirs, own = self.plausible(other), self.plausible(spelling)
         if not has_kanji(other) and not is_katakana(spelling) and any(rival.is_name for rival in theirs):
             return False  # しげる is common as a name, not as a spelling of 茂る
@@ -143,9 +190,13 @@ class Meanings:
         uses = self.table.uses
         if any(use.headword in _AUXILIARIES or (len(use.headword) == 1 < len(other)) for use in uses[kana][sense]):
             return False
+        if self._is_often_another_word(kana, sense):
+            return False
         if reading_key("".join(part.reading for part in self._analyzer.analyze(other))) != sense.reading:
             return False
-        readings = {rival.reading for rival in self.plausible(other) if not rival.is_name}
+        rivals = [rival for rival in self.plausible(other) if not rival.is_name]
+        shares = {rival.reading: self._readings.share(other, rival) for rival in rivals}
+        readings = [reading for reading, share in shares.items() if share is None or share >= _NEGLIGIBLE]
         return all(Levenshtein.distance(reading, sense.reading) <= len(reading) // 4 for reading in readings)
 
     def _reads_as(self, spelling: str, katakana: str) -> bool:
@@ -154,23 +205,40 @@ class Meanings:
     def _keeps_the_kanji_sense(self, spelling: str, other: str, sense: Sense) -> bool:
         """A kanji that is in real use for a word may mark a shade of meaning; a rare one is a spelling."""
         mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (spelling, other))
+        if mine != theirs and (is_subsequence(mine, theirs) or is_subsequence(theirs, mine)):
+            spelled_out = min(spelling, other, key=lambda word: len(kanji_of(word)))
+            if theirs and self._is_often_another_word(spelled_out, sense):
+                return False  # 小ぶり is 小振り more than 小降り
         if is_subsequence(mine, theirs) or (is_subsequence(mine, sense.lexeme) and is_subsequence(theirs, mine)):
             return True
         if self.table.juman_words(spelling, sense) & self.table.juman_words(other, sense):
             return True
+        if self._readings.share(spelling, sense) == 0 and not self._readings.share(spelling, _ANY_NAME):
+            return False  # a slip of the dictionary, which reads 北北東 as 北北西
         commonness = self.commonness(spelling, sense)
-        return commonness <= _IN_REAL_USE or commonness * MUCH_RARER <= self.commonness(other, sense)
+        if commonness >= _IN_SOME_USE and self.frequency.has_everyday_kanji(mine) and has_kanji(other):
+            if mine == spelling or mine == sense.lexeme:
+                return False  # 犯則 is not 反則, nor 引きつける 惹きつける
+        return commonness <= max(_IN_REAL_USE, min(3 * _IN_REAL_USE, self.commonness(other, sense) / MUCH_RARER))
+
+    def _sound_alike(self, spelling: str, other: str, sense: Sense) -> bool:
+        """Sudachi also links abbreviations, plurals and other languages' forms of a name, which are other words."""
+        shorter = min(len(spelling), len(other))
+        if shorter < (_SHORTEST_NAME if sense.is_name else 3):
+            return False  # ポター and ポッター are two people
+        keys = sound_key(spelling), sound_key(other)
+        distance, length = Levenshtein.distance(*keys), min(map(len, keys))
+        if distance and bool(_PLURAL.search(spelling)) != bool(_PLURAL.search(other)):
+            return False
+        if sense.is_name:
+            return distance <= (length >= 5)
+        return distance <= (length >= 4) + (length >= 6)  # カラム is not コラム
 
 
 def _is_written_in_kana(use: Use) -> bool:
     return use.pos[0] in _KANA_PARTS_OF_SPEECH or use.headword in _KANA_WORDS
 
 
-def _sound_alike(spelling: str, other: str, sense: Sense) -> bool:
-    """Sudachi also links abbreviations and other languages' forms of a name, which are other words."""
-    keys = sound_key(spelling), sound_key(other)
-    shortest = min(map(len, keys))
-    if sense.is_name and min(len(spelling), len(other)) < _SHORTEST_NAME:
-        return False  # ポター and ポッター are two people
-    allowed = 0 if shortest < (5 if sense.is_name else 3) else 1 if sense.is_name or shortest < 5 else 2
-    return min(len(spelling), len(other)) > 2 and Levenshtein.distance(*keys) <= allowed
+def _is_grammatical(use: Use) -> bool:
+    """The やすく of 使いやすく, unlike a made-up suffix that only repeats a noun."""
+    return _is_written_in_kana(use) or (use.pos[0] == "接尾辞" and use.inflects)

@@ -13,8 +13,10 @@ from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.shades import differ_in_shade
-from nvcore.vocabulary.tables import Usage
+from nvcore.vocabulary.tables import Usage, juman
 
+_MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")
+_ALSO_VOICED_FROM = str.maketrans("ジズ", "チツ")
 _LONGEST_PLACE = 6  # longer place names are mostly postal addresses
 
 
@@ -44,7 +46,7 @@ class SenseTable:
     latin: dict[str, list[Use]] = field(default_factory=lambda: defaultdict(list))
 
     def juman_words(self, spelling: str, sense: Sense) -> set[str]:
-        return {word for use in self.uses[spelling][sense] for word in self.usage.juman.get(use.lemma, ())}
+        return {word for use in self.uses[spelling][sense] for word in juman().get(use.lemma, ())}
 
     def add(self, spelling: str, sense: Sense, uses: list[Use]) -> None:
         senses = self.uses.setdefault(spelling, {})
@@ -62,7 +64,17 @@ def sense_of(entry: Morpheme) -> Sense:
     if is_katakana(entry.normalized) and entry.pos[0] in ("名詞", "形状詞"):
         return Sense(entry.normalized, "", is_name)
     # Without its kana the lexeme of a verb is that of its noun: 申し込む, 申し込み.
-    return Sense(kanji_of(entry.normalized) or entry.normalized, reading_key(entry.reading), is_name)
+    return Sense(kanji_of(entry.normalized) or entry.normalized, _modern_reading(entry), is_name)
+
+
+def _modern_reading(entry: Morpheme) -> str:
+    """Old kana spell today's verbs: 失つ is 失っ, and 言ふ is 言う."""
+    reading, (conjugation, form) = reading_key(entry.reading), entry.pos[4:]
+    if entry.surface.endswith("つ") and form == "連用形-促音便":
+        return reading[:-1] + "ッ"
+    if entry.surface.endswith(tuple("はひふへ")) and conjugation in ("文語四段-ハ行", "五段-ワア行"):
+        return reading[:-1] + reading[-1].translate(_MODERN_ENDINGS)
+    return reading
 
 
 def read_senses(entries: Iterable[Morpheme], usage: Usage) -> SenseTable:
@@ -92,10 +104,12 @@ def _drop_unused_inflections(table: SenseTable, spelling: str) -> None:
     def rank(use: Use) -> int:
         if not use.inflects:
             return 2 if use.pos[1] != "固有名詞" else -1
+        if not is_hiragana(use.headword[-1]):
+            return 0  # a slip of the dictionary: よかっ under 宵
         classical = use.pos[4].startswith("文語") and use.pos[0] != "助動詞"
         if classical or (use.pos[4] == "五段-ラ行" and spelling.endswith("ん")):
             return 0
-        return 2 if use.lemma in table.usage.zipf or use.lemma in table.usage.juman else 1
+        return 2 if use.lemma in table.usage.zipf or use.lemma in juman() else 1
 
     best = max(rank(use) for uses in senses.values() for use in uses)
     for sense, uses in list(senses.items()):
@@ -109,8 +123,9 @@ def _drop_voiced_twins(table: SenseTable, spelling: str) -> None:
     """決め is read ぎめ in a compound, which is no second meaning."""
     senses = table.uses[spelling]
     for sense in list(senses) if len(senses) > 1 else ():
-        unvoiced = sense._replace(reading=without_voicing(sense.reading[:1]) + sense.reading[1:])
-        if unvoiced != sense and unvoiced in senses:
+        first, rest = sense.reading[:1], sense.reading[1:]
+        unvoiced = {without_voicing(first), first.translate(_ALSO_VOICED_FROM)} - {first}
+        if any(sense._replace(reading=initial + rest) in senses for initial in unvoiced):
             table.remove(spelling, sense)
 
 
@@ -120,7 +135,7 @@ def _split_as_juman_does(table: SenseTable, sense: Sense) -> None:
     if len(spellings) < 2 or not sense.reading or not has_kanji(sense.lexeme):
         return
     headwords = {use.headword for spelling in spellings for use in table.uses[spelling][sense]}
-    main = {word for headword in headwords for word in table.usage.juman.get(headword, ())}
+    main = {word for headword in headwords for word in juman().get(headword, ())}
     for spelling in [spelling for spelling in spellings if main and is_japanese(spelling)]:
         words = table.juman_words(spelling, sense)
         others = {word for word in words - main if kanji_of(word) not in ("", sense.lexeme)}

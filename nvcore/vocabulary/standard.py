@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from nvcore.text.keys import spelling_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.links import Links, without_chains
@@ -34,14 +35,17 @@ def choose_standards(links: Links, meanings: Meanings, analyzer: Analyzer) -> St
     waiting = {spelling: best for spelling, best in links.items() if spelling not in fixed}
     fixed = {spelling: links[spelling] for spelling in fixed if spelling in links}
     anchors.update(best for best in waiting.values() if _level(best, meanings) >= _VERY_COMMON)
-    # In an open group either spelling may become the canonical one, so the link must be safe both ways.
-    waiting = {s: best for s, best in waiting.items() if best in anchors or _is_reversible(s, best, meanings)}
+    waiting = {s: best for s, best in waiting.items() if best in anchors or _is_safe_while_open(s, best, meanings)}
     return Standards(fixed | dict(_names_in_latin(meanings.table)), waiting, {*waiting, *waiting.values()} - anchors)
 
 
-def _is_reversible(spelling: str, best: str, meanings: Meanings) -> bool:
-    if meanings.table.uses[spelling].keys().isdisjoint(meanings.table.uses[best]):
-        return True  # linked by a match key or by their parts
+def _is_safe_while_open(spelling: str, best: str, meanings: Meanings) -> bool:
+    """Of two spellings that were counted alike either may become the canonical one, so that must be safe too."""
+    uses, zipf = meanings.table.uses, meanings.table.usage.zipf
+    if zipf.get(best, 0) > zipf.get(spelling, 0) or uses[spelling].keys().isdisjoint(uses[best]):
+        return True
+    if spelling_key(spelling, variant_kanji()) == spelling_key(best, variant_kanji()):
+        return True
     return all(meanings.may_replace(best, spelling, sense) for sense in meanings.plausible(best))
 
 
@@ -56,6 +60,8 @@ def _level(spelling: str, meanings: Meanings) -> int:
 def _is_evident(spelling: str, best: str, meanings: Meanings) -> bool:
     own, theirs = _level(spelling, meanings), _level(best, meanings)
     senses = meanings.plausible(spelling)
+    if best.startswith("御") and not spelling.startswith("御"):
+        return False
     if theirs < (_VERY_COMMON if all(sense.is_name for sense in senses) else _COMMON):
         return False
     if own:

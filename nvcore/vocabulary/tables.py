@@ -8,14 +8,16 @@ import msgspec
 
 DATA = Path(__file__).parent.parent / "data"
 USAGE_FILE = DATA / "usage.json.xz"
+JUMAN_FILE = DATA / "juman.json.xz"
 VARIANT_KANJI_FILE = DATA / "variant_kanji.txt"
+AS_A_NAME = ""  # in place of a reading
 
 
 class Usage(msgspec.Struct):
-    """How common a spelling is, and which words JUMAN's editors say that it can be."""
+    """How spellings are used. A level is ten times the base-10 logarithm of occurrences in a billion words."""
 
-    zipf: dict[str, int]  # ten times the base-10 logarithm of occurrences in a billion words
-    juman: dict[str, list[str]]  # dictionary form -> its 代表表記
+    zipf: dict[str, int]  # each spelling's level
+    readings: dict[str, dict[str, int]]  # its level under each reading, comparable only within this table
     names: frozenset[str]  # spellings that JUMAN lists as surnames, given names or places
     latin_names: frozenset[str]  # common in English text, but not English words: Debian, Sony
     latin_homographs: frozenset[str]  # both a name and an English word: Python, Apple
@@ -24,6 +26,12 @@ class Usage(msgspec.Struct):
 @cache
 def usage() -> Usage:
     return msgspec.json.decode(lzma.decompress(USAGE_FILE.read_bytes()), type=Usage)
+
+
+@cache
+def juman() -> dict[str, list[str]]:
+    """For each dictionary form, the words that JUMAN's editors say that it can be, as their 代表表記."""
+    return msgspec.json.decode(lzma.decompress(JUMAN_FILE.read_bytes()), type=dict[str, list[str]])
 
 
 @cache

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nvcore.errors import InputError
-from streams.inputs import INPUT_FILE, encoding_option
+from streams.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.options import setting
 
 
@@ -31,7 +31,8 @@ def command(files: tuple[Path, ...], output: Path, bundled: bool, seed: int, tab
 
     if not output.parent.is_dir():
         raise InputError(f"the folder {output.parent} does not exist")
-    own = [pair for path in files for pair in labelled(read_pairs(path, encoding, labelled=True))]
+    refusals = Refusals()
+    own = [pair for path in files for pair in labelled(read_pairs(path, encoding, refusals, labelled=True))]
     relabelled = {frozenset(pair[:2]) for pair in own}
     pairs = own + [pair for pair in bundled_pairs() if bundled and frozenset(pair[:2]) not in relabelled]
     if tables:
@@ -47,6 +48,7 @@ def command(files: tuple[Path, ...], output: Path, bundled: bool, seed: int, tab
         f"Wrote {output}: {len(pairs):,} labelled pairs, {len(from_dictionary):,} dictionary pairs for F12, "
         f"{len(model.svm.weights):,} weights, {len(model.patterns):,} patterns."
     )
+    refusals.finish()
 
 
 def _write_tables() -> None:
