@@ -71,6 +71,9 @@ class Broker:
         except KafkaException:
             return False
 
+    def create_topic(self, name: str, partitions: int) -> None:
+        self.admin.create_topics([NewTopic(name, partitions, 1)])[name].result()
+
     def worker(self, prefix: str, snapshots: str = "snapshots") -> Call:
         return [
             NVSTREAM,
@@ -104,9 +107,8 @@ class Pipeline(ExitStack):
         self.broker, self.prefix = broker, prefix
         self.input, self.output = f"{prefix}.tokens", f"{prefix}.normalized"
         self.running: list[Background] = []
-        topics = [NewTopic(topic, PARTITIONS, 1) for topic in (self.input, self.output)]
-        for created in broker.admin.create_topics(topics).values():
-            created.result()
+        for topic in (self.input, self.output):
+            broker.create_topic(topic, PARTITIONS)
         client = {"bootstrap.servers": broker.address, "socket.nagle.disable": True, "logger": _quiet}
         self.producer = Producer({**client, "linger.ms": 2, "queue.buffering.max.messages": 0})
         self.consumer = Consumer(

@@ -1,6 +1,7 @@
 """`KIND BROKER PREFIX`: copies JSON documents from PREFIX.tokens to PREFIX.normalized until it is stopped."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Coroutine
 from typing import Any
@@ -13,6 +14,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 BATCH_RECORDS = 500
 BATCH_BYTES = 256 * 1024
 LINGER_SECONDS = 0.01
+BUFFERED_RECORDS = 1_000_000  # a full buffer pauses Faust's fetching for up to a second
 
 
 def copy(value: bytes) -> bytes:
@@ -59,6 +61,7 @@ async def tuned(broker: str, prefix: str) -> None:
         value_serializer="raw",
         producer_linger=LINGER_SECONDS,
         producer_max_batch_size=BATCH_BYTES,
+        stream_buffer_maxsize=BUFFERED_RECORDS,
     )
     output = app.topic(f"{prefix}.normalized")
 
@@ -96,6 +99,8 @@ def main(kind: str, broker: str, prefix: str) -> None:
     if kind == "defaults":
         asyncio.run(relay)
     else:
+        gc.freeze()  # as the worker does
+        gc.set_threshold(50_000)
         uvloop.run(relay)
 
 

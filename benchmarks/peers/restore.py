@@ -1,4 +1,4 @@
-"""`BROKER PREFIX [SNAPSHOTS]`: restores the lexicon as a starting worker does, and prints the terms and the seconds."""
+"""`BROKER PREFIX [SNAPSHOTS]`: restores the lexicon as a starting worker does, and prints its size and the CPU time."""
 
 import json
 import sys
@@ -15,12 +15,12 @@ from streams.service.snapshots import Snapshots
 async def restore(broker: str, prefix: str, folder: str = "") -> None:
     cluster = Cluster(broker, prefix, Topics.under(prefix), Security())
     snapshots = Snapshots(Path(folder), cluster.topics.lexicon) if folder else None
-    cpu, wall = time.process_time(), time.perf_counter()
+    started = time.process_time()
     async with LexiconLog(cluster, snapshots=snapshots) as log:
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        seconds = time.process_time() - started
         if snapshots and not log.resumed_at:
             sys.exit(f"there is no usable snapshot in {folder}")
-        print(json.dumps({"terms": len(log.lexicon), "cpu": cpu, "wall": wall}))
+        print(json.dumps([len(log.lexicon), seconds]))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,11 @@ from click.testing import CliRunner
 from benchmarks.__main__ import BENCHMARKS, main
 from benchmarks.measuring import run
 from benchmarks.peers.lookup import METHODS
+from benchmarks.restart import in_small_records
 from benchmarks.results import Target
+from nvcore.engine import Engine
+from nvcore.lexicon.state import Lexicon
+from nvcore.settings import Settings
 from tests.support.kafka import missing_tool
 
 ON_KAFKA = {"throughput", "latency", "scaling", "restart"}
@@ -34,6 +38,16 @@ def test_the_peers_of_the_index_find_the_same_neighbours():
     answers = [list(map(sorted, METHODS[name](terms)(terms))) for name in ("scan", "batched", "singly", "symspell")]
     assert any(answers[0])
     assert answers == [answers[0]] * 4
+
+
+def test_a_record_cut_small_makes_the_same_lexicon():
+    engine, copy = Engine(Settings()), Lexicon()
+    record = engine.propose_terms([place + thing for place in PLACES for thing in THINGS])
+    engine.lexicon.apply(record)
+    assert all(copy.apply(part) for part in in_small_records(record, 0))
+    assert copy.version > 10
+    for table in ("pins", "roles", "canonicals", "keys", "suggestions"):
+        assert getattr(copy, table) == getattr(engine.lexicon, table)
 
 
 def test_peak_memory_is_the_programs_own():
