@@ -31,7 +31,8 @@ class Session:
         self._batches = batches
         self._report = report
         self._refuse = refuse
-        self._events_due = 0
+        self._events_due: list[str] = []  # their ids, in the order of the lexicon's log
+        self._events: dict[str, Event] = {}  # as they come from the topic's partitions, in any order
         self._in_flight: dict[str, str] = {}  # a document's place on the topic -> its place in the file
         worker.on_record = self._expect_events
 
@@ -59,10 +60,11 @@ class Session:
                         self._in_flight[f"{topics.tokens}:0:{offset}"] = f"{name}:{number}"
                         offset += 1
                     await publisher.publish(topics.tokens, 0, [Outgoing(None, text.encode()) for *_, text in window])
-                    while self._in_flight or self._events_due > 0:
+                    while self._in_flight or not all(map(self._events.__contains__, self._events_due)):
                         for partition, records in (await reader.getmany(timeout_ms=1000)).items():
                             for record in records:
                                 takers[partition.topic](record)
+                    self._report_events()
         self._report.show()
         self.finished = True
         if self._worker.page:
@@ -71,15 +73,21 @@ class Session:
             service.shutdown.request()
 
     def _expect_events(self, record: Record) -> None:
-        self._events_due += len(record.events)
+        if not self.finished:
+            self._events_due += (event.id for event in record.events)
+
+    def _report_events(self) -> None:
+        for event_id in self._events_due:
+            self._report.add_event(self._events.pop(event_id))
+        self._events_due.clear()
 
     def _take_document(self, record: ConsumerRecord) -> None:
         if self._in_flight.pop(dict(record.headers)[SOURCE].decode(), None):
             self._report.add_document(record.value)
 
     def _take_event(self, record: ConsumerRecord) -> None:
-        self._events_due -= 1
-        self._report.add_event(msgspec.json.decode(record.value, type=Event))
+        event = msgspec.json.decode(record.value, type=Event)
+        self._events[event.id] = event
 
     def _take_letter(self, record: ConsumerRecord) -> None:
         letter = DeadLetter.read(record)

@@ -6,6 +6,8 @@ import threading
 from datetime import UTC, datetime
 
 REPEAT_SECONDS = 10
+# A new cluster answers so while it creates its offsets topic. That is news only if it lasts.
+_PASSING = "GroupCoordinatorNotAvailable"
 
 
 def _time(record: logging.LogRecord) -> str:
@@ -43,6 +45,8 @@ class RepeatFilter(logging.Filter):
         if record.levelno < logging.WARNING:
             return True
         place = record.pathname, record.lineno
+        if _PASSING in record.getMessage():
+            self._last.setdefault(place, record.created)
         if record.created - self._last.get(place, 0) < REPEAT_SECONDS:
             return False
         self._last[place] = record.created

@@ -1,5 +1,6 @@
 """Feeds the input topic."""
 
+import random
 from collections.abc import Callable, Iterator
 from itertools import count
 
@@ -22,7 +23,7 @@ class Sender:
         self._topic = topic
         self._report = report
         self._key = key
-        self._turns = count()
+        self._turns = count(random.getrandbits(16))  # or all short inputs would go to one worker
 
     async def send(self, lines: list[Line]) -> None:
         prepared = list(self._prepare(lines))

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import urllib.request
 
+from tests.review.tools import nvstream
 from tests.support.processes import NVSTREAM, WorkerProcess, environment, run_nvstream
 
 
@@ -25,7 +26,8 @@ def test_what_is_sent_before_any_worker_is_watched_on_all_three_topics(stack, tm
     assert lines_of(stack.run("watch", "normalized", "--count", 1))[0]["normalized"] == ["サーバー"]
     assert lines_of(stack.run("watch", "variants", "--count", 1))[0]["variant"] == "サーバ"
     [letter] = lines_of(stack.run("watch", "dead", "--count", 1))
-    assert (letter["value"], letter["source"]) == ('{"tokens": 5}', f"{stack.topic('tokens')}:0:1")
+    partition = stack.read("tokens")[0].partition
+    assert (letter["value"], letter["source"]) == ('{"tokens": 5}', f"{stack.topic('tokens')}:{partition}:1")
     assert "wrong shape" in letter["cause"]
     assert len(lines_of(stack.run("watch", "normalized", "--no-follow"))) == 1
     assert lines_of(stack.run("watch", "normalized", "--no-follow", "--new")) == []
@@ -41,6 +43,12 @@ def test_send_keys_documents_as_other_clients_do_and_reports_those_it_cannot_sen
     for key, _ in sent:
         stack.send([b""], key=key, partition=-1)
     assert {(message.key, message.partition) for message in stack.read("tokens")} == sent
+
+
+def test_short_inputs_do_not_all_go_to_one_partition(stack):
+    for _ in range(12):
+        nvstream("send", *stack.flags, input="一\n")
+    assert len({message.partition for message in stack.read("tokens")}) > 1
 
 
 def test_send_passes_each_line_on_as_it_comes(stack):
@@ -82,6 +90,7 @@ def test_the_demo_shows_rewrites_and_a_discovery_that_no_dictionary_lists():
     discovered = done.stdout.partition("Discovered by the classifier")[2].partition("\n\n")[0]
     assert "モニャリスタ → モニャリスター" in discovered
     assert "六本木" not in done.stdout
+    assert run_nvstream("demo").stdout == done.stdout, "the events are not in the order of their discovery"
 
 
 def test_the_demo_takes_more_than_the_embedded_broker_holds_and_reports_bad_lines(tmp_path):
@@ -103,7 +112,8 @@ def test_the_demo_with_its_page_takes_commands_until_interrupted(tmp_path):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(page) as response:
             assert b"<html" in response.read()
         assert run_nvstream("send", "--broker", broker, input="メモリー\n").returncode == 0
-        assert lines_of(run_nvstream("watch", "normalized", "--broker", broker, "--count", 9))[-1]["text"] == "メモリー"
+        watched = lines_of(run_nvstream("watch", "normalized", "--broker", broker, "--count", 9))
+        assert "メモリー" in [document["text"] for document in watched]
         assert run_nvstream("rule", "protect", "サーバ", "--broker", broker).returncode == 0
         demo.signal(signal.SIGINT)
         assert demo.wait() == 0

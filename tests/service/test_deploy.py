@@ -12,6 +12,7 @@ import yaml
 from streams.commands.worker import command as worker
 from streams.service.options import WorkerOptions
 from tests.support.kafka import RUN
+from tests.support.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text(encoding="utf-8")
@@ -53,6 +54,13 @@ def test_the_manifest_fits_the_image_and_the_worker():
     assert pod["terminationGracePeriodSeconds"] > WorkerOptions.shutdown_timeout
     assert container["livenessProbe"]["httpGet"]["path"] == "/healthz"
     assert container["readinessProbe"]["httpGet"]["path"] == "/readyz"
+
+
+def test_the_kafka_script_says_when_it_listens_and_refuses_a_port_in_use(kafka, tmp_path):
+    wait_for(lambda: f"listening on {kafka.address}" in (kafka.folder / "broker.log").read_text(), "the announcement")
+    done = subprocess.run([RUN, str(kafka.port), tmp_path], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert f"port {kafka.port} is in use" in done.stderr
 
 
 def test_the_kafka_script_explains_a_wrong_call():

@@ -1,0 +1,53 @@
+"""The manual agrees with the command line, and its links lead somewhere."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+from nvcore.settings import Settings
+from streams.cli import main
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+
+
+def options_of(command):
+    yield from (param for param in command.params if isinstance(param, click.Option) and param.expose_value)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from options_of(command.get_command(context, name))
+
+
+def test_every_command_is_listed():
+    table = COMMANDS.partition("\n## ")[0]
+    assert sorted(re.findall(r"^\| `(\w+)", table, re.MULTILINE)) == main.list_commands(click.Context(main))
+
+
+@pytest.mark.parametrize("field", dataclasses.fields(Settings), ids=lambda field: field.name)
+def test_each_flag_of_the_engine_is_described_with_its_default(field):
+    [default] = re.findall(rf"^\| `--{field.name.replace('_', '-')}[ `][^|]*\| ([^|]+) \|", COMMANDS, re.MULTILINE)
+    if isinstance(field.default, bool):
+        assert default == ("On" if field.default else "Off")
+    elif field.default is not None:
+        assert default == str(field.default)
+
+
+def test_every_flag_has_a_variable_of_its_own_name():
+    found = {(option.opts[0], option.envvar) for option in options_of(main)}
+    assert found == {(flag, "NVSTREAM_" + flag[2:].upper().replace("-", "_")) for flag, _ in found}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
