@@ -1,6 +1,5 @@
 """`nvstream worker`"""
 
-import os
 from pathlib import Path
 
 import click
@@ -37,11 +36,10 @@ def command(
     Reads PREFIX.tokens and writes PREFIX.normalized, PREFIX.variants and PREFIX.dead, creating any that are missing.
     Start more workers with the same flags to share the load.
     """
-    from platformdirs import user_cache_path
-
+    from nvcore.vocabulary.builtin import cache_folder
     from streams.service.normalizer import NormalizerWorker
     from streams.service.service import run_service
 
-    snapshots = snapshots or Path(os.environ.get("NVSTREAM_CACHE") or user_cache_path("nvstream")) / "snapshots"
+    snapshots = snapshots or cache_folder() / "snapshots"
     worker = NormalizerWorker(settings=settings, field=field, snapshots=snapshots, web_token=web_token)
     run_service(cluster, options, worker.run)
