@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from itertools import cycle
 from pathlib import Path
 
@@ -18,21 +19,32 @@ from tests.support.stack import Stack
 WORDS_A_SECOND = 20
 LEARNING_SHARE = 0.4  # of the documents; after it the vocabulary is flat
 FLAT_GROWTH = 1.1
-TOTALS = ("input", "duplicated", "dead letters", "terms", "events", "ignored lexicon records")
+TOTALS = (
+    "input",
+    "duplicated",
+    "dead letters",
+    "outputs of dead letters",
+    "terms",
+    "events",
+    "ignored lexicon records",
+)
 
 
 @click.command()
 @click.option("--documents", type=click.IntRange(1000), default=1_000_000, show_default=True, help="At least so many.")
 @click.option("--faults", type=click.IntRange(1), default=20, show_default=True, help="At least so many.")
 @click.option("--rate", type=click.IntRange(100), default=2000, show_default=True, help="Documents a second.")
-def soak(documents, faults, rate):
+@click.option(
+    "--keep", type=click.Path(file_okay=False), help="Leave Kafka's data and the workers' logs in this new folder."
+)
+def soak(documents, faults, rate, keep):
     """Run documents through real workers and Apache Kafka under faults, then audit the topics."""
     if reason := missing_tool():
         raise click.ClickException(reason)
     started = time.monotonic()
     words = max(1, int(documents * LEARNING_SHARE / rate * WORDS_A_SECOND))
     with (
-        tempfile.TemporaryDirectory() as folder,
+        nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder,
         Kafka(Path(folder) / "kafka") as kafka,
         Stack(kafka, folder) as stack,
     ):

@@ -73,3 +73,17 @@ def test_the_audit_notices_damage(outcome, damage, breaches):
     topics = dict(outcome[2])
     damage(topics)
     assert breaches <= set(audit(topics.__getitem__, POISON).examples)
+
+
+def test_only_a_dead_letter_may_come_out_behind_later_records_of_its_key(outcome):
+    topics = dict(outcome[2])
+    first = next(m for m in topics["normalized"] if m.value)
+    source = first.headers["nvstream-source"]
+    topics["normalized"] = [*(m for m in topics["normalized"] if m.headers["nvstream-source"] != source), first]
+    topics["dead"] = [m for m in topics["dead"] if m.headers["nvstream-source"] != source]
+    assert set(audit(topics.__getitem__, POISON).examples) == {"out of order"}
+
+    [original] = [m for m in topics["tokens"] if source.endswith(b":%d:%d" % (m.partition, m.offset))]
+    headers = {"nvstream-source": source, "nvstream-cause": b"the topic refused a record"}
+    topics["dead"] = [*topics["dead"], original._replace(headers=headers)]
+    assert audit(topics.__getitem__, POISON).examples == {}

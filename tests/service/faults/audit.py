@@ -77,20 +77,6 @@ def _check_delivery(scan, poison, findings):
     inputs = {(m.partition, m.offset): (_digest(m.key, m.value), m.value in poison) for m in scan("tokens")}
     findings.counts["input"] = len(inputs)
     seen, last_of_key, by_version = set(), {}, defaultdict(list)
-    for message in scan("normalized"):
-        source, original = _source(message), None
-        if message.value is not None:
-            original = message.value[: message.value.rindex(b',"normalized":')] + b"}"
-            by_version[msgspec.json.decode(message.value, type=Output).lexicon_version].append(message.value)
-        if inputs[source] != (_digest(message.key, original), False):
-            findings.note("altered", source)
-        if source in seen:
-            findings.counts["duplicated"] += 1
-            continue
-        seen.add(source)
-        if source < last_of_key.get(message.key, source):
-            findings.note("out of order", source)
-        last_of_key[message.key] = source
     for letter in scan("dead"):
         source = _source(letter)
         digest, is_poison = inputs[source]
@@ -100,6 +86,23 @@ def _check_delivery(scan, poison, findings):
             findings.note("wrongly refused", source)
         findings.counts["duplicated" if source in seen else "dead letters"] += 1
         seen.add(source)
+    # A record that the broker refused may be redelivered once the topic takes it, and so behind later ones of its key.
+    refused = set(seen)
+    for message in scan("normalized"):
+        source, original = _source(message), None
+        if message.value is not None:
+            original = message.value[: message.value.rindex(b',"normalized":')] + b"}"
+            by_version[msgspec.json.decode(message.value, type=Output).lexicon_version].append(message.value)
+        if inputs[source] != (_digest(message.key, original), False):
+            findings.note("altered", source)
+        if source in seen:
+            findings.counts["duplicated"] += 1
+            findings.counts["outputs of dead letters"] += source in refused
+            continue
+        seen.add(source)
+        if source < last_of_key.get(message.key, source):
+            findings.note("out of order", source)
+        last_of_key[message.key] = source
     for source in inputs.keys() - seen:
         findings.note("lost", source)
     return by_version
