@@ -98,7 +98,7 @@ class _MecabBlocks(_Blocks):
 class _ConlluBlocks(_Blocks):
     """Ten columns a word and a blank line after each sentence. `sent_id` and `text` comments become fields."""
 
-    _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+    _ID = re.compile(r"[0-9]+([-.][1-9][0-9]*)?")
     _COMMENT = re.compile(r"#\s*(sent_id|text)\s*=\s?(.*)")
 
     def _reset(self) -> None:
@@ -116,6 +116,9 @@ class _ConlluBlocks(_Blocks):
         elif len(columns) != 10 or not (word_id := self._ID.fullmatch(columns[0])):
             self._refuse(number, InputError("expected CoNLL-U: an id and nine more columns, with tabs between them"))
         elif not word_id[1]:  # a range such as 1-2 repeats its words, and 1.1 is not in the text
+            if columns[0] != (due := str(len(self._parts) + 1)):
+                cause = f"expected word {due} and found {columns[0][:30]}; a word or a blank line is missing or stray"
+                self._refuse(number, InputError(cause))
             self._add(number, columns[1])
 
     def _document(self) -> str:

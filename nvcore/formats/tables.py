@@ -152,6 +152,9 @@ def _find_start(rows: Sequence[tuple[int, list[str]]], layout: _Layout) -> tuple
         has_data = any(_is_value(cell) for cell in cells)
         # In a plain list 単語 may be a term, so only a title can stand above the header.
         is_named = sum(column >= 0 for column in named) >= 2 or -1 not in named[: layout.required]
+        if not is_named and layout is not _RULES:  # one known heading is enough above its numbers or labels
+            below = [cells for _, cells in rows[index + 1 :]]
+            is_named = any(column >= 0 and _all_values(below, column) for column in named[layout.required :])
         if is_named and not has_data and (is_wide or _are_titles(rows[:index])):
             free = [column if column not in named else -1 for column in by_position]
             columns = [column if column >= 0 else other for column, other in zip(named, free, strict=True)]
@@ -177,10 +180,11 @@ def _heads_values(first: list[str], rest: list[list[str]], layout: _Layout, marg
     """Whether an unknown header shows itself: it has a name above a column of numbers or labels."""
     if layout is _RULES or any(_is_value(cell) for cell in first[margin + layout.required :]):
         return False
-    return bool(rest) and any(
-        first[column] and all(column < len(cells) and _is_value(cells[column]) for cells in rest[:20])
-        for column in range(margin + layout.required, len(first))
-    )
+    return any(first[column] and _all_values(rest, column) for column in range(margin + layout.required, len(first)))
+
+
+def _all_values(rows: list[list[str]], column: int) -> bool:
+    return bool(rows) and all(column < len(cells) and _is_value(cells[column]) for cells in rows[:20])
 
 
 def _is_title(cells: list[str], is_wide: bool) -> bool:

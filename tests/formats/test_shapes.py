@@ -97,6 +97,9 @@ def test_an_overlong_line_is_refused_and_the_next_is_read():
     [
         ("mecab", "a\tx\nno tab\nc\tx\nEOS\nb\tx\nEOS\n", "EOS"),
         ("conllu", conllu("1", "a") + "2 c _\n" + conllu("3", "d") + "\n" + conllu("1", "b"), "CoNLL-U"),
+        ("conllu", conllu("1", "a") + conllu("3", "d") + "\n" + conllu("1", "b"), "expected word 2 and found 3"),
+        ("conllu", conllu("1", "a") + conllu("1", "d") + "\n" + conllu("1", "b"), "expected word 2 and found 1"),
+        ("conllu", conllu("1", "a") + conllu("2.0", "d") + "\n" + conllu("1", "b"), "CoNLL-U"),
         ("json", '\nprose\n{"tokens": ["b"]}\n', "expected an object"),
     ],
 )

@@ -73,6 +73,9 @@ def test_bad_rows_are_reported_by_line_and_the_rest_is_read(saved):
     [
         (read_pairs, "word_b,label,similarity\nサーバ,1,0.5\n", "word_a"),
         (read_pairs, "word_a,label\nサーバ,1\n", "word_b"),
+        (read_pairs, "label,旧,新\n1,サーバ,サーバー\n", "word_a"),
+        (read_terms, "count\n1200\n3\n", "term"),
+        (read_terms, "件数,品名\n1200,サーバ\n", "term"),
         (read_rules, "word_a,word_b\nサーバ,サーバー\n", "kind"),
     ],
 )
@@ -102,6 +105,8 @@ def test_shift_jis_needs_its_flag(saved):
         ('"あ\nい\nう"\n', [('"あ', None), ("い", None), ('う"', None)]),
         ('"あ\t1\nう"\t2\n', [('"あ', 1), ('う"', 2)]),
         ('"あ\tい"\t1\n"う\nえ"\t2\n', [("あ\tい", 1), ("う\nえ", 2)]),
+        ("件数\n申込\n", [("件数", None), ("申込", None)]),
+        ("品名,件数\nサーバ,5\n", [("サーバ", 5)]),
         ("count\tterm\n5\tサーバ\n", [("サーバ", 5)]),
         ("サーバ\t名詞\n申込\t名詞\n", [("サーバ", None), ("申込", None)]),
         ("", []),
