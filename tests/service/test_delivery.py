@@ -10,6 +10,7 @@ import pytest
 from aiokafka.partitioner import murmur2
 from confluent_kafka import Producer
 
+from streams.service.relay import SLICE_BYTES
 from tests.support.stack import Stack
 from tests.support.waiting import wait_for
 
@@ -112,6 +113,22 @@ def test_only_the_records_that_the_broker_refuses_become_dead_letters(stack):
     assert values(letters[offset] for offset in (20, 42, 43)) == [b"a" * 3000, b"no key", b"too old"]
     assert b"refused a record of 3,000 bytes" in letters[20].headers["nvstream-cause"]
     assert letters[41].headers["nvstream-truncated"] == b"20000"
+
+
+def test_a_refused_record_that_is_redelivered_to_a_mended_topic_is_on_both(stack, tmp_path):
+    stack.kafka.create_topic(stack.topic("normalized"), 1, {"max.message.bytes": "2000"})
+    stack.kafka.create_topic(stack.topic("tokens"), 1)
+    large = b"a" * SLICE_BYTES  # it ends a slice, so the worker hangs with that published and nothing committed
+    stack.send([b"b" * 3000, b"next", large, b"hang-until %b" % bytes(tmp_path / "go")], key=b"k")
+    worker = start(stack)
+    wait_for((tmp_path / "go.waiting").exists, "the batch's last slice")
+    worker.kill()
+    (tmp_path / "go").touch()
+    stack.kafka.configure(stack.topic("normalized"), "max.message.bytes", 2 * SLICE_BYTES)
+    start(stack)
+
+    assert [value[:4] for value in values(stack.read("normalized", 5))] == [b"NEXT", b"BBBB", b"NEXT", b"AAAA", b"HANG"]
+    assert values(stack.read("dead")) == [b"b" * 3000, large]
 
 
 def test_a_failure_commits_nothing_and_is_logged_as_json(stack, tmp_path):
