@@ -11,7 +11,7 @@ from nvcore.lexicon.roles import NOUN, role_of_unlisted
 from nvcore.pairs.judge import FOLDING_REASON, Judge, Verdict
 from nvcore.text.folding import fold
 from nvcore.text.numerals import has_numeral, is_counted_number
-from nvcore.text.scripts import HIRAGANA, LATIN_RUN, kanji_of
+from nvcore.text.scripts import HIRAGANA, LATIN_RUN, has_kanji, kanji_of
 from nvcore.text.terms import is_learnable, plain_form
 from nvcore.vocabulary.tables import variant_kanji
 
@@ -22,6 +22,7 @@ _MAX_CANDIDATES = 8  # a flood of near-identical terms must not make each one de
 _MAX_MEMBERS_CHECKED = 8
 _MAX_RESPELLINGS = 4
 _LOWEST_TELLING_LEVEL = 15  # below it, a count is a few chance occurrences
+_FAR_COMMONER = 12  # in levels, so 16 times
 _SHORT_KANA = re.compile(f"[{HIRAGANA}ー]{{1,4}}").fullmatch
 
 
@@ -205,21 +206,28 @@ class Learner:
             term != term.translate(variant_kanji()),
             term.count("御"),
             -entry.level if entry and entry.level >= _LOWEST_TELLING_LEVEL else 0,
+            entry.rare_kanji if entry and not entry.is_name else 0,
             sum(map(self._is_outranked, self._speller.spell_alone(term).pieces)),
             term.count("・"),
             sum(map(self._case_rank, LATIN_RUN.findall(term))),
         )
 
     def _is_outranked(self, piece: str) -> bool:
-        """Whether a part is better written with other kanji: き損, 毀損. Kana are no reason, as 椎名林檎 shows."""
-        return kanji_of(self._speller.word(piece)) not in ("", kanji_of(piece))
+        """Whether a part is better with other kanji (き損), or far better in kana: 瓦斯, but not 林檎."""
+        better = self._speller.word(piece)
+        if better == piece:
+            return False
+        if has_kanji(better):
+            return kanji_of(better) != kanji_of(piece)
+        own, theirs = (entry.level if entry else 0 for entry in map(self._speller.vocabulary.entry, (piece, better)))
+        return theirs - own >= _FAR_COMMONER and piece.rstrip("ー") != better.rstrip("ー")
 
     def _case_rank(self, word: str) -> int:
-        """GitHub, then Debian, then option, then Option. A word that is also a brand (Apple) ties with itself."""
+        """GitHub, then Debian, then option, then Option. A brand (Apple) or an unknown word ties with itself."""
         entry = self._speller.vocabulary.entry(word.title())
         if word[1:] != word[1:].lower():
             return 0 if entry and entry.is_name else 2  # PacKaGe is no better than package
-        return 2 if word.islower() else 3 if not entry else 1 if entry.is_name else 2
+        return 2 if word.islower() or not entry else 1 if entry.is_name else 3
 
 
 _BY_A_RULE = Why(1.0, "dictionary", "a rule decides the spelling of one of its parts")

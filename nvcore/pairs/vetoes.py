@@ -110,7 +110,7 @@ class Vetoes:
         distance = Levenshtein.distance(*map(sound_key, words))
         if distance > 1:
             return Veto("they sound different")
-        if distance:
+        if distance or (any(map(self._is_name, words)) and {part.left, part.right}.isdisjoint({"ー", "ッ"})):
             needed = _SHORTEST_KATAKANA_WITH_ANOTHER_SOUND
         elif (
             len(part.left) == len(part.right) == 1

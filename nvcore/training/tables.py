@@ -66,14 +66,14 @@ def _levels() -> tuple[dict[str, int], dict[str, dict[str, int]]]:
     }
 
 
-def _latin_names() -> tuple[frozenset[str], frozenset[str]]:
-    """The names that are no English words, and those that are. simplemma lists a name with its capital."""
+def _latin_words() -> tuple[frozenset[str], frozenset[str]]:
+    """The names that are no English words, and the words that are no names. simplemma lists a name with its capital."""
     lemmas = DefaultDictionaryFactory().get_dictionary("en")
     common = [word for word in wordfreq.top_n_list("en", _COMMON_ENGLISH) if re.fullmatch("[a-z]{3,}", word)]
     words = {word for word in common if lemmas.get(word, "").islower()}
     return (
         frozenset(word.title() for word in common if word not in words and len(word) > 3),
-        frozenset(word.title() for word in words if lemmas.get(word.title(), "").istitle()),
+        frozenset(word.title() for word in words if not lemmas.get(word.title(), "").istitle()),
     )
 
 
@@ -88,6 +88,6 @@ def _variant_kanji() -> dict[str, str]:
 def write_tables() -> None:
     """Rewrite the package's tables in place."""
     words, names = _juman()
-    for path, table in ((JUMAN_FILE, words), (USAGE_FILE, Usage(*_levels(), names, *_latin_names()))):
+    for path, table in ((JUMAN_FILE, words), (USAGE_FILE, Usage(*_levels(), names, *_latin_words()))):
         path.write_bytes(lzma.compress(msgspec.json.encode(table, order="deterministic")))
     VARIANT_KANJI_FILE.write_text("".join(f"{old}{new}\n" for old, new in _variant_kanji().items()), "utf-8")

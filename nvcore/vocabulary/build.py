@@ -19,9 +19,10 @@ from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.builtin import INDEX_FOLDER, KEYS_FILE, WORDS_FILE, Entry
 from nvcore.vocabulary.links import Linker
 from nvcore.vocabulary.meanings import Meanings
-from nvcore.vocabulary.senses import SenseTable, read_senses
+from nvcore.vocabulary.review import apply_review
+from nvcore.vocabulary.senses import read_senses
 from nvcore.vocabulary.standard import Standards, choose_standards
-from nvcore.vocabulary.tables import usage, variant_kanji
+from nvcore.vocabulary.tables import reviewed_pairs, usage, variant_kanji
 
 _ABOUT_AS_MANY_ENTRIES = 1_650_000
 _LEVEL_OF_A_SET_WORD = 28  # 御殿, 御中
@@ -44,8 +45,8 @@ def _stems(better: dict[str, str]) -> dict[str, str]:
     return stems
 
 
-def _entries(table: SenseTable, standards: Standards, analyzer: Analyzer) -> Iterator[tuple[str, Entry]]:
-    links = standards.fixed | standards.waiting
+def _entries(meanings: Meanings, standards: Standards, analyzer: Analyzer) -> Iterator[tuple[str, Entry]]:
+    table, links = meanings.table, standards.fixed | standards.waiting
     stems, bests = _stems(links), set(links.values())
     settled = {*standards.fixed, *standards.fixed.values()}
     for word, senses in table.uses.items():
@@ -64,20 +65,19 @@ def _entries(table: SenseTable, standards: Standards, analyzer: Analyzer) -> Ite
             level=table.usage.zipf.get(word, 0),
             canonical=standards.fixed.get(word, ""),
             stem="" if stem == word else stem,
-            in_open_group=word in standards.open or formal,
             is_open=formal
             or word in standards.open
             or not (word in settled or word in table.usage.zipf or word in bests),
+            rare_kanji=meanings.frequency.count_rare_kanji(word),
         )
         yield word, entry
     for name in table.usage.latin_names:
         if name not in settled and name.lower() not in settled:
-            yield name, Entry(NOUN, is_name=True, is_open=True, in_open_group=True)
-    for word in table.usage.latin_homographs - settled:
-        yield word, Entry(NOUN, is_open=True, in_open_group=True)
-    for word, name in standards.fixed.items():
-        if word.isascii():
-            yield from ((word, Entry(NOUN, canonical=name)), (name, Entry(NOUN)))
+            yield name, Entry(NOUN, is_name=True, is_open=True)
+    for word in table.usage.english_words - settled:
+        yield word, Entry(NOUN, is_open=True)
+    for word in sorted(settled - table.uses.keys()):  # Latin names, and reviewed spellings that Sudachi lacks
+        yield word, Entry(NOUN, canonical=standards.fixed.get(word, ""))
 
 
 def _keys(entries: dict[str, Entry], analyzer: Analyzer) -> dict[str, str]:
@@ -88,7 +88,7 @@ def _keys(entries: dict[str, Entry], analyzer: Analyzer) -> dict[str, str]:
 
     keys = {}
     for word, entry in sorted(entries.items(), key=lambda item: (item[1].level, item[0])):
-        if entry.role == NOUN and not entry.in_open_group:
+        if entry.role == NOUN and not entry.is_open:
             by_words = word if entry.is_name or len(word) < 4 else "".join(map(stem, analyzer.parts(word)))
             for key in (case_key(match_key(text, variant_kanji())) for text in {word, by_words}):
                 if key not in entries:
@@ -112,8 +112,8 @@ def _build(folder: Path) -> None:
         table = read_senses(read, usage())
         meanings = Meanings(table, analyzer)
         links = Linker(meanings, analyzer).link(lambda words: progress.track(words, description="Linking spellings"))
-        standards = choose_standards(links, meanings, analyzer)
-        tagged = progress.track(_entries(table, standards, analyzer), len(table.uses), description="Writing words")
+        standards = apply_review(choose_standards(links, meanings, analyzer), reviewed_pairs(), meanings)
+        tagged = progress.track(_entries(meanings, standards, analyzer), len(table.uses), description="Writing words")
         entries = dict(tagged)
         encode = msgspec.msgpack.encode
         marisa_trie.BytesTrie((word, encode(entry)) for word, entry in entries.items()).save(str(folder / WORDS_FILE))

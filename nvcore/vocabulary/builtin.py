@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from nvcore.errors import StorageError
 from nvcore.lexicon.index import NeighbourIndex
-from nvcore.vocabulary.tables import JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE
+from nvcore.vocabulary.tables import JUMAN_FILE, REVIEW_FILE, USAGE_FILE, VARIANT_KANJI_FILE
 
 WORDS_FILE, KEYS_FILE, INDEX_FOLDER = "words.marisa", "keys.marisa", "index"
 
@@ -25,8 +25,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     level: int = 0  # ten times its zipf frequency, or 0 if unknown
     canonical: str = ""  # empty if the word is its own
     stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself
-    is_open: bool = False  # whether the stream decides its canonical form
-    in_open_group: bool = False  # whether it has rival spellings, so that no term takes it before it is seen
+    is_open: bool = False  # whether the stream decides its canonical form; no term takes it before it is seen
+    rare_kanji: int = 0  # how many of its kanji are in few common words
 
 
 class Vocabulary:
@@ -57,7 +57,7 @@ class Vocabulary:
     def with_key(self, key: str) -> str | None:
         """The canonical form of the built-in word that has this match key."""
         if entry := self.entry(key):
-            return None if entry.in_open_group else entry.canonical or key
+            return None if entry.is_open else entry.canonical or key
         found = self._keys.get(key)
         return found[0].decode() if found else None
 
@@ -77,6 +77,7 @@ def _recipe() -> str:
         USAGE_FILE,
         JUMAN_FILE,
         VARIANT_KANJI_FILE,
+        REVIEW_FILE,
     ]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -30,6 +30,9 @@ class Frequencies:
         """Whether each of its kanji is in several common words."""
         return self._everyday_kanji.issuperset(kanji_of(spelling))
 
+    def count_rare_kanji(self, spelling: str) -> int:
+        return sum(kanji not in self._everyday_kanji for kanji in kanji_of(spelling))
+
     def __call__(self, spelling: str) -> float:
         """Occurrences in a billion words."""
         if (frequency := self._known.get(spelling)) is None:

@@ -22,6 +22,7 @@ Links = dict[str, str]
 Track = Callable[[list[str]], Iterable[str]]
 
 _ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
+_SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
 
 
 class Linker:
@@ -82,7 +83,9 @@ class Linker:
                 worth *= MUCH_RARER  # 受け付け serves the noun and the verb, 受付 the noun alone
             if headword and (not has_kanji(spelling) or spelling in self._table.usage.zipf):
                 worth *= 1.5
-            if is_hiragana(spelling) and any(use.pos[0] == "副詞" for use in self._table.uses[spelling][sense]):
+            if is_hiragana(spelling) and _SMALL_VOWEL.search(spelling):
+                worth /= MUCH_RARER  # まぁ is how chat writes まあ
+            elif is_hiragana(spelling) and any(use.pos[0] == "副詞" for use in self._table.uses[spelling][sense]):
                 worth *= 3  # style guides write adverbs in kana
             elif is_katakana(spelling) and sense.reading:
                 worth /= 3  # for a native word, katakana is emphasis or a name

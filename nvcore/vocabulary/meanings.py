@@ -190,7 +190,7 @@ class Meanings:
         uses = self.table.uses
         if any(use.headword in _AUXILIARIES or (len(use.headword) == 1 < len(other)) for use in uses[kana][sense]):
             return False
-        if self._is_often_another_word(kana, sense):
+        if self._is_often_another_word(kana, sense) or self._is_likely_a_fragment(kana, sense):
             return False
         if reading_key("".join(part.reading for part in self._analyzer.analyze(other))) != sense.reading:
             return False
@@ -198,6 +198,11 @@ class Meanings:
         shares = {rival.reading: self._readings.share(other, rival) for rival in rivals}
         readings = [reading for reading, share in shares.items() if share is None or share >= _NEGLIGIBLE]
         return all(Levenshtein.distance(reading, sense.reading) <= len(reading) // 4 for reading in readings)
+
+    def _is_likely_a_fragment(self, kana: str, sense: Sense) -> bool:
+        """A short noun that no one spells out is mostly a piece of something else: シット, びよう."""
+        is_noun = not any(use.inflects for use in self.table.uses[kana][sense])
+        return is_noun and len(kana) <= (4 if is_katakana(kana) else 3) and kana not in self.table.usage.zipf
 
     def _reads_as(self, spelling: str, katakana: str) -> bool:
         return any(reading_key(entry.reading) == reading_key(katakana) for entry in self._analyzer.lookup(spelling))
@@ -216,9 +221,9 @@ class Meanings:
         if self._readings.share(spelling, sense) == 0 and not self._readings.share(spelling, _ANY_NAME):
             return False  # a slip of the dictionary, which reads 北北東 as 北北西
         commonness = self.commonness(spelling, sense)
-        if commonness >= _IN_SOME_USE and self.frequency.has_everyday_kanji(mine) and has_kanji(other):
-            if mine == spelling or mine == sense.lexeme:
-                return False  # 犯則 is not 反則, nor 引きつける 惹きつける
+        is_own_word = mine in (spelling, sense.lexeme) and self.frequency.has_everyday_kanji(mine)
+        if is_own_word and commonness >= _IN_SOME_USE and has_kanji(other):
+            return False  # 犯則 is not 反則
         return commonness <= max(_IN_REAL_USE, min(3 * _IN_REAL_USE, self.commonness(other, sense) / MUCH_RARER))
 
     def _sound_alike(self, spelling: str, other: str, sense: Sense) -> bool:

@@ -1,8 +1,9 @@
-"""Small tables that ship with the package, derived by `nvstream train --tables` from data too heavy to install."""
+"""Small tables that ship with the package. `nvstream train --tables` derives all but the review."""
 
 import lzma
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -10,6 +11,7 @@ DATA = Path(__file__).parent.parent / "data"
 USAGE_FILE = DATA / "usage.json.xz"
 JUMAN_FILE = DATA / "juman.json.xz"
 VARIANT_KANJI_FILE = DATA / "variant_kanji.txt"
+REVIEW_FILE = DATA / "reviewed.tsv"
 AS_A_NAME = ""  # in place of a reading
 
 
@@ -20,7 +22,18 @@ class Usage(msgspec.Struct):
     readings: dict[str, dict[str, int]]  # its level under each reading, comparable only within this table
     names: frozenset[str]  # spellings that JUMAN lists as surnames, given names or places
     latin_names: frozenset[str]  # common in English text, but not English words: Debian, Sony
-    latin_homographs: frozenset[str]  # both a name and an English word: Python, Apple
+    english_words: frozenset[str]  # common English words that are no names, capitalized: Option, but not Apple
+
+
+class ReviewedPair(NamedTuple):
+    spelling: str
+    other: str
+    is_safe: bool  # whether `other` may replace `spelling` with no context
+
+
+def reviewed_pairs() -> list[ReviewedPair]:
+    rows = (line.split("\t") for line in REVIEW_FILE.read_text("utf-8").splitlines()[1:])
+    return [ReviewedPair(spelling, other, label == "1") for spelling, other, label in rows]
 
 
 @cache
