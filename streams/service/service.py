@@ -184,11 +184,9 @@ def run_service(
         logger.info("Stopped")
 
     configure_logging(options.log_format, log_level)
-    if sys.platform != "win32":
-        import uvloop
-
-        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # a policy, so that Faust's thread follows it too
     try:
+        # Not uvloop: it answers a write to a connection just reset with a RuntimeError. That silently ends
+        # aiokafka's metadata task, and the worker then never finds a restarted broker's group again.
         asyncio.run(main())
     except Exception as error:
         if options.log_format != "json":
