@@ -28,12 +28,13 @@ def throughput(work: Workload) -> Result:
         for turn in range(work.repeats):
             for name, pipeline in pipelines.items():
                 note(f"{name}, run {turn + 1} of {work.repeats}")
-                runs[name].append(_microseconds_a_record(pipeline, records))
+                runs[name].append(_microseconds_a_record(pipeline, _share(name, records)))
         memory = {name: peak_megabytes(line.running[0].process) for name, line in pipelines.items()}
     cost = {name: median(measured) for name, measured in runs.items()}
     return Result(
         "A worker's throughput",
-        f"{_describe(records)}, vocabulary learned. The peers only copy the documents.",
+        f"{_describe(records)}, vocabulary learned. The peers only copy the documents, and Faust's defaults get "
+        "every tenth.",
         ["Program", "µs of CPU a record", "Records a CPU second", "Peak MB"],
         [[name, cost[name], 1e6 / cost[name], memory[name]] for name in cost],
         [
@@ -115,8 +116,13 @@ def _warmed_up(
             pipeline.start(
                 broker.worker(prefix) if program == WORKER else peer("relay", prefix, broker.address, prefix)
             )
-            pipeline.pump(records)
+            pipeline.pump(_share(program, records))
         yield pipelines
+
+
+def _share(program: str, records: list[bytes]) -> list[bytes]:
+    """Faust's defaults pause whenever their small buffer fills, and would idle for minutes on all the records."""
+    return records[::10] if program == DEFAULTS else records
 
 
 def _microseconds_a_record(pipeline: Pipeline, records: list[bytes]) -> float:

@@ -1,11 +1,10 @@
 """`BROKER PREFIX [SNAPSHOTS]`: restores the lexicon as a starting worker does, and prints its size and the CPU time."""
 
+import asyncio
 import json
 import sys
 import time
 from pathlib import Path
-
-import uvloop
 
 from streams.service.cluster import Cluster, Security, Topics
 from streams.service.lexicon_log import LexiconLog
@@ -24,4 +23,4 @@ async def restore(broker: str, prefix: str, folder: str = "") -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(restore(*sys.argv[1:]))
+    asyncio.run(restore(*sys.argv[1:]))

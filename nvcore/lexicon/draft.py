@@ -66,7 +66,10 @@ class Draft:
 
     def with_key(self, key: str) -> str | None:
         """A term that has this match key."""
-        return next((t for t in (key, self._keys.get(key), self.lexicon.keys.get(key)) if t and t in self), None)
+        for term in (key, self._keys.get(key), self.lexicon.keys.get(key)):
+            if term and term in self:
+                return term
+        return None
 
     def found(self, term: str, role: str, why: Why | None = None) -> None:
         """Make the term its own canonical form."""

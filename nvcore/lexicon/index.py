@@ -28,6 +28,7 @@ _KEY = ~_NUMBER
 _SLOTS_AT_ONCE = 1 << 15  # keeps the temporary arrays in the processor's cache
 _HITS_AT_ONCE = 1 << 16
 _SMALL_SEGMENT = 1024  # terms; merging into one this small is cheaper than searching another
+_LARGE_SEGMENT = 1 << 17  # terms; one this large stays as it is, since a merge needs its memory twice
 _SEGMENT_RATIO = 12
 _FILTER_BITS_PER_KEY = 12
 _ANY_CHARACTER = -1
@@ -217,8 +218,8 @@ class NeighbourIndex:
             return
         segment = _Segment.of(PackedTerms.of(terms))
         self._add_to_filter(segment)
-        while self._segments and len(self._segments[-1].terms) < max(
-            _SMALL_SEGMENT, _SEGMENT_RATIO * len(segment.terms)
+        while self._segments and len(self._segments[-1].terms) < min(
+            _LARGE_SEGMENT, max(_SMALL_SEGMENT, _SEGMENT_RATIO * len(segment.terms))
         ):
             segment = self._segments.pop().followed_by(segment)
         self._segments.append(segment)

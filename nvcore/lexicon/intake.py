@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, compress, filterfalse, repeat
+from operator import not_
 
 from nvcore.lexicon.learner import Cuts, Learner
 from nvcore.lexicon.roles import SPANS, role_of_unlisted
@@ -17,11 +18,12 @@ class Intake:
         """Stops early when the record is large or the lexicon full; the next record goes on from there."""
         draft, known = self._draft, self._draft.lexicon.roles
         tokens = dict.fromkeys(chain.from_iterable(batch))
-        new = dict.fromkeys(filterfalse(known.__contains__, tokens))
+        roles = list(map(known.get, tokens, repeat("")))
+        new = dict.fromkeys(compress(tokens, map(not_, roles)))
         if not (self.take_terms(new) and draft.pins.phrases):
             return
         # Most tokens stand as the lexicon has them, and cost no Python code.
-        codes = dict(zip(tokens, map(known.get, tokens, repeat("")), strict=True))
+        codes = dict(zip(tokens, roles, strict=True))
         codes.update({token: self._code(token) for token in new.keys() | (draft.canonicals.keys() & tokens)})
         runs: dict[tuple[str, ...], bool] = {}  # whether one of its tokens is rewritten
         for document in batch:

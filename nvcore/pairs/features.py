@@ -57,8 +57,9 @@ class PairFeatures:
     def __init__(self, speller: Speller, stacked: Callable[[Difference], float]) -> None:
         self._speller = speller
         self._stacked = stacked
-        self._analyze = lru_cache(maxsize=1 << 14)(speller.analyzer.analyze)
-        self.word = lru_cache(maxsize=1 << 14)(self._word)
+        # An analysis takes kilobytes, and is seldom asked for again once its term's few pairs are judged.
+        self._analyze = lru_cache(maxsize=1 << 10)(speller.analyzer.analyze)
+        self.word = lru_cache(maxsize=1 << 13)(self._word)
 
     def __call__(self, first: str, second: str, similarity: float | None = None) -> Features:
         """`similarity` is that of the words' contexts in a corpus; F4 is absent without one."""

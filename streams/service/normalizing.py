@@ -1,5 +1,6 @@
 """The engine as the worker runs it: decode a batch, commit what it teaches, encode the answers."""
 
+import gc
 import logging
 from collections.abc import Callable
 from operator import ne
@@ -38,6 +39,8 @@ class Normalizing:
             metrics.gauge(*description).set_function(reading)
 
     def start(self, engine: Engine) -> None:
+        # The engine that built the caches maps Sudachi's dictionary too, and the collector is about to be frozen.
+        gc.collect()
         self._engine = engine
         self._decode = DocumentDecoder(engine.tokenize, self.field).decode
         if mismatch := engine.pin_mismatch():

@@ -49,6 +49,7 @@ def test_equals_brute_force_while_terms_are_added(seed):
 def test_equals_brute_force_across_many_segments_and_chunks(monkeypatch):
     for name, value in {"_SLOTS_AT_ONCE": 16, "_HITS_AT_ONCE": 7, "_SMALL_SEGMENT": 2, "_SEGMENT_RATIO": 2}.items():
         monkeypatch.setattr(index_module, name, value)
+    monkeypatch.setattr(index_module, "_LARGE_SEGMENT", 20)
     check_while_adding(random.Random(5), NeighbourIndex(), {})
 
 
