@@ -4,6 +4,7 @@ A feature's name starts with its group. No name tells the two words apart, so a 
 either order.
 """
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,15 +13,26 @@ from rapidfuzz.distance import Levenshtein
 
 from nvcore.pairs.compounds import Speller
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
+from nvcore.pairs.sounds import kind_of_edit
 from nvcore.text import numerals
 from nvcore.text.folding import fold
 from nvcore.text.keys import case_key, large_kana, reading_key, sound_key
-from nvcore.text.scripts import has_kanji, is_katakana, kanji_of, script, scripts, to_katakana, without_voicing
+from nvcore.text.scripts import (
+    has_kanji,
+    is_hiragana,
+    is_katakana,
+    kanji_of,
+    script,
+    scripts,
+    to_katakana,
+    without_voicing,
+)
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.tables import juman, variant_kanji
 
 FEATURE_GROUPS = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "X")
 FEATURE_SCHEMA = 1  # raise it when a feature changes its name or meaning, so that older models are not misread
+_COMMON_LEVEL = 25
 Features = dict[str, float]
 
 
@@ -118,6 +130,10 @@ class PairFeatures:
             names = sum(word.pos[1] == "固有名詞" for word in (one.usual, other.usual))
             yield f"X:{names} names, reading {same_reading}"
             yield f"X:same form {one.usual.pos[5] == other.usual.pos[5]}"
+        if has_kanji(first + second):
+            listed = sum(map(self._speller.is_listed, (first, second)))
+            whole = bool(self.word(first).readings & self.word(second).readings)
+            yield f"X:{listed} whole words, read alike {whole}, lexeme {in_sudachi}, {kind}"
         if same_reading and in_sudachi != "same":
             shared = len(set(kanji_of(around[0])) & set(kanji_of(around[1])))
             yield f"X:homophones with {min(shared, 2)} shared kanji, length {min(*map(len, around), 4)}, {kind}"
@@ -134,8 +150,26 @@ class PairFeatures:
             listed = sum(map(self._speller.is_listed, stretches))
             yield f"X:sound distance {distance}, {listed} listed"
             yield f"X:sound distance {distance}, length {min(*map(len, stretches), 8)}"
+            yield from self._sound_features(stretches, part)
+        elif is_hiragana(part.left + part.right) or "ー" in (part.left, part.right):
+            yield f"X:kana {kind_of_edit(part)}, same sound {sound_key(first) == sound_key(second)}"
+        if len(part.left) == len(part.right) == 1 and has_kanji(part.left) and has_kanji(part.right):
+            shared = self.word(part.left).lexemes & self.word(part.right).lexemes
+            yield f"X:kanji of one lexeme {bool(shared)}"
+        if unicodedata.normalize("NFKC", first) == unicodedata.normalize("NFKC", second):
+            yield "X:compatible characters"
         if first.replace("・", "") == second.replace("・", ""):
             yield f"X:dots, beside a number {bool(numerals.has_numeral(part.before[-1:] + part.after[:1]))}"
+
+    def _sound_features(self, words: tuple[str, str], part: Difference) -> Iterator[str]:
+        """A near sound makes a variant of a long or rare word, and another word of a short or common one."""
+        edit = kind_of_edit(part)
+        entries = list(filter(None, map(self._speller.vocabulary.entry, words)))
+        common = sum(entry.level >= _COMMON_LEVEL and not entry.is_name for entry in entries)
+        yield f"X:{edit}, length {min(*map(len, words), 7)}"
+        yield f"X:{edit}, {common} common"
+        yield f"X:{edit}, {len(entries)} listed, {sum(entry.is_name for entry in entries)} names"
+        yield f"X:{edit}, at the {'start' if not part.before else 'end' if not part.after else 'middle'}"
 
 
 def _position_features(morphemes: list[Morpheme], offset: int) -> Iterator[str]:

@@ -20,6 +20,7 @@ from nvcore.vocabulary.tables import variant_kanji
 # Levels are ten times the base-10 logarithm of occurrences in a billion words.
 _COMMON, _VERY_COMMON, _CLEAR_LEAD = 26, 36, 5
 _SHORTEST_NAME_IN_CAPITALS = 6
+_MARKS_ALONE = str.maketrans("ヶヵ", "ケケ", "・")
 
 
 class Standards(NamedTuple):
@@ -62,6 +63,8 @@ def _is_evident(spelling: str, best: str, meanings: Meanings) -> bool:
     senses = meanings.plausible(spelling)
     if best.startswith("御") and not spelling.startswith("御"):
         return False
+    if not own and theirs >= _COMMON and spelling.translate(_MARKS_ALONE) == best.translate(_MARKS_ALONE):
+        return True  # ハード・ディスク, 茅ケ崎
     if theirs < (_VERY_COMMON if all(sense.is_name for sense in senses) else _COMMON):
         return False
     if own:
