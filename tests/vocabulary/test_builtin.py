@@ -1,0 +1,71 @@
+"""Each case stands for a kind of link that the dictionaries offer."""
+
+import pytest
+
+from nvcore.errors import StorageError
+from nvcore.vocabulary.builtin import Vocabulary, builtin_vocabulary
+from nvcore.vocabulary.tables import reviewed_pairs, usage
+
+LINKED = {
+    "a last long mark": "サーバ サーバー",
+    "a loanword's sound": "ヴァージョン バージョン",
+    "a middle dot": "ハード・ディスク ハードディスク",
+    "okurigana": "申込 申し込み",
+    "okurigana of an inflected form": "行なわ 行わ",
+    "an old kanji": "大學 大学",
+    "a replaced kanji": "刺戟 刺激",
+    "old kana": "思ふ 思う",
+    "a kanji spelled out": "けん引 牽引",
+    "an adverb in kanji": "勿論 もちろん",
+    "a small vowel": "まぁ まあ",
+    "a name's case": "Youtube YouTube",
+    "a reviewed pair": "適確 的確",
+    "an inflection of a reviewed verb": "創り出し 作り出し",
+    "a link that the review turns around": "致し いたし",
+}
+KEPT = {
+    "kana of several words": "いっ かえる はし",
+    "kanji of several readings": "向う 辛い 来る",
+    "a rare reading": "快い",
+    "an inflected form": "行けない 行け 行っ",
+    "a word whose headword nobody writes": "する ある",
+    "a shade of meaning": "遭う 撃つ 硬い",
+    "a homophone in everyday kanji": "犯則",
+    "an auxiliary": "みる くる いう",
+    "a name": "伊東 さいたま",
+    "a translation": "Amazon",
+    "a short loanword": "ビル バッグ カラム",
+    "a slip of the dictionary": "北北東",
+    "kana that are mostly a piece of something else": "シット びよう",
+    "a link that the review refuses": "もっ 是非 一寸",
+    "an inflection of a refused verb": "惹か 引き揚げ",
+}
+
+
+@pytest.mark.parametrize("pair", LINKED.values(), ids=LINKED)
+def test_a_variant_is_linked_to_the_spelling_that_people_write(pair):
+    variant, canonical = pair.split()
+    assert builtin_vocabulary().canonical(variant) == canonical
+
+
+@pytest.mark.parametrize("words", KEPT.values(), ids=KEPT)
+def test_a_spelling_that_could_change_its_meaning_is_kept(words):
+    assert list(map(builtin_vocabulary().canonical, words.split())) == words.split()
+
+
+def test_no_canonical_form_is_itself_rewritten():
+    canonical = builtin_vocabulary().canonical
+    forms = {canonical(word) for word in usage().zipf}
+    assert [form for form in forms if canonical(form) != form] == []
+
+
+def test_every_row_of_the_review_holds():
+    canonical = builtin_vocabulary().canonical
+    broken = [row for row in reviewed_pairs() if (canonical(row.spelling) == canonical(row.other)) != row.is_safe]
+    assert broken == []
+
+
+def test_a_damaged_cache_names_its_remedy(tmp_path):
+    (tmp_path / "words.marisa").write_bytes(b"cut off")
+    with pytest.raises(StorageError, match="delete it"):
+        Vocabulary(tmp_path)
