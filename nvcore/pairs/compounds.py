@@ -33,7 +33,7 @@ class Speller:
         self._variant_kanji = variant_kanji()
         self._modern_forms = variant_kanji() | str.maketrans("ぢづゐゑ", "じずいえ")
         self.word = lru_cache(maxsize=1 << 16)(self._word)
-        self.spell_alone = lru_cache(maxsize=1 << 15)(self.spell)
+        self.spell_alone = lru_cache(maxsize=1 << 14)(self.spell)
 
     def is_listed(self, word: str) -> bool:
         return self.vocabulary.entry(word) is not None or self.analyzer.user_headword(word) is not None
@@ -95,7 +95,7 @@ class Speller:
     def _mended(self, term: str) -> str:
         """The dictionary word that an unlisted term is in old kanji or kana, or with a dash for ー."""
         modern = term.translate(self._modern_forms)
-        if modern != term and len(term) > 1 and not self.is_listed(term) and self.is_builtin(modern):
+        if modern != term and len(term) > 1 and not self.is_listed(term) and self.is_listed(modern):
             return modern
         return _DASHED_KATAKANA.sub(self._with_long_marks, term)
 
@@ -152,7 +152,7 @@ class Speller:
 
     def _with_standard_numbers(self, pieces: list[str]) -> str:
         text = "".join(pieces)
-        if not numerals.has_numeral(text) and not text.startswith(tuple("数何幾")):
+        if not numerals.has_numeral(text) and not text.startswith(("数", "何", "幾")):
             return text
         ends = list(accumulate(map(len, pieces)))
         words = [

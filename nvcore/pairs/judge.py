@@ -34,7 +34,7 @@ class Judge:
         self.speller = Speller(builtin_vocabulary(), Analyzer(settings.user_dictionary), settings.fold_case)
         self.features = PairFeatures(self.speller, self.model.stacked.margin_of_difference)
         self.veto = Vetoes(self.speller, self.features)
-        self.verdict = lru_cache(maxsize=1 << 16)(self._verdict)
+        self.verdict = lru_cache(maxsize=1 << 13)(self._verdict)
 
     def judge(
         self, pairs: Sequence[tuple[str, str]], similarities: Sequence[float | None] | None = None

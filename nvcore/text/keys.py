@@ -27,6 +27,9 @@ _LENGTHENING = re.compile(
 )
 _GLIDE = re.compile("(?<=[イキシチニヒミリギジビピエケセテネヘメレゲゼデベペ])[ヤャ]")
 _CASED_UNITS = frozenset("Cal Gal Mpa Mev Mhz Mwh Msv Mol Mmol Mbar Mbit Mbps".split())
+# Most terms are all kanji, and one search spares them several substitutions.
+_has_kana = re.compile("[ぁ-ヾ]").search
+_has_katakana_or_mark = re.compile("[々ゝァ-ヾ]").search
 _SHORT_WORD = re.compile("[A-Za-z][a-z]{2,3}|[ei][A-Z][a-z]{2}").fullmatch
 
 
@@ -41,14 +44,17 @@ def _katakana_key(match: re.Match[str]) -> str:
 
 def spelling_key(text: str, variant_kanji: Mapping[int, str]) -> str:
     """The key of differences that never separate two words: old kanji, 々, and ヴ, ・ or a last ー in long katakana."""
-    text = _REPEATED.sub(lambda match: match[0][0] * 2, text.translate(variant_kanji))
+    text = text.translate(variant_kanji)
+    if not _has_katakana_or_mark(text):
+        return text
+    text = _REPEATED.sub(lambda match: match[0][0] * 2, text)
     return _LONG_KATAKANA.sub(_katakana_key, _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
 
 
 def match_key(text: str, variant_kanji: Mapping[int, str]) -> str:
     """The spelling key, also blind to okurigana, to お or 御, and to the kana of a short part (ゴミ箱)."""
     key = spelling_key(text, variant_kanji)
-    if has_kanji(key):
+    if _has_kana(key) and has_kanji(key):
         key = _SHORT_KATAKANA.sub(lambda match: match[0].translate(_TO_HIRAGANA), key)
         key = _OKURIGANA.sub("", key) if len(kanji_of(key)) > 2 else key
     return "お" + key[1:] if len(key) > 2 and key[0] in "ご御" and has_kanji(key[1]) else key
@@ -79,6 +85,8 @@ def case_is_notation(word: str) -> bool:
 
 def case_key(text: str) -> str:
     """The text with its ordinary Latin words in lower case. Letters after a digit are a unit and stay."""
+    if not LATIN_RUN.search(text):
+        return text
 
     def lower(match: re.Match[str]) -> str:
         after_digit = text[: match.start()][-1:].isdigit()
