@@ -1,6 +1,7 @@
-"""The manual agrees with the command line, and its links lead somewhere."""
+"""The manual agrees with the command line and the library, and its links lead somewhere."""
 
 import dataclasses
+import doctest
 import re
 from pathlib import Path
 
@@ -51,3 +52,11 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+def test_python_examples_give_what_they_show(name):
+    text = (ROOT / name).read_text(encoding="utf-8").replace("```", "")
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, name, name, 0))
+    assert results.attempted
+    assert not results.failed
