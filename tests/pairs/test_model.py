@@ -43,9 +43,11 @@ def test_one_seed_gives_one_model_which_survives_saving(tmp_path):
     assert loaded.patterns == model.patterns
 
 
-def test_the_shipped_model_knows_the_features_of_this_release():
-    names = {name for features in featurize(bundled_pairs()[::10]) for name in features}
-    assert len(names & shipped_model().svm.weights.keys()) > 0.5 * len(names)
+def test_the_shipped_model_was_trained_on_this_releases_pairs_and_features():
+    pairs = bundled_pairs()
+    features = featurize(pairs)
+    refitted = make_classifier().fit(features, [pair.label for pair in pairs]).decision_function(features)
+    assert list(map(shipped_model().svm.margin, features)) == pytest.approx(refitted, abs=0.05)
     assert {name.partition(":")[0] for name in shipped_model().svm.weights} >= {f"F{n}" for n in range(1, 13)}
 
 

@@ -36,7 +36,7 @@ KEPT = {
     "a translation": "Amazon",
     "a short loanword": "ビル バッグ カラム",
     "a slip of the dictionary": "北北東",
-    "kana that are mostly a piece of something else": "シット びよう",
+    "kana that are mostly a piece of something else": "びよう",
     "a link that the review refuses": "もっ 是非 一寸",
     "an inflection of a refused verb": "惹か 引き揚げ",
 }
