@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from nvcore.lexicon.draft import Draft, Why
 from nvcore.lexicon.neighbours import Neighbours, can_have_neighbours
+from nvcore.lexicon.ranking import Ranking
 from nvcore.lexicon.roles import NOUN, role_of_unlisted
 from nvcore.pairs.judge import FOLDING_REASON, Judge, Verdict
 from nvcore.text.folding import fold
 from nvcore.text.numerals import has_numeral, is_counted_number
-from nvcore.text.scripts import HIRAGANA, LATIN_RUN, has_kanji, kanji_of
+from nvcore.text.scripts import HIRAGANA
 from nvcore.text.terms import is_learnable, plain_form
-from nvcore.vocabulary.tables import variant_kanji
 
 Cuts = Mapping[str, Sequence[str] | None]  # each term, with its tokens if it arrived as several
 
@@ -21,8 +21,6 @@ _TERMS_AT_ONCE = 1000
 _MAX_CANDIDATES = 8  # a flood of near-identical terms must not make each one dearer than the last
 _MAX_MEMBERS_CHECKED = 8
 _MAX_RESPELLINGS = 4
-_LOWEST_TELLING_LEVEL = 15  # below it, a count is a few chance occurrences
-_FAR_COMMONER = 12  # in levels, so 16 times
 _SHORT_KANA = re.compile(f"[{HIRAGANA}ー]{{1,4}}").fullmatch
 
 
@@ -38,7 +36,7 @@ class Learner:
     def __init__(self, draft: Draft, judge: Judge, neighbours: Neighbours, remember: bool = True) -> None:
         self.draft = draft
         self._judge, self._speller, self._neighbours = judge, judge.speller, neighbours
-        self._remember = remember
+        self._remember, self._rank = remember, Ranking(judge.speller)
         self._ruled: set[str] = set()
         neighbours.follow(draft.lexicon)
 
@@ -197,37 +195,6 @@ class Learner:
                 return
         if draft.canonical(other) != term and not (self._speller.is_builtin(term) or is_counted_number(term)):
             self._join(term, other, why)
-
-    def _rank(self, term: str) -> tuple[int, ...]:
-        """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
-        entry = self._speller.vocabulary.entry(term)
-        return (
-            not (self._speller.is_builtin(term) or is_counted_number(term)),
-            term != term.translate(variant_kanji()),
-            term.count("御"),
-            -entry.level if entry and entry.level >= _LOWEST_TELLING_LEVEL else 0,
-            entry.rare_kanji if entry and not entry.is_name else 0,
-            sum(map(self._is_outranked, self._speller.spell_alone(term).pieces)),
-            term.count("・"),
-            sum(map(self._case_rank, LATIN_RUN.findall(term))),
-        )
-
-    def _is_outranked(self, piece: str) -> bool:
-        """Whether a part is better with other kanji (き損), or far better in kana: 瓦斯, but not 林檎."""
-        better = self._speller.word(piece)
-        if better == piece:
-            return False
-        if has_kanji(better):
-            return kanji_of(better) != kanji_of(piece)
-        own, theirs = (entry.level if entry else 0 for entry in map(self._speller.vocabulary.entry, (piece, better)))
-        return theirs - own >= _FAR_COMMONER and piece.rstrip("ー") != better.rstrip("ー")
-
-    def _case_rank(self, word: str) -> int:
-        """GitHub, then Debian, then option, then Option. A brand (Apple) or an unknown word ties with itself."""
-        entry = self._speller.vocabulary.entry(word.title())
-        if word[1:] != word[1:].lower():
-            return 0 if entry and entry.is_name else 2  # PacKaGe is no better than package
-        return 2 if word.islower() or not entry else 1 if entry.is_name else 3
 
 
 _BY_A_RULE = Why(1.0, "dictionary", "a rule decides the spelling of one of its parts")

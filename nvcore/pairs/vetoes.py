@@ -14,6 +14,7 @@ from nvcore.text.scripts import (
     LATIN_RUN,
     has_kanji,
     is_japanese,
+    is_katakana,
     is_subsequence,
     kanji_of,
     to_katakana,
@@ -75,6 +76,8 @@ class Vetoes:
         return bool(entry and entry.is_name)
 
     def _against_same_key(self, first: str, second: str, one: Spelling, other: Spelling) -> Veto | None:
+        if ("・" in first) != ("・" in second) and min(len(first), len(second)) < _SHORTEST_KATAKANA:
+            return Veto("in so short a word, a dot can make another word")  # ラ・イル, ライル
         if one.by_words != other.by_words:
             keys = {to_katakana(spelling_key(each.by_words, variant_kanji())).lower() for each in (one, other)}
             if len(keys) > 1 and not self._read_alike(first, second):
@@ -91,9 +94,17 @@ class Vetoes:
             return Veto("a dot keeps letters or numbers apart")
         if has_kanji(first) and (self._is_name(first) or self._is_name(second)):
             return Veto("without the dot it is a name")
-        if len(kanji_of(part.before[-1] + part.after[0])) == 2 and self._speller.is_listed(first.replace("・", "")):
-            return Veto("without the dot it is one word")  # 質・量, 質量
+        around = part.before[-1] + part.after[0]
+        if self._speller.is_listed(first.replace("・", "")):
+            return Veto("without the dot it is one word") if len(kanji_of(around)) == 2 else None  # 質・量, 質量
+        if has_kanji(around) and not self._joins_two_actions(part):
+            return Veto('the dot may mean "and"')  # 物理・化学 is not 物理化学
         return None
+
+    def _joins_two_actions(self, part: Difference) -> bool:
+        """製造販売 is both actions, with or without a dot."""
+        analyze = self._speller.analyzer.analyze
+        return all(word.pos[2] == "サ変可能" for word in (analyze(part.before)[-1], analyze(part.after)[0]))
 
     def _against_words(self, one: Spelling, other: Spelling) -> Veto | None:
         left, right = differing_words(one.pieces, other.pieces)
@@ -125,6 +136,8 @@ class Vetoes:
             needed = _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH
         if min(map(len, words)) < needed or {part.left, part.right} == {"ー", "ッ"}:
             return Veto("in so short a word, one sound can make another word")
+        if distance and part.before.endswith("ン") and not is_katakana(part.after[:1]):
+            return Veto("a last sound after ン tells loanwords apart")  # エクステント, エクステンド
         if distance and all(map(self._is_made_of_words, words)):
             return Veto("each is made of words of its own")  # ハードリンク, ハードリング
         return None

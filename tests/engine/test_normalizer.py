@@ -76,6 +76,7 @@ def test_a_better_spelling_takes_over_only_with_an_event(normalizer):
         "\u2ed1崎県 長崎県",
         "カ゛ラス ガラス",
         "デ-タ データ",
+        "製造・販売 製造販売",
         "Github GitHub",
         "Option option",
     ],
@@ -103,6 +104,11 @@ def test_spellings_of_one_word_are_unified(normalizer, spellings, order):
         "ハードリンク ハードリング",
         "伊藤 伊東",
         "マーシア王国 マーシャ王国",
+        "石油・ガス 石油ガス",
+        "物理・化学 物理化学",
+        "北・東斜面 北東斜面",
+        "ラ・イル ライル",
+        "エクステント エクステンド",
     ],
 )
 def test_different_words_stay_apart(normalizer, words):
@@ -138,6 +144,11 @@ def test_text_that_other_normalizers_damage_is_unchanged(normalizer, written):
         ("立入検査", "立入検査"),
         ("Option option", "option"),
         ("Falcot falcot", "Falcot"),
+        ("PacKaGe Package", "Package"),
+        ("windows Windows", "Windows"),
+        ("ファンゴッホ ファン・ゴッホ", "ファン・ゴッホ"),
+        ("パッケットサイズ パケットサイズ", "パケットサイズ"),
+        ("ちっ 散っ", "散っ"),
     ],
 )
 def test_a_canonical_form_is_a_spelling_that_people_write(normalizer, spellings, canonical):
