@@ -39,8 +39,8 @@ class Result:
     targets: Sequence[Target]
 
     def markdown(self) -> str:
-        figures = _table(self.columns, self.rows)
-        targets = _table(["Target", "Measured", "Wanted", ""], [target.row() for target in self.targets])
+        figures = table(self.columns, self.rows)
+        targets = table(["Target", "Measured", "Wanted", ""], [target.row() for target in self.targets])
         return "\n".join([f"## {self.title}", "", self.workload, "", *figures, "", *targets, ""])
 
 
@@ -55,7 +55,7 @@ def describe_machine() -> str:
     )
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str | float]]) -> Iterator[str]:
+def table(columns: Sequence[str], rows: Sequence[Sequence[str | float]]) -> Iterator[str]:
     for row in (columns, ["---"] * len(columns), *rows):
         yield "| " + " | ".join(map(_cell, row)) + " |"
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from nvcore import InputError, Normalizer, Phrase, Settings
 
-PIECES = "ｻｰﾊﾞ サーバ ハード ・ ディスク 申込 書 一 二十 1 ２ , 000 万 円 条 第 の 分 ヶ月 ー - ゛ お 御 Option option 國 々 \u200b".split()
+PIECES = "ｻｰﾊﾞ サーバ ハード ・ ディスク 申込 書 一 二十 1 ２ , 000 万 円 条 第 の 分 ヶ月".split()
+PIECES += "ー - ゛ お 御 Option option 國 々 \u200b".split()
 TOKENS = st.lists(
     st.sampled_from(PIECES) | st.text(max_size=6) | st.text("サバーヴァッｶﾞか申込み國1一,・Aa", max_size=6)
 )
