@@ -10,7 +10,7 @@ from aiokafka import ConsumerRecord
 
 from nvcore.lexicon.records import Event, Record
 from streams.demo.report import Report
-from streams.service.clients import open_reader
+from streams.service.clients import fetch, open_reader
 from streams.service.letters import SOURCE, DeadLetter
 from streams.service.normalizer import NormalizerWorker
 from streams.service.publisher import Outgoing, Publisher
@@ -61,7 +61,7 @@ class Session:
                         offset += 1
                     await publisher.publish(topics.tokens, 0, [Outgoing(None, text.encode()) for *_, text in window])
                     while self._in_flight or not all(map(self._events.__contains__, self._events_due)):
-                        for partition, records in (await reader.getmany(timeout_ms=1000)).items():
+                        for partition, records in (await fetch(reader)).items():
                             for record in records:
                                 takers[partition.topic](record)
                     self._report_events()

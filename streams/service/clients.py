@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, closing
 from typing import Any, Self, TypeVar
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.errors import KafkaError
@@ -106,6 +106,16 @@ async def open_reader(
         yield reader
     finally:
         await close_consumer(reader)
+
+
+async def fetch(
+    consumer: AIOKafkaConsumer, *partitions: TopicPartition, seconds: float = 1
+) -> dict[TopicPartition, list[ConsumerRecord]]:
+    """`getmany`, except that it fails once aiokafka's fetching task has died, which would pass for an idle topic."""
+    fetched: dict[TopicPartition, list[ConsumerRecord]] = await consumer.getmany(*partitions, timeout_ms=seconds * 1000)
+    if not fetched and consumer._fetcher.error_future.done() and not consumer._closed:
+        raise BrokerError("the Kafka client has stopped fetching after an error of its own; start again")
+    return fetched
 
 
 async def close_consumer(consumer: AIOKafkaConsumer) -> None:

@@ -21,7 +21,7 @@ from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread, Consumer
 from faust.types import TP
 from mode import Service, ServiceT
 
-from streams.service.clients import close_consumer, describe
+from streams.service.clients import close_consumer, describe, fetch
 
 logger = logging.getLogger(__name__)
 
@@ -153,7 +153,7 @@ class _ClientThread(AIOKafkaConsumerThread):
         max_records: int | None = None,
     ) -> Mapping[TP, list[Any]]:
         # Unlike Faust's fetch, getmany() raises fatal group errors, and keeps a worker with no partitions in the group.
-        fetched: Mapping[TP, list[Any]] = await consumer.getmany(timeout_ms=POLL_SECONDS * 1000)
+        fetched = await fetch(consumer, seconds=POLL_SECONDS)
         backlog = dict.fromkeys(consumer.assignment(), 0)
         with suppress(IllegalStateError, AssertionError):  # a rebalance has begun
             for tp in backlog:

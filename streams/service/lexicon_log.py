@@ -12,7 +12,7 @@ from aiokafka.errors import KafkaError, OffsetOutOfRangeError
 from nvcore.errors import StorageError
 from nvcore.lexicon.records import Record, decode_record, encode_record
 from nvcore.lexicon.state import Lexicon
-from streams.service.clients import describe, open_reader
+from streams.service.clients import describe, fetch, open_reader
 from streams.service.cluster import BrokerError, Cluster
 from streams.service.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.service.snapshots import Snapshots
@@ -130,7 +130,7 @@ class LexiconLog:
             self._probe.seek(self._partition, start)
             try:
                 while await self._probe.position(self._partition) < end:
-                    for message in (await self._probe.getmany(timeout_ms=1000)).get(self._partition, ()):
+                    for message in (await fetch(self._probe)).get(self._partition, ()):
                         if message.offset < end:
                             yield message
             finally:
@@ -182,7 +182,7 @@ class LexiconLog:
     async def _follow(self) -> None:
         while True:
             try:
-                fetched = await self._tail.getmany(timeout_ms=1000)
+                fetched = await fetch(self._tail)
             except OffsetOutOfRangeError:
                 raise self._lost("has lost records or was made anew") from None
             except KafkaError as error:

@@ -4,17 +4,19 @@ from collections.abc import AsyncIterator
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord
 
+from streams.service.clients import fetch
+
 
 async def read_to_end(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRecord]]:
     """Batches up to where each partition ends at the time of the call."""
     ends = await reader.end_offsets(list(reader.assignment()))
     while unread := [partition for partition, end in ends.items() if await reader.position(partition) < end]:
-        for partition, records in (await reader.getmany(*unread, timeout_ms=1000)).items():
+        for partition, records in (await fetch(reader, *unread)).items():
             if wanted := [record for record in records if record.offset < ends[partition]]:
                 yield wanted
 
 
 async def follow(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRecord]]:
     while True:
-        for records in (await reader.getmany(timeout_ms=1000)).values():
+        for records in (await fetch(reader)).values():
             yield records

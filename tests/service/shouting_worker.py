@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 import click
+from aiokafka.consumer.fetcher import Fetcher
 
 from nvcore.errors import InputError
 from streams.cli import main
@@ -17,6 +18,8 @@ async def shout(value):
         return InputError("told to refuse")
     if order == b"fail-until" and not Path(argument.decode()).exists():
         raise RuntimeError("told to fail")
+    if order == b"break-fetching-until" and not Path(argument.decode()).exists():
+        del Fetcher._get_actions_per_node
     while order == b"hang-until" and not Path(argument.decode()).exists():
         Path(argument.decode() + ".waiting").touch()
         await asyncio.sleep(0.05)

@@ -188,6 +188,17 @@ def test_a_worker_that_the_group_refuses_exits_and_says_why(stack):
     assert "Not stopped" not in worker.log()
 
 
+def test_a_worker_whose_client_stops_fetching_exits_and_the_next_goes_on(stack, tmp_path):
+    worker = start(stack)
+    stack.send([b"break-fetching-until %b" % bytes(tmp_path / "mended")])
+    assert worker.wait() == 1
+    assert "stopped fetching" in worker.log().splitlines()[-1]
+    (tmp_path / "mended").touch()
+    stack.send([b"next"])
+    start(stack)
+    assert first_with(stack, "normalized", b"NEXT")
+
+
 def test_a_stuck_worker_fails_its_probes_shows_lag_and_exits_at_the_deadline(stack, tmp_path):
     worker = start(stack, "--stall-timeout", 3, "--shutdown-timeout", 1)
     assert worker.get("/healthz") == (200, "ok\n")

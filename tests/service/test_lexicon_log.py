@@ -13,7 +13,7 @@ from nvcore.engine import Engine
 from nvcore.errors import StorageError
 from nvcore.lexicon.records import LOG_FORMAT, Record, encode_record
 from nvcore.settings import Settings
-from streams.service.cluster import Cluster, Topics
+from streams.service.cluster import BrokerError, Cluster, Topics
 from streams.service.lexicon_log import LexiconLog
 from streams.service.publisher import Outgoing
 from streams.service.snapshots import Snapshots
@@ -55,6 +55,16 @@ def test_of_two_records_on_one_version_exactly_one_is_accepted(cluster):
             assert one.lexicon.fingerprint() == other.lexicon.fingerprint()
 
     asyncio.run(race())
+
+
+def test_a_tail_whose_client_stops_fetching_fails_and_does_not_go_stale(cluster, monkeypatch):
+    async def follow():
+        async with LexiconLog(cluster, create=True) as log:
+            monkeypatch.delattr("aiokafka.consumer.fetcher.Fetcher._get_actions_per_node")
+            await asyncio.wait_for(log.following, 20)
+
+    with pytest.raises(BrokerError, match="stopped fetching"):
+        asyncio.run(follow())
 
 
 def test_a_slow_writer_gets_its_turn_beside_a_quick_one(cluster):
