@@ -3,7 +3,7 @@
 import re
 
 from nvcore.text.folding import fold
-from nvcore.text.numerals import KANJI_DIGITS, standardize_digits
+from nvcore.text.numerals import standardize_digits
 
 MAX_TERM_LENGTH = 64
 _MAX_DIGITS = 8  # enough for a date
@@ -14,13 +14,11 @@ _ASCII_WORD = re.compile(
 )
 _LETTER_SOUP = re.compile("(?:[a-z][A-Z].*){4}")
 _DIGIT = re.compile("[0-9]")
-_MAY_BE_LARGE = re.compile(f"[万億兆]|[0-9,{KANJI_DIGITS}]{{5}}")
 
 
 def plain_form(token: str) -> str:
     """The form that a token gets without the lexicon."""
-    folded = fold(token)
-    return standardize_digits(folded) if _DIGIT.search(folded) and _MAY_BE_LARGE.search(folded) else folded
+    return standardize_digits(fold(token))
 
 
 def is_learnable(term: str) -> bool:
