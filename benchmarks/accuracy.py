@@ -38,11 +38,7 @@ def main(outside: tuple[Path, ...], vocabulary: Path | None, folds: int) -> None
     counted = read_terms(vocabulary) if vocabulary else ()
     terms = [term for term, count in counted if count is None or count >= _FEWEST_OCCURRENCES]
     scored: dict[tuple[str, str], Scored] = defaultdict(list)
-    analyzer = Analyzer()
-
-    def by_sudachi(word: str) -> str:
-        return "".join(morpheme.normalized for morpheme in analyzer.analyze(word))
-
+    by_sudachi = Analyzer().normalized_form
     for settings, held_out in _held_out(tables, folds):
         judge = Judge(settings)
         for name in (*_CLASSIFIED, *(path.stem for path in outside)):

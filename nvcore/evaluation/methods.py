@@ -61,9 +61,5 @@ def aramaki_features(a: str, b: str) -> Features:
 
 
 def same_sudachi_form() -> Callable[[str, str], bool]:
-    analyzer = Analyzer()
-
-    def normalized(word: str) -> str:
-        return "".join(morpheme.normalized for morpheme in analyzer.analyze(word))
-
+    normalized = Analyzer().normalized_form
     return lambda a, b: normalized(a) == normalized(b)

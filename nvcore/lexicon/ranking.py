@@ -48,7 +48,7 @@ class Ranking:
     def _dot_rank(self, term: str) -> int:
         """Names keep the dots between their parts (ファン・ゴッホ), and other compounds drop them."""
         dots = term.count("・")
-        is_name = dots and any(part.pos[1] == "固有名詞" for part in self._speller.analyzer.analyze(term))
+        is_name = dots and any(part.is_name for part in self._speller.analyzer.analyze(term))
         return -dots if is_name else dots
 
     def _case_rank(self, word: str) -> int:
@@ -61,4 +61,4 @@ class Ranking:
 
     def _is_brand(self, word: str) -> bool:
         """Windows is an English word too, but the Japanese dictionary knows it only as a name."""
-        return {morpheme.pos[1] for morpheme in self._speller.analyzer.lookup(word)} == {"固有名詞"}
+        return {morpheme.is_name for morpheme in self._speller.analyzer.lookup(word)} == {True}

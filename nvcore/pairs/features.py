@@ -127,7 +127,7 @@ class PairFeatures:
         yield f"X:lexeme {in_sudachi}, reading {same_reading}, juman {in_juman}"
         if one.usual and other.usual:
             yield f"X:usual lexeme {one.usual.normalized == other.usual.normalized}, reading {same_reading}"
-            names = sum(word.pos[1] == "固有名詞" for word in (one.usual, other.usual))
+            names = sum(word.is_name for word in (one.usual, other.usual))
             yield f"X:{names} names, reading {same_reading}"
             yield f"X:same form {one.usual.pos[5] == other.usual.pos[5]}"
         if has_kanji(first + second):

@@ -24,6 +24,10 @@ class Morpheme(NamedTuple):
     lemma: str
     known: bool
 
+    @property
+    def is_name(self) -> bool:
+        return self.pos[1] == "固有名詞"
+
 
 def _copy(morpheme: sudachipy.Morpheme) -> Morpheme:
     return Morpheme(
@@ -53,6 +57,10 @@ class Analyzer:
 
     def analyze(self, text: str) -> list[Morpheme]:
         return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
+
+    def normalized_form(self, text: str) -> str:
+        """The text as Sudachi itself would normalize it."""
+        return "".join(morpheme.normalized for morpheme in self.analyze(text))
 
     def split(self, text: str) -> list[str]:
         """The tokens, which joined are the text."""

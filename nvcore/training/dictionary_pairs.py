@@ -18,7 +18,7 @@ def dictionary_pairs(seed: int) -> list[LabelledPair]:
     senses: dict[str, set[Sense]] = defaultdict(set)
     for entry in Analyzer().entries():
         word = fold(entry.surface)
-        is_word = entry.pos[1] != "固有名詞" and entry.surface == entry.lemma
+        is_word = not entry.is_name and entry.surface == entry.lemma
         if is_word and len(word) > 1 and is_japanese(word):
             senses[word].add(sense_of(entry))
     words = sorted(senses)

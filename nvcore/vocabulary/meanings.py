@@ -52,7 +52,7 @@ class Meanings:
         share = self._readings.share(spelling, _ANY_NAME) if has_kanji(spelling) else None
         if share is not None and share < 2 * _NEGLIGIBLE:
             return False
-        return spelling in self.table.usage.names or self._analyzer.analyze(spelling)[0].pos[1] == "固有名詞"
+        return spelling in self.table.usage.names or self._analyzer.analyze(spelling)[0].is_name
 
     def may_replace(self, spelling: str, other: str, sense: Sense) -> bool:
         """Whether `other` says all that `spelling` says in this sense, and misleads no one."""

@@ -60,7 +60,7 @@ class SenseTable:
 
 
 def sense_of(entry: Morpheme) -> Sense:
-    is_name = entry.pos[1] == "固有名詞"
+    is_name = entry.is_name
     if is_katakana(entry.normalized) and entry.pos[0] in ("名詞", "形状詞"):
         return Sense(entry.normalized, "", is_name)
     # Without its kana the lexeme of a verb is that of its noun: 申し込む, 申し込み.
