@@ -10,7 +10,7 @@ from benchmarks import files, restart, terms, workers
 from benchmarks.results import Result, describe_machine
 from benchmarks.workload import Workload
 from nvcore.errors import NvstreamError
-from streams.options import EXISTING_FILE
+from streams.cli.options import EXISTING_FILE
 
 BENCHMARKS: dict[str, Callable[[Workload], Result]] = {
     "startup": files.startup,

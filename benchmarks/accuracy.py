@@ -19,7 +19,7 @@ from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary_pairs import dictionary_pairs
 from nvcore.training.fitting import fit_model
 from nvcore.training.pairs import PAIR_FILES, LabelledPair, bundled_pairs, labelled
-from streams.options import EXISTING_FILE
+from streams.cli.options import EXISTING_FILE
 
 Tables = dict[str, list[LabelledPair]]
 Scored = list[tuple[bool, bool]]  # each row's label, and the answer

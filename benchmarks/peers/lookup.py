@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract
 from symspellpy import SymSpell, Verbosity
 
-from nvcore.lexicon.index import NeighbourIndex
+from nvcore.index.neighbours import NeighbourIndex
 
 Search = Callable[[list[str]], list[list[str]]]
 

@@ -6,9 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-from streams.service.cluster import Cluster, Security, Topics
-from streams.service.lexicon_log import LexiconLog
-from streams.service.snapshots import Snapshots
+from streams.kafka.cluster import Cluster, Security, Topics
+from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.snapshots import Snapshots
 
 
 async def restore(broker: str, prefix: str, folder: str = "") -> None:

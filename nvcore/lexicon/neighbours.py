@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import filterfalse, islice
 
-from nvcore.lexicon.index import EditPatterns, NeighbourIndex
+from nvcore.index.neighbours import EditPatterns, NeighbourIndex
 from nvcore.lexicon.state import Lexicon
 from nvcore.pairs.judge import Judge
 from nvcore.text.scripts import is_japanese

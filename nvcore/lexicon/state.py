@@ -94,6 +94,14 @@ class Lexicon:
             self.last_rule_id = rule.id
         return True
 
+    def ends_with(self, record: Record) -> bool:
+        """Whether this can be the last record that was accepted."""
+        return (
+            record.base + 1 == self.version
+            and all(term in self for term in record.roles)
+            and all(self.canonical(term) == canonical for term, canonical in record.canonicals.items())
+        )
+
     def _move(self, canonicals: dict[str, str]) -> None:
         variants = self.__dict__.get("_variants")
         for term, canonical in canonicals.items():

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nvcore.lexicon.packed import EditHashes, Indices, PackedTerms, Pieces, spread
+from nvcore.index.packed import EditHashes, Indices, PackedTerms, Pieces, spread
 from nvcore.mining.patterns import Pattern
 from nvcore.mining.vocabulary import SLOTS_AT_ONCE, Vocabulary
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
-from nvcore.lexicon.packed import Indices
+from nvcore.index.packed import Indices
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from nvcore.lexicon.packed import EditHashes, Hashes, HashFilter, Indices, PackedTerms
+from nvcore.index.packed import EditHashes, Hashes, HashFilter, Indices, PackedTerms
 
 MAX_TERM_LENGTH = 64
 SLOTS_AT_ONCE = 1 << 15

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 
-from nvcore.lexicon.index import NeighbourIndex
+from nvcore.index.neighbours import NeighbourIndex
 from nvcore.text.folding import fold
 from nvcore.text.scripts import is_japanese
 from nvcore.text.sudachi import Analyzer

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.index import NeighbourIndex
+from nvcore.index.neighbours import NeighbourIndex
 from nvcore.lexicon.roles import NOUN, role_of_listed
 from nvcore.text.keys import case_key, match_key
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of

@@ -13,7 +13,7 @@ import platformdirs
 from filelock import FileLock
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.index import NeighbourIndex
+from nvcore.index.neighbours import NeighbourIndex
 from nvcore.vocabulary.tables import JUMAN_FILE, REVIEW_FILE, USAGE_FILE, VARIANT_KANJI_FILE
 
 WORDS_FILE, KEYS_FILE, INDEX_FOLDER = "words.marisa", "keys.marisa", "index"
@@ -73,7 +73,8 @@ def _recipe() -> str:
     digest = hashlib.sha256(version("sudachidict-core").encode())
     for path in [
         *code,
-        *(package / f"lexicon/{name}.py" for name in ("roles", "index", "packed")),
+        package / "lexicon/roles.py",
+        *sorted(package.glob("index/*.py")),
         USAGE_FILE,
         JUMAN_FILE,
         VARIANT_KANJI_FILE,

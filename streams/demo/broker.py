@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from confluent_kafka import Producer
 
-from streams.service.cluster import Cluster, Topics
+from streams.kafka.cluster import Cluster, Topics
 
 PREFIX = "nv"
 

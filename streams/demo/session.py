@@ -10,13 +10,13 @@ from aiokafka import ConsumerRecord
 
 from nvcore.lexicon.records import Event, Record
 from streams.demo.report import Report
-from streams.service.clients import fetch, open_reader
-from streams.service.letters import SOURCE, DeadLetter
-from streams.service.normalizer import NormalizerWorker
-from streams.service.publisher import Outgoing, Publisher
-from streams.service.sending import Line
-from streams.service.service import Service
-from streams.service.topics import partitions_of
+from streams.kafka.clients import fetch, open_reader
+from streams.kafka.letters import SOURCE, DeadLetter
+from streams.kafka.publisher import Outgoing, Publisher
+from streams.kafka.sending import Line
+from streams.kafka.topics import partitions_of
+from streams.worker.normalizer_worker import NormalizerWorker
+from streams.worker.service import Service
 
 # So little is in flight that the embedded broker drops nothing unread.
 WINDOW_BYTES = 128 * 1024

@@ -11,7 +11,7 @@ from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import DocumentDecoder, encode_document
 from nvcore.lexicon.records import Record, Rule, RuleKind, Source
-from streams.curation import identity
+from streams.cli.curation import identity
 from streams.web import views
 from streams.web.activity import MAX_EVENTS, RecentEvents, Throughput
 from streams.web.guard import Guard, Refused

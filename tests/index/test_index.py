@@ -6,9 +6,9 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from nvcore.errors import StorageError
-from nvcore.lexicon import index as index_module
-from nvcore.lexicon.index import EditPatterns, NeighbourIndex
-from nvcore.lexicon.packed import HashFilter
+from nvcore.index import neighbours as index_module
+from nvcore.index.neighbours import EditPatterns, NeighbourIndex
+from nvcore.index.packed import HashFilter
 
 # Few letters, so that neighbours abound: astral ones, both halves of a surrogate pair, NUL and a line break.
 ALPHABET = "aアー𠮷😀\U0010ffff\ud842\udfb7\0\n"

@@ -7,7 +7,7 @@ import pytest
 from nvcore.errors import InputError
 from nvcore.logic.notation import show
 from nvcore.normalizer import Normalizer
-from streams.logic.records import DocumentTranslator
+from streams.worker.translating import DocumentTranslator
 from tests.logic.support import answer, starter
 from tests.logic.test_starters import JAPANESE
 

@@ -8,8 +8,8 @@ from aiokafka.consumer.fetcher import Fetcher
 
 from nvcore.errors import InputError
 from streams.cli import main
-from streams.service.flags import cluster_options, worker_options
-from streams.service.worker import run_relay
+from streams.cli.kafka_options import cluster_options, worker_options
+from streams.worker.relay_worker import run_relay
 
 
 async def shout(value):

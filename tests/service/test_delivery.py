@@ -10,7 +10,7 @@ import pytest
 from aiokafka.partitioner import murmur2
 from confluent_kafka import Producer
 
-from streams.service.relay import SLICE_BYTES
+from streams.worker.relay import SLICE_BYTES
 from tests.support.stack import Stack
 from tests.support.waiting import wait_for
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from streams.commands.worker import command as worker
-from streams.service.options import WorkerOptions
+from streams.cli.commands.worker import command as worker
+from streams.worker.options import WorkerOptions
 from tests.support.kafka import RUN
 from tests.support.waiting import wait_for
 

@@ -13,11 +13,11 @@ from nvcore.engine import Engine
 from nvcore.errors import StorageError
 from nvcore.lexicon.records import LOG_FORMAT, Record, encode_record
 from nvcore.settings import Settings
-from streams.service.cluster import BrokerError, Cluster, Topics
-from streams.service.lexicon_log import LexiconLog
-from streams.service.publisher import Outgoing
-from streams.service.snapshots import Snapshots
-from streams.service.turns import LONGEST_TURN, Turns, claim
+from streams.kafka.cluster import BrokerError, Cluster, Topics
+from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.publisher import Outgoing
+from streams.kafka.snapshots import Snapshots
+from streams.kafka.turns import LONGEST_TURN, Turns, claim
 from tests.service.faults.load import invented_word
 
 

@@ -1,6 +1,6 @@
 import logging
 
-from streams.service.logs import REPEAT_SECONDS, RepeatFilter, TextFormatter
+from streams.worker.logs import REPEAT_SECONDS, RepeatFilter, TextFormatter
 
 
 def record(message, created=1000):

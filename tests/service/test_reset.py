@@ -10,9 +10,9 @@ from aiokafka.conn import AIOKafkaConnection
 from aiokafka.errors import KafkaConnectionError
 from aiokafka.protocol.admin import ApiVersionRequest
 
-from streams.service import service
-from streams.service.cluster import Cluster, Topics
-from streams.service.options import WorkerOptions
+from streams.kafka.cluster import Cluster, Topics
+from streams.worker import service
+from streams.worker.options import WorkerOptions
 
 
 async def no_handshake():

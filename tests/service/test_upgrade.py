@@ -10,7 +10,7 @@ from nvcore.errors import NvstreamError
 from nvcore.lexicon.records import Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.settings import Settings
-from streams.service.rejudging import commit_all
+from streams.cli.rejudging import commit_all
 from tests.service.faults.load import invented_word
 from tests.service.other_release import ITS_SPELLING, OTHER_DICTIONARY, OUR_SPELLING, other_model
 from tests.support.processes import run_nvstream

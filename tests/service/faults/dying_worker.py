@@ -5,7 +5,7 @@ import signal
 import sys
 
 from streams.cli import main
-from streams.service.lexicon_log import LexiconLog
+from streams.kafka.lexicon_log import LexiconLog
 
 commit = LexiconLog.commit
 

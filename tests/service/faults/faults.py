@@ -10,8 +10,8 @@ from nvcore.engine import Engine
 from nvcore.errors import RuleConflict
 from nvcore.lexicon.records import Rule, decode_record
 from nvcore.settings import Settings
-from streams.service.cluster import Cluster, Topics
-from streams.service.lexicon_log import LexiconLog
+from streams.kafka.cluster import Cluster, Topics
+from streams.kafka.lexicon_log import LexiconLog
 from tests.service.faults.load import LARGE_BYTES, invented_word
 from tests.service.other_release import other_model
 from tests.support.waiting import wait_for

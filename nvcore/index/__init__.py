@@ -1,0 +1,1 @@
+"""Finds the terms one edit away from a word."""

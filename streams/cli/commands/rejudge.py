@@ -1,0 +1,48 @@
+"""`nvstream rejudge`"""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+import msgspec
+
+from nvcore.lexicon.records import Record
+from nvcore.settings import Settings
+from streams.cli.kafka_options import store_options
+from streams.cli.options import engine_options, setting
+from streams.kafka.cluster import Cluster
+
+
+@click.command()
+@setting("--dry-run", is_flag=True, help="Print the events, and change nothing.")
+@store_options
+@engine_options
+def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> None:
+    """Judge the whole vocabulary again with this release, model and settings.
+
+    An upgrade alone changes no canonical form. This does, and prints each event that it causes as a line of JSON.
+    Rules stay in force, and workers may keep running. Give it the engine's flags that the workers have.
+    """
+    from nvcore.engine import Engine
+    from streams.cli.rejudging import commit_all
+    from streams.cli.store import open_store
+
+    counts: Counter[str] = Counter()
+
+    def tell(records: Iterable[Record]) -> None:
+        for record in records:
+            for event in record.events:
+                counts[event.type] += 1
+                click.echo(msgspec.json.encode(event))
+
+    with open_store(store) as opened:
+        engine = Engine(settings, opened.lexicon)
+        engine.warm_up()
+        if dry_run:
+            tell(engine.propose_rejudge())
+        else:
+            tell(commit_all(engine.propose_rejudge, opened))
+        summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("changed", "discovered", "suggested"))
+        outcome = "A dry run: nothing was changed" if dry_run else f"The lexicon is at version {opened.lexicon.version}"
+        click.echo(f"Judged {len(opened.lexicon):,} terms: {summary}. {outcome}.", err=True)

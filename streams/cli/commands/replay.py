@@ -1,0 +1,29 @@
+"""`nvstream replay`"""
+
+import click
+
+from streams.cli.kafka_options import cluster_options
+from streams.cli.options import setting
+from streams.kafka.cluster import Cluster
+
+
+@click.command()
+@cluster_options
+@setting("--dry-run", is_flag=True, help="Print the letters that would be sent, and send none.")
+@setting("--again", is_flag=True, help="Include the letters that an earlier replay has sent.")
+def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
+    """Send dead letters to PREFIX.tokens again, once their cause is mended.
+
+    Each keeps its bytes, key, headers, timestamp and partition. One that is refused again becomes a new letter.
+    """
+    from streams.cli.inputs import Refusals
+    from streams.kafka.clients import Blocking
+    from streams.kafka.replaying import Replay
+
+    refusals = Refusals()
+    replay = Replay(cluster, refusals, again=again)
+    with Blocking() as kafka:
+        count = kafka.run(replay.show(click.echo) if dry_run else replay.send())
+    letters = f"{count:,} dead letter{'s' * (count != 1)}"
+    click.echo(f"{'Would send' if dry_run else 'Sent'} {letters} to {cluster.topics.tokens}", err=True)
+    refusals.finish()

@@ -1,0 +1,145 @@
+"""`nvstream rule`: decisions that outrank the model and the dictionary."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nvcore.errors import InputError
+from nvcore.formats.exports import rule_table
+from nvcore.formats.lines import source_name
+from nvcore.formats.tables import read_rules
+from nvcore.lexicon.records import Record, Rule
+from nvcore.settings import Settings
+from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
+from streams.cli.kafka_options import store_options
+from streams.cli.options import combined, engine_options
+
+if TYPE_CHECKING:
+    from streams.kafka.cluster import Cluster
+
+_changing_options = combined(store_options, engine_options)
+
+
+@click.group()
+def command() -> None:
+    """Correct the lexicon with rules that bind every worker.
+
+    \b
+      nvstream rule apart バッグ バック --broker localhost:9092
+      nvstream rule canonical サーバ --state lexicon
+    """
+
+
+@command.command()
+@click.argument("word")
+@click.argument("other")
+@_changing_options
+def merge(word: str, other: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Treat two spellings as one word."""
+    _add(Rule("merge", (word, other)), store, settings)
+
+
+@command.command()
+@click.argument("word")
+@click.argument("other")
+@_changing_options
+def apart(word: str, other: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Never give two words the same canonical form."""
+    _add(Rule("apart", (word, other)), store, settings)
+
+
+@command.command()
+@click.argument("word")
+@_changing_options
+def protect(word: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Never rewrite a word."""
+    _add(Rule("protect", (word,)), store, settings)
+
+
+@command.command()
+@click.argument("word")
+@_changing_options
+def canonical(word: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Make a spelling the canonical form of its group."""
+    _add(Rule("canonical", (word,)), store, settings)
+
+
+@command.command("list")
+@store_options
+def list_rules(store: "Path | Cluster | None") -> None:
+    """Print the rules in force, as a table that `import` takes."""
+    from streams.cli.store import open_store
+
+    with open_store(store) as opened:
+        sys.stdout.writelines(rule_table(opened.lexicon))
+
+
+@command.command()
+@click.argument("rule_id", metavar="ID", type=int)
+@_changing_options
+def undo(rule_id: int, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Withdraw the rule that `list` shows with this ID."""
+    from streams.cli.curation import open_curator
+
+    with open_curator(store, settings, create=False) as curator:
+        rule = curator.lexicon.rules.get(rule_id)
+        record = curator.undo(rule_id)
+    click.echo(f"Undid {_described(rule) if rule else f'rule {rule_id}'}")
+    _show(record)
+
+
+@command.command("import")
+@click.argument("file", type=INPUT_FILE)
+@encoding_option
+@_changing_options
+def import_rules(file: Path, encoding: str, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Add a CSV or TSV table of rules: a kind, then its one or two words.
+
+    Rules that are in force already are passed over, so a table can be imported again after an edit.
+    """
+    from streams.cli.curation import identity, open_curator
+
+    refusals = Refusals()
+
+    def refuse(line: int, error: InputError) -> None:
+        refusals(f"{source_name(file)}:{line}: {error}")
+
+    rows = list(read_rules(file, encoding, refusals))
+    with open_curator(store, settings) as curator:
+        known = set(map(identity, curator.lexicon.rules.values()))
+        new = []
+        for line, rule in rows:
+            if identity(rule) not in known:
+                known.add(identity(rule))
+                new.append((line, rule))
+        added = 0
+        for record in curator.add_each(new, refuse):
+            added += len(record.rules)
+            _show(record)
+    click.echo(f"Rules added: {added:,}; in force already: {len(rows) - len(new):,}", err=True)
+    refusals.finish()
+
+
+def _add(rule: Rule, store: "Path | Cluster | None", settings: Settings) -> None:
+    from streams.cli.curation import identity, open_curator
+
+    with open_curator(store, settings) as curator:
+        if same := [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]:
+            click.echo(f"In force already as {_described(same[0])}")
+        else:
+            _show(curator.add([rule]))
+
+
+def _show(record: Record) -> None:
+    for rule in record.rules:
+        click.echo(f"Added {_described(rule)}")
+    for event in record.events:
+        if event.type != "suggested":
+            was = f" (was {event.previous})" if event.previous and event.previous != event.variant else ""
+            click.echo(f"  {event.variant} → {event.canonical}{was}")
+
+
+def _described(rule: Rule) -> str:
+    return f"rule {rule.id}: {rule.kind} {' '.join(rule.words)}"

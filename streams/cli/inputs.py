@@ -1,0 +1,152 @@
+"""The flags that say how input is read, and the reading of files and standard input into documents."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from nvcore.errors import InputError
+from nvcore.formats.documents import Document, DocumentDecoder
+from nvcore.formats.fields import check_path
+from nvcore.formats.lines import Line, open_input, read_lines, source_name
+from nvcore.formats.shapes import JSON_SHAPES, SHAPES
+from streams.cli.options import combined, setting
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+_BATCH_CHARACTERS = 128 * 1024
+
+
+def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is not a text encoding; try utf-8, cp932, euc-jp or utf-16") from None
+    return name
+
+
+def _valid_path(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
+    try:
+        return path if path is None else check_path(path)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+encoding_option = setting(
+    "--encoding", default="utf-8", callback=_known_encoding, help="The input's encoding; cp932 reads Shift_JIS."
+)
+field_option = setting(
+    "--field",
+    metavar="PATH",
+    callback=_valid_path,
+    help="Where a document holds its text or tokens, such as payload.after.body.",
+)
+format_option = setting(
+    "--format",
+    "shape",
+    type=click.Choice(list(SHAPES), case_sensitive=False),
+    help="The input's shape. Without it, jsonl for a .jsonl file or with --field, and otherwise text.",
+)
+input_options = combined(format_option, field_option, encoding_option)
+
+
+class Refusals:
+    """Reports each piece of bad input on standard error, so that the rest can still be processed."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, message: str) -> None:
+        self.count += 1
+        click.echo(message, err=True)
+
+    def finish(self) -> None:
+        """End the command with status 1 if anything was refused."""
+        if self.count:
+            raise click.ClickException(f"{self.count:,} {'record was' if self.count == 1 else 'records were'} refused")
+
+
+def read_records(
+    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, field: str | None = None
+) -> Iterator[list[tuple[str, int, str]]]:
+    """Batches of (file, line number, one line of JSON), as soon as they arrive. No paths means standard input."""
+    if field and shape and shape not in JSON_SHAPES:
+        raise click.UsageError(f"--field looks inside JSON, which --format {shape} is not")
+    for path in paths or [Path("-")]:
+        name = source_name(path)
+        with open_input(path) as stream:
+            batches: Iterable[list[Line]] = read_lines(stream, encoding)
+            chosen = shape or ("jsonl" if field or path.suffix.lower() == ".jsonl" else "text")
+            if shape is None:
+                batches = _with_format_hint(batches, name, chosen)
+            batches = SHAPES[chosen](batches)
+            for batch in _evenly(batches) if stream.seekable() else batches:
+                records = []
+                for number, record in batch:
+                    if isinstance(record, str):
+                        records.append((name, number, record))
+                    else:
+                        refusals(f"{name}:{number}: {record}")
+                if records:
+                    yield records
+
+
+def read_documents(
+    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, decoder: DocumentDecoder
+) -> Iterator[list[Document]]:
+    """Batches of the documents that could be decoded."""
+    for records in read_records(paths, shape, encoding, refusals, decoder.field):
+        documents = []
+        for name, number, record in records:
+            try:
+                documents.append(decoder.decode(record))
+            except InputError as error:
+                refusals(f"{name}:{number}: {error}")
+        if documents:
+            yield documents
+
+
+def read_text(paths: Sequence[Path], encoding: str, refusals: Refusals) -> Iterator[tuple[int, str]]:
+    """The numbered lines of plain text."""
+    for path in paths or [Path("-")]:
+        with open_input(path) as stream:
+            for batch in read_lines(stream, encoding):
+                for number, line in batch:
+                    if isinstance(line, str):
+                        yield number, line
+                    else:
+                        refusals(f"{source_name(path)}:{number}: {line}")
+
+
+def _evenly(batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
+    """Cut a file's batches by content. They decide the lexicon's versions, which must not depend on line ends."""
+    batch: list[Line] = []
+    size = 0
+    for line in chain.from_iterable(batches):
+        batch.append(line)
+        size += len(str(line[1]))
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _with_format_hint(batches: Iterable[list[Line]], name: str, assumed: str) -> Iterator[list[Line]]:
+    """Say so if the input looks unlike the shape that was assumed for it."""
+    for batch in batches:
+        number, line = batch[0]
+        if number == 1 and isinstance(line, str) and (likely := _likely_shape(line, batch)) not in (None, assumed):
+            click.echo(f"{name} is read as {assumed}; if it is not, pass --format {likely}", err=True)
+        yield batch
+
+
+def _likely_shape(first: str, batch: list[Line]) -> str | None:
+    if first.startswith('{"') and first.rstrip().endswith("}"):
+        return "jsonl"
+    if first.strip() in ("{", "[") or first.startswith('[{"'):
+        return "json"
+    if first.startswith(("# sent_id", "# newdoc", "# text =")) or (first.startswith("1\t") and first.count("\t") == 9):
+        return "conllu"
+    return "mecab" if "\t" in first and any(line == "EOS" for _, line in batch) else None

@@ -1,0 +1,137 @@
+"""`nvstream logic check`."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nvcore.errors import InputError
+from nvcore.formats.lines import source_name
+from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option, read_text
+from streams.cli.logic.flags import MODEL, counted
+from streams.cli.options import EXISTING_FILE, setting
+
+if TYPE_CHECKING:
+    from nvcore.logic.compliance import Clause, Finding
+
+_KINDS = {
+    "missed": ("missed deadline", "missed deadlines"),
+    "breach": ("breach", "breaches"),
+    "conflict": ("conflict", "conflicts"),
+    "open": ("open duty", "open duties"),
+}
+
+
+def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
+    from nvcore.logic.compliance import parse_date
+
+    try:
+        return None if text is None else parse_date(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command("check")
+@click.argument("clauses", type=INPUT_FILE)
+@click.argument("events", type=EXISTING_FILE)
+@setting("--grammar", type=MODEL, help="CLAUSES holds sentences: translate them with this model or starter grammar.")
+@setting("--start", metavar="DATE", callback=_date, help="When the clauses begin to hold. Default: the first event.")
+@setting("--today", metavar="DATE", callback=_date, help="The day to judge on. Default: the last event.")
+@setting("--json", "as_json", is_flag=True, help="Print the findings as JSON Lines.")
+@encoding_option
+def command(
+    clauses: Path,
+    events: Path,
+    grammar: str | None,
+    start: date | None,
+    today: date | None,
+    as_json: bool,
+    encoding: str,
+) -> None:
+    """Report missed deadlines, breaches and conflicts. Needs the extra nvstream[solver].
+
+    CLAUSES has a form a line, as `translate` prints them, or a sentence, a tab and its form. EVENTS has a date,
+    a tab and an event such as pay(buyer,price). The status is 1 if a clause could not be checked.
+    """
+    from nvcore.logic.compliance import check, mentioned, read_events, why_uncheckable
+    from nvcore.logic.notation import show
+
+    refusals, usable = Refusals(), []
+    read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding)
+    for clause in read:
+        if reason := why_uncheckable(clause.form):
+            refusals(f"{source_name(clauses)}:{clause.line}: not checked: {reason}")
+        else:
+            usable.append(clause)
+    if not usable:
+        raise InputError(f"{source_name(clauses)} has no clause that can be checked")
+    log = read_events(events, encoding)
+    if not log:
+        click.echo(f"{events} has no events", err=True)
+    days = [day for day in (start, today, *(event.day for event in log)) if day] or [date.today()]
+    start, today = start or min(days), today or max(days)
+    findings, acts = check(usable, log, start, today), mentioned(usable)
+    for act, event in {event.act: event for event in reversed(log) if event.act not in acts}.items():
+        click.echo(f"{events}:{event.line}: no clause mentions {show(act)}", err=True)
+    if outside := sum(not start <= event.day <= today for event in log):
+        click.echo(f"Left out {counted(outside, 'event')} before {start} or after {today}", err=True)
+    for finding in findings:
+        click.echo(_as_json(finding) if as_json else _as_text(finding, source_name(clauses)))
+    kinds: Counter[str] = Counter(finding.kind for finding in findings)
+    totals = ", ".join(counted(kinds[kind], *names) for kind, names in _KINDS.items())
+    click.echo(f"Checked {counted(len(usable), 'clause')} from {start} to {today}: {totals}", err=as_json)
+    if refusals.count:
+        raise InputError(f"{counted(refusals.count, 'clause')} could not be checked")
+
+
+def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> Iterator["Clause"]:
+    from nvcore.logic.compliance import Clause
+    from nvcore.logic.storage import load_model
+    from nvcore.logic.translation import Translator
+
+    translator = Translator(load_model(grammar))
+    for number, line in read_text([path], encoding, refusals):
+        if line.strip():
+            translation = translator.translate(line)
+            if translation.form is None:
+                refusals(f"{source_name(path)}:{number}: not translated: {translation.reason}")
+            else:
+                yield Clause(number, " ".join(line.split()), translation.form)
+
+
+def _forms(path: Path, encoding: str) -> list["Clause"]:
+    from nvcore.logic.compliance import Clause
+    from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
+    from nvcore.logic.lexicon import fold
+
+    def parse(row: Row) -> Clause:
+        if len(row.cells) > 2:
+            row.require("a sentence", "its form")
+        if len(row.cells) == 1 and "(" not in fold(row.cells[0]):
+            raise row.fault("this is not a form; to check sentences, name a model with --grammar")
+        return Clause(row.line, row.cells[0], row.term(len(row.cells) - 1))
+
+    def on_blank(line: int) -> None:
+        click.echo(f"{source_name(path)}:{line}: no form; if a clause was not translated, it is unchecked", err=True)
+
+    rows = read_rows(path, encoding, on_blank=on_blank)
+    return parse_rows(in_columns(rows, "sentence", "form"), parse)
+
+
+def _as_text(finding: "Finding", source: str) -> str:
+    from nvcore.logic.notation import show
+
+    lines = [f"{finding.day}  {_KINDS[finding.kind][0].capitalize()}: {show(finding.act)}: {finding.detail}"]
+    return "\n".join(lines + [f"    {source}:{clause.line}: {clause.text}" for clause in finding.clauses])
+
+
+def _as_json(finding: "Finding") -> str:
+    from nvcore.logic.notation import show
+
+    clauses = [{"line": clause.line, "text": clause.text, "form": show(clause.form)} for clause in finding.clauses]
+    fields = {"kind": finding.kind, "date": str(finding.day), "act": show(finding.act), "detail": finding.detail}
+    return json.dumps(fields | {"clauses": clauses}, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""The workers: their agents, their life cycle and their probes."""

@@ -1,0 +1,96 @@
+"""The engine as the worker runs it: decode a batch, commit what it teaches, encode the answers."""
+
+import gc
+import logging
+from collections.abc import Callable
+from operator import ne
+from typing import TypeVar
+
+from nvcore.engine import Engine
+from nvcore.errors import InputError
+from nvcore.formats.documents import Document, DocumentDecoder, encode_document
+from nvcore.lexicon.records import Record
+from streams.kafka.lexicon_log import LexiconLog
+from streams.worker.metrics import Metrics
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class Normalizing:
+    """The engine and its lexicon are touched only on the event loop, so neither needs a lock."""
+
+    def __init__(self, log: LexiconLog, metrics: Metrics, field: str | None) -> None:
+        self.field = field
+        self._log = log
+        self._metrics = metrics
+        self._engine: Engine | None = None
+        self._was_full = False
+        self._tokens = metrics.counter("tokens", "Tokens normalized.")
+        self._rewrites = metrics.counter("rewrites", "Tokens and phrases that were given another spelling.")
+        log.on_lost_race = metrics.counter("lexicon_lost_races", "Changes that another writer got ahead of.").inc
+        gauges: dict[tuple[str, str], Callable[[], float]] = {
+            ("vocabulary_terms", "Terms in the lexicon."): lambda: len(log.lexicon),
+            ("vocabulary_full", "1 once the vocabulary limit has stopped learning."): lambda: log.lexicon.full,
+            ("lexicon_version", "Accepted lexicon records."): lambda: log.lexicon.version,
+        }
+        for description, reading in gauges.items():
+            metrics.gauge(*description).set_function(reading)
+
+    def start(self, engine: Engine) -> None:
+        # The engine that built the caches maps Sudachi's dictionary too, and the collector is about to be frozen.
+        gc.collect()
+        self._engine = engine
+        self._decode = DocumentDecoder(engine.tokenize, self.field).decode
+        if mismatch := engine.pin_mismatch():
+            logger.warning("%s", mismatch)
+        self._note_limit()
+
+    @property
+    def ready(self) -> bool:
+        return self._engine is not None
+
+    @property
+    def documents(self) -> int:
+        return self._metrics.documents
+
+    async def with_engine(self, action: Callable[[Engine], T]) -> T:
+        assert self._engine is not None
+        return action(self._engine)
+
+    async def commit(self, record: Record) -> bool:
+        return await self._log.commit(record)
+
+    async def __call__(self, values: list[bytes]) -> list[bytes | InputError]:
+        assert self._engine is not None
+        decoded: list[Document | InputError] = []
+        for value in values:
+            try:
+                decoded.append(self._decode(value))
+            except InputError as error:
+                decoded.append(error)
+        batch = [document.tokens for document in decoded if not isinstance(document, InputError)]
+        while isinstance(results := self._engine.process(batch), Record):
+            await self._log.commit(results)
+        await self._log.pass_turn()
+        self._note_limit()
+        self._tokens.inc(sum(map(len, batch)))
+        self._rewrites.inc(
+            sum(
+                len(result.phrases) + (tokens != result.normalized and sum(map(ne, tokens, result.normalized)))
+                for tokens, result in zip(batch, results, strict=True)
+            )
+        )
+        answers = iter(results)
+        return [item if isinstance(item, InputError) else encode_document(item, next(answers)) for item in decoded]
+
+    def _note_limit(self) -> None:
+        lexicon = self._log.lexicon
+        if lexicon.full and not self._was_full:
+            logger.warning(
+                "The vocabulary is full at %d terms, so learning has stopped; folding and look-up go on. "
+                "To raise the limit, run `nvstream rejudge --max-vocabulary N`",
+                len(lexicon),
+            )
+        self._was_full = lexicon.full

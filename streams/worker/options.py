@@ -1,0 +1,18 @@
+"""How a worker runs."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkerOptions:
+    """The settings of any worker; `streams.cli.kafka_options` describes each under its flag."""
+
+    group: str | None = None
+    partitions: int = 6
+    replication: int | None = None
+    web_host: str = "127.0.0.1"
+    web_port: int | None = None
+    log_format: str = "text"
+    session_timeout: float = 30.0
+    stall_timeout: float = 120.0
+    shutdown_timeout: float = 20.0
