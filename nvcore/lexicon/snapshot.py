@@ -25,16 +25,37 @@ class _Snapshot(msgspec.Struct):
     lexicon: LexiconData
 
 
+def encode_snapshot(lexicon: Lexicon, position: int) -> bytes:
+    body = msgspec.msgpack.encode(_Snapshot(position, lexicon.dump()))
+    return _HEADER.pack(_MAGIC, SNAPSHOT_FORMAT, zlib.crc32(body)) + body
+
+
+def decode_snapshot(data: bytes, name: str) -> tuple[Lexicon, int]:
+    """The lexicon and its position. A snapshot that is damaged or newer is refused whole, under this `name`."""
+    if len(data) < _HEADER.size or not data.startswith(_MAGIC):
+        raise StorageError(f"{name} is not a snapshot; delete it, and the lexicon is rebuilt from its log")
+    _, found, checksum = _HEADER.unpack_from(data)
+    if found > SNAPSHOT_FORMAT:
+        raise StorageError(f"{name} has format {found} and this release reads {SNAPSHOT_FORMAT}; upgrade nvstream")
+    body = memoryview(data)[_HEADER.size :]
+    if found != SNAPSHOT_FORMAT or zlib.crc32(body) != checksum:
+        raise _damaged(name, "its checksum does not match")
+    try:
+        snapshot = msgspec.msgpack.decode(body, type=_Snapshot)
+    except msgspec.DecodeError as error:
+        raise _damaged(name, str(error)) from error
+    return Lexicon.load(snapshot.lexicon), snapshot.position
+
+
 def write_snapshot(path: Path, lexicon: Lexicon, position: int) -> None:
     """Replace the file at one stroke: after a kill or a full disk it is either the old snapshot or the new."""
-    body = msgspec.msgpack.encode(_Snapshot(position, lexicon.dump()))
+    data = encode_snapshot(lexicon, position)
     # One name for the unfinished file, so that killed writers leave no heap of them; hence the lock.
     partial = path.with_name(f"{path.name}.partial")
     with FileLock(path.with_name(f"{path.name}.lock")):
         try:
             with partial.open("wb") as file:
-                file.write(_HEADER.pack(_MAGIC, SNAPSHOT_FORMAT, zlib.crc32(body)))
-                file.write(body)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -43,22 +64,8 @@ def write_snapshot(path: Path, lexicon: Lexicon, position: int) -> None:
 
 
 def read_snapshot(path: Path) -> tuple[Lexicon, int]:
-    """The lexicon and its position. A file that is damaged or newer is refused whole."""
-    data = memoryview(path.read_bytes())
-    if len(data) < _HEADER.size or data[: len(_MAGIC)] != _MAGIC:
-        raise StorageError(f"{path} is not a snapshot; delete it, and the lexicon is rebuilt from its log")
-    _, found, checksum = _HEADER.unpack_from(data)
-    if found > SNAPSHOT_FORMAT:
-        raise StorageError(f"{path} has format {found} and this release reads {SNAPSHOT_FORMAT}; upgrade nvstream")
-    body = data[_HEADER.size :]
-    if found != SNAPSHOT_FORMAT or zlib.crc32(body) != checksum:
-        raise _damaged(path, "its checksum does not match")
-    try:
-        snapshot = msgspec.msgpack.decode(body, type=_Snapshot)
-    except msgspec.DecodeError as error:
-        raise _damaged(path, str(error)) from error
-    return Lexicon.load(snapshot.lexicon), snapshot.position
+    return decode_snapshot(path.read_bytes(), str(path))
 
 
-def _damaged(path: Path, cause: str) -> StorageError:
-    return StorageError(f"{path} is damaged ({cause}); delete it, and the lexicon is rebuilt from its log")
+def _damaged(name: str, cause: str) -> StorageError:
+    return StorageError(f"{name} is damaged ({cause}); delete it, and the lexicon is rebuilt from its log")
