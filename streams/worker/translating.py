@@ -6,9 +6,9 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from nvcore.errors import InputError
-from nvcore.logic.lexicon import fold, phrase_key
-from nvcore.logic.terms import Term
-from nvcore.logic.translation import Translator
+from nvcore.logic.calculus.terms import Term
+from nvcore.logic.grammar.lexicon import fold, phrase_key
+from nvcore.logic.translation.translator import Translator
 
 MAX_SENTENCES = 1000
 MAX_QUOTED = 2000  # characters of a sentence that the output repeats

@@ -1,6 +1,6 @@
 from hypothesis import strategies as st
 
-from nvcore.logic.terms import Application, Constant, Lambda, Variable, conjoin
+from nvcore.logic.calculus.terms import Application, Constant, Lambda, Variable, conjoin
 
 NAMES = st.sampled_from(["a", "b", "x1", "x2", "T1", "T2", "30", "3.5", "買主", "1,000", 'say "hi"', "c++", ">"])
 

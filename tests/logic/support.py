@@ -3,13 +3,13 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from nvcore.logic.categories import parse_category
-from nvcore.logic.files import read_examples, read_overrides
-from nvcore.logic.learning import learn
-from nvcore.logic.lexicon import Entry, Example, Lexicon
-from nvcore.logic.notation import parse_term, show
-from nvcore.logic.storage import load_lexicons, load_model
-from nvcore.logic.translation import Translator
+from nvcore.logic.calculus.notation import parse_term, show
+from nvcore.logic.grammar.categories import parse_category
+from nvcore.logic.grammar.lexicon import Entry, Example, Lexicon
+from nvcore.logic.learning.learner import learn
+from nvcore.logic.storage.models import load_lexicons, load_model
+from nvcore.logic.storage.tables import read_examples, read_overrides
+from nvcore.logic.translation.translator import Translator
 from streams.cli import main
 
 DATA = Path(__file__).with_name("data")

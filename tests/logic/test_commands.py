@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from nvcore.logic.storage import load_model, save_model
+from nvcore.logic.storage.models import load_model, save_model
 from tests.logic.support import DATA, legal, logic
 
 LEARN_EN = ("learn", DATA / "en_train.tsv", "--lexicon", DATA / "en_lexicon.tsv", "--syntax", DATA / "en_syntax.tsv")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nvcore.logic.compliance import Clause, Event, check
-from nvcore.logic.notation import parse_term, show
+from nvcore.logic.calculus.notation import parse_term, show
+from nvcore.logic.compliance.checker import Clause, Event, check
 
 pytest.importorskip("clingo")
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 from nvcore.errors import InputError
+from nvcore.logic.calculus.notation import parse_term
 from nvcore.logic.conversions import to_action_law, to_asp, to_first_order, to_realm, to_temporal
 from nvcore.logic.conversions.asp import THEORY
-from nvcore.logic.norms import NotConvertible
-from nvcore.logic.notation import parse_term
+from nvcore.logic.norms.reading import NotConvertible
 from tests.logic.strategies import forms
 
 RIGHTS = "rights(X) ∧ type(X,possessory) ∧ agent(Y) > acquirable(X,Y,may)"

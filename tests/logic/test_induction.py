@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from nvcore.logic.learning import learn
-from nvcore.logic.notation import parse_term
-from nvcore.logic.storage import load_model, save_model
-from nvcore.logic.translation import Translator
+from nvcore.logic.calculus.notation import parse_term
+from nvcore.logic.learning.learner import learn
+from nvcore.logic.storage.models import load_model, save_model
+from nvcore.logic.translation.translator import Translator
 from tests.logic.support import answer, lexicon, pairs
 
 AUTHORS = ["austen", "borges", "calvino", "dickens", "eco", "frost"]

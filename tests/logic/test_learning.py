@@ -3,16 +3,16 @@ import math
 
 import pytest
 
-from nvcore.logic.categories import parse_category
-from nvcore.logic.chart import Leaf, Parser
-from nvcore.logic.files import read_examples
-from nvcore.logic.learning import learn
-from nvcore.logic.lexicon import Lexicon, phrase_key
-from nvcore.logic.model import Model
-from nvcore.logic.notation import parse_term, show
-from nvcore.logic.rules import Grammar
-from nvcore.logic.storage import load_lexicons
-from nvcore.logic.translation import Translator
+from nvcore.logic.calculus.notation import parse_term, show
+from nvcore.logic.grammar.categories import parse_category
+from nvcore.logic.grammar.lexicon import Lexicon, phrase_key
+from nvcore.logic.grammar.model import Model
+from nvcore.logic.grammar.rules import Grammar
+from nvcore.logic.learning.learner import learn
+from nvcore.logic.parsing.chart import Leaf, Parser
+from nvcore.logic.storage.models import load_lexicons
+from nvcore.logic.storage.tables import read_examples
+from nvcore.logic.translation.translator import Translator
 from tests.logic.support import DATA, answer, legal, lexicon, pairs
 
 NAMES = [("john", "NP", "john"), ("mary", "NP", "mary")]

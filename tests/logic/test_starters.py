@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nvcore.logic.files import read_examples
-from nvcore.logic.notation import show
+from nvcore.logic.calculus.notation import show
+from nvcore.logic.storage.tables import read_examples
 from tests.logic.support import DATA, answer, starter
 
 ENGLISH = {

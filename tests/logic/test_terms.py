@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nvcore.logic.categories import parse_category
-from nvcore.logic.inverse import inverse_left, inverse_right
-from nvcore.logic.notation import NotationError, parse_term, show
-from nvcore.logic.terms import Constant, Lambda, apply, subterms
+from nvcore.logic.calculus.inverse import inverse_left, inverse_right
+from nvcore.logic.calculus.notation import NotationError, parse_term, show
+from nvcore.logic.calculus.terms import Constant, Lambda, apply, subterms
+from nvcore.logic.grammar.categories import parse_category
 from tests.logic.strategies import terms
 
 

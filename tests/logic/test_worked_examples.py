@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from nvcore.logic.calculus.notation import parse_term
 from nvcore.logic.conversions import to_action_law, to_realm
-from nvcore.logic.learning import learn
-from nvcore.logic.model import Model
-from nvcore.logic.notation import parse_term
-from nvcore.logic.translation import Translator
+from nvcore.logic.grammar.model import Model
+from nvcore.logic.learning.learner import learn
+from nvcore.logic.translation.translator import Translator
 from tests.logic.support import DATA, lexicon, pairs
 
 EXAMPLES = json.loads((DATA / "worked_examples.json").read_text("utf-8"))["examples"]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from nvcore.errors import InputError
-from nvcore.logic.notation import show
+from nvcore.logic.calculus.notation import show
 from nvcore.normalizer import Normalizer
 from streams.worker.translating import DocumentTranslator
 from tests.logic.support import answer, starter
@@ -114,7 +114,7 @@ def test_what_is_no_normalized_document_is_a_dead_letter(document):
 
 def test_the_logic_library_knows_nothing_of_variants():
     program = (
-        "import sys, nvcore.logic.learning, nvcore.logic.compliance, nvcore.logic.storage, nvcore.logic.translation;"
+        "import sys, nvcore.logic.learning.learner, nvcore.logic.compliance.checker, nvcore.logic.storage;"
         "print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()

@@ -1,9 +1,9 @@
 """Forms as laws of the temporal deontic action language of Giordano et al."""
 
+from nvcore.logic.calculus.notation import is_call
+from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants
 from nvcore.logic.conversions.formula import ATOM, Formula
-from nvcore.logic.norms import Norm, NotConvertible, event, norms
-from nvcore.logic.notation import is_call
-from nvcore.logic.terms import Constant, Term, conjoin, constants
+from nvcore.logic.norms.reading import Norm, NotConvertible, event, norms
 
 
 def to_action_law(form: Term) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from nvcore.logic.norms import NotConvertible, Period, implication, is_normative, is_variable, norms, timed
-from nvcore.logic.notation import is_call, is_comparison, show
-from nvcore.logic.terms import Conjunction, Constant, Term, conjoin, conjuncts, subterms
+from nvcore.logic.calculus.notation import is_call, is_comparison, show
+from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjoin, conjuncts, subterms
+from nvcore.logic.norms.reading import NotConvertible, Period, implication, is_normative, is_variable, norms, timed
 
 THEORY = Path(__file__).with_name("norms.lp")
 

@@ -1,9 +1,9 @@
 """Forms as first-order logic."""
 
+from nvcore.logic.calculus.notation import variable_names
+from nvcore.logic.calculus.terms import Constant, Lambda, Term, apply
 from nvcore.logic.conversions.formula import Formula, quantified, variables
-from nvcore.logic.norms import NotConvertible
-from nvcore.logic.notation import variable_names
-from nvcore.logic.terms import Constant, Lambda, Term, apply
+from nvcore.logic.norms.reading import NotConvertible
 
 _QUANTIFIERS = {"exists": "∃", "forall": "∀"}
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from nvcore.logic.norms import NotConvertible, implication, is_variable
-from nvcore.logic.notation import is_call, is_comparison, show_name
-from nvcore.logic.terms import Conjunction, Constant, Term, constants
+from nvcore.logic.calculus.notation import is_call, is_comparison, show_name
+from nvcore.logic.calculus.terms import Conjunction, Constant, Term, constants
+from nvcore.logic.norms.reading import NotConvertible, implication, is_variable
 
 IMPLICATION, DISJUNCTION, CONJUNCTION, ATOM = range(4)
 

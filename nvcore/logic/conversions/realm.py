@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from nvcore.logic.calculus.notation import is_call, show
+from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants
 from nvcore.logic.conversions.formula import DISJUNCTION, Formula
-from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
-from nvcore.logic.norms import NotConvertible, event, implication, is_normative, is_time, norms
-from nvcore.logic.notation import is_call, show
-from nvcore.logic.terms import Constant, Term, conjoin, constants
-from nvcore.logic.words import NUMBER_WORDS
+from nvcore.logic.norms.reading import NotConvertible, event, implication, is_normative, is_time, norms
+from nvcore.logic.parsing.words import NUMBER_WORDS
+from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
 
 _DURATION = re.compile(r"(.+)_(second|minute|hour|day|week|month|year)s?")
 

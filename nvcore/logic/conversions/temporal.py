@@ -1,9 +1,9 @@
 """Forms as temporal obligations, in which the last argument of an event is its time."""
 
+from nvcore.logic.calculus.notation import is_call, is_comparison, show
+from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjuncts, constants
 from nvcore.logic.conversions.formula import ATOM, CONJUNCTION, Formula, quantified, variables
-from nvcore.logic.norms import NotConvertible, implication, is_normative, is_time
-from nvcore.logic.notation import is_call, is_comparison, show
-from nvcore.logic.terms import Conjunction, Constant, Term, conjuncts, constants
+from nvcore.logic.norms.reading import NotConvertible, implication, is_normative, is_time
 
 
 def to_temporal(form: Term) -> str:

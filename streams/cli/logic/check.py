@@ -16,7 +16,7 @@ from streams.cli.logic.flags import MODEL, counted
 from streams.cli.options import EXISTING_FILE, setting
 
 if TYPE_CHECKING:
-    from nvcore.logic.compliance import Clause, Finding
+    from nvcore.logic.compliance.checker import Clause, Finding
 
 _KINDS = {
     "missed": ("missed deadline", "missed deadlines"),
@@ -27,7 +27,7 @@ _KINDS = {
 
 
 def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
-    from nvcore.logic.compliance import parse_date
+    from nvcore.logic.compliance.checker import parse_date
 
     try:
         return None if text is None else parse_date(text)
@@ -57,8 +57,8 @@ def command(
     CLAUSES has a form a line, as `translate` prints them, or a sentence, a tab and its form. EVENTS has a date,
     a tab and an event such as pay(buyer,price). The status is 1 if a clause could not be checked.
     """
-    from nvcore.logic.compliance import check, mentioned, read_events, why_uncheckable
-    from nvcore.logic.notation import show
+    from nvcore.logic.calculus.notation import show
+    from nvcore.logic.compliance.checker import check, mentioned, read_events, why_uncheckable
 
     refusals, usable = Refusals(), []
     read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding)
@@ -89,9 +89,9 @@ def command(
 
 
 def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> Iterator["Clause"]:
-    from nvcore.logic.compliance import Clause
-    from nvcore.logic.storage import load_model
-    from nvcore.logic.translation import Translator
+    from nvcore.logic.compliance.checker import Clause
+    from nvcore.logic.storage.models import load_model
+    from nvcore.logic.translation.translator import Translator
 
     translator = Translator(load_model(grammar))
     for number, line in read_text([path], encoding, refusals):
@@ -104,9 +104,9 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> 
 
 
 def _forms(path: Path, encoding: str) -> list["Clause"]:
-    from nvcore.logic.compliance import Clause
-    from nvcore.logic.files import Row, in_columns, parse_rows, read_rows
-    from nvcore.logic.lexicon import fold
+    from nvcore.logic.compliance.checker import Clause
+    from nvcore.logic.grammar.lexicon import fold
+    from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
 
     def parse(row: Row) -> Clause:
         if len(row.cells) > 2:
@@ -123,14 +123,14 @@ def _forms(path: Path, encoding: str) -> list["Clause"]:
 
 
 def _as_text(finding: "Finding", source: str) -> str:
-    from nvcore.logic.notation import show
+    from nvcore.logic.calculus.notation import show
 
     lines = [f"{finding.day}  {_KINDS[finding.kind][0].capitalize()}: {show(finding.act)}: {finding.detail}"]
     return "\n".join(lines + [f"    {source}:{clause.line}: {clause.text}" for clause in finding.clauses])
 
 
 def _as_json(finding: "Finding") -> str:
-    from nvcore.logic.notation import show
+    from nvcore.logic.calculus.notation import show
 
     clauses = [{"line": clause.line, "text": clause.text, "form": show(clause.form)} for clause in finding.clauses]
     fields = {"kind": finding.kind, "date": str(finding.day), "act": show(finding.act), "detail": finding.detail}

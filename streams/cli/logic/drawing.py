@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from nvcore.logic.categories import SKIP
-from nvcore.logic.derivation import Derivation
-from nvcore.logic.notation import show
-from nvcore.logic.translation import Translation
+from nvcore.logic.calculus.notation import show
+from nvcore.logic.grammar.categories import SKIP
+from nvcore.logic.parsing.derivation import Derivation
+from nvcore.logic.translation.translator import Translation
 
 
 def draw(translation: Translation) -> Iterator[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nvcore.logic.starters import STARTERS
+from nvcore.logic.storage.starters import STARTERS
 
 
 class ModelSource(click.ParamType):

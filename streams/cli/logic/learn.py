@@ -15,8 +15,8 @@ from streams.cli.logic.flags import MODEL, counted
 from streams.cli.options import EXISTING_FILE, setting
 
 if TYPE_CHECKING:
-    from nvcore.logic.learning import Learned, Method
-    from nvcore.logic.weights import Progress
+    from nvcore.logic.learning.learner import Learned, Method
+    from nvcore.logic.learning.weights import Progress
 
 SHOWN_PER_METHOD = 40
 LONG_STAGE = 300  # steps; a shorter stage gets one line of progress
@@ -42,9 +42,9 @@ def command(
 
     TRAIN has a sentence, a tab and its form on each line. Prints what was learned, and what blocks the other pairs.
     """
-    from nvcore.logic.files import read_examples, read_overrides
-    from nvcore.logic.learning import learn
-    from nvcore.logic.storage import is_model_file, load_lexicons, save_model
+    from nvcore.logic.learning.learner import learn
+    from nvcore.logic.storage.models import is_model_file, load_lexicons, save_model
+    from nvcore.logic.storage.tables import read_examples, read_overrides
 
     if not output.resolve().parent.is_dir():
         raise click.UsageError(f"the folder of {output} does not exist")
@@ -88,8 +88,8 @@ def _progress() -> Iterator["Progress"]:
 def _report(learned: "Learned", train: str, pairs: int, output: Path) -> Iterator[str]:
     from rich.cells import cell_len, set_cell_size
 
-    from nvcore.logic.lexicon import phrase_key
-    from nvcore.logic.notation import show
+    from nvcore.logic.calculus.notation import show
+    from nvcore.logic.grammar.lexicon import phrase_key
 
     for method, count in Counter(entry.method for entry in learned.entries).items():
         entries = [entry for entry in learned.entries if entry.method == method]

@@ -14,7 +14,7 @@ from streams.cli.logic.flags import MODEL, counted
 from streams.cli.options import EXISTING_FILE, combined, setting
 
 if TYPE_CHECKING:
-    from nvcore.logic.terms import Term
+    from nvcore.logic.calculus.terms import Term
 
 Converter = Callable[["Term", int], str]  # a form and its number
 
@@ -32,7 +32,7 @@ conversion_options = combined(
 
 def converter(language: str, realm_names: Path | None, encoding: str = "utf-8") -> Converter:
     from nvcore.logic import conversions
-    from nvcore.logic.notation import show
+    from nvcore.logic.calculus.notation import show
 
     if realm_names and language != "realm":
         raise click.UsageError("--realm-names goes with --to realm")
@@ -61,8 +61,8 @@ def command(model: str, file: Path, language: str, realm_names: Path | None, der
     MODEL is a learned model or a starter grammar: contracts-en or contracts-ja. Where it abstains the line is empty,
     and standard error says why.
     """
-    from nvcore.logic.storage import load_model
-    from nvcore.logic.translation import Translator
+    from nvcore.logic.storage.models import load_model
+    from nvcore.logic.translation.translator import Translator
     from streams.cli.logic.drawing import draw
 
     convert = converter(language, realm_names, encoding)

@@ -30,8 +30,8 @@ def command(model: str, cluster: Cluster, options: WorkerOptions, language: str,
     """
     import asyncio
 
-    from nvcore.logic.storage import load_model
-    from nvcore.logic.translation import Translator
+    from nvcore.logic.storage.models import load_model
+    from nvcore.logic.translation.translator import Translator
     from streams.worker.relay_worker import run_relay
     from streams.worker.translating import DocumentTranslator
 

@@ -1,0 +1,1 @@
+"""Lambda terms: reducing, reading, printing and inverting them."""

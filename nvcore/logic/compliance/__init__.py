@@ -1,0 +1,1 @@
+"""Checks a contract against a log of events."""

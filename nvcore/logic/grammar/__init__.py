@@ -1,0 +1,1 @@
+"""What a model is made of: categories, entries, rules and features."""

@@ -1,0 +1,1 @@
+"""From pairs of a sentence and its form to a model."""

@@ -1,0 +1,1 @@
+"""What a form says about duties, bans and permissions."""

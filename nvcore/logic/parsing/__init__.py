@@ -1,0 +1,1 @@
+"""From words to a chart of meanings."""
