@@ -40,7 +40,7 @@ def main(outside: tuple[Path, ...], vocabulary: Path | None, folds: int) -> None
     scored: dict[tuple[str, str], Scored] = defaultdict(list)
     by_sudachi = Analyzer().normalized_form
     for settings, held_out in _held_out(tables, folds):
-        judge = Judge(settings)
+        judge = Judge.of(settings)
         for name in (*_CLASSIFIED, *(path.stem for path in outside)):
             scored[name, "classify"] += [(row.label, judge.verdict(*row[:2]).label) for row in held_out[name]]
             scored[name, "Sudachi"] += _compared(held_out[name], by_sudachi)

@@ -1,30 +1,37 @@
 """Says why a word has its canonical form, and why two words are or are not variants. It teaches the lexicon nothing."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nvcore.engine import Engine
+from nvcore.lexicon.phrases import Phrase
 from nvcore.lexicon.records import Event, Rule
-from nvcore.pairs.judge import FOLDING_REASON, Judge, Verdict
+from nvcore.pairs.judge import Judge, Verdict
+from nvcore.reasons import Step
 from nvcore.text.folding import fold
-from nvcore.text.terms import is_learnable, plain_form
+from nvcore.text.terms import is_learnable
 
-_FULL_STOP = "。"  # keeps two words from being read as one phrase
 _SMALLEST_PUSH = 0.005
-
-
-class Step(NamedTuple):
-    spelling: str
-    becomes: str
-    reason: str
 
 
 class WordExplanation(NamedTuple):
     canonical: str
     steps: list[Step]
+    why_it_stays: str | None
     group: list[str]  # the spellings of it that the lexicon has seen
     rules: list[Rule]
     suggestions: list[Event]
+
+
+class Rewrite(NamedTuple):
+    """Tokens `start` up to but not including `end` of a document."""
+
+    start: int
+    end: int
+    spelling: str
+    becomes: str
+    steps: list[Step]
 
 
 class Evidence(NamedTuple):
@@ -44,58 +51,74 @@ class PairExplanation(NamedTuple):
 
 def explain_word(engine: Engine, word: str) -> WordExplanation:
     lexicon = engine.lexicon
-    canonical = engine.preview([word]).normalized[0]
+    _, draft = engine.rehearse([word])
+    canonical = draft.canonical(word)
     group = [member for member in lexicon.group(canonical) if member in lexicon]
     rules = _rules_about(engine, word, canonical, *group)
-    record = engine.propose_terms([word])
-    events = [*lexicon.suggestions.values(), *(record.events if record else ())]
+    events = [*lexicon.suggestions.values(), *draft.record().events]
     suggestions = [e for e in events if e.type == "suggested" and fold(word) in (e.variant, e.canonical)]
     if canonical == word:
-        steps = [Step(word, word, _why_it_stays(engine, word, rules))]
-    else:
-        folded = fold(word)
-        steps = [Step(word, folded, FOLDING_REASON)] if folded != word else []
-        if folded != canonical:
-            steps.append(Step(folded, canonical, _why_it_moves(engine.judge, folded, canonical, rules)))
-    return WordExplanation(canonical, steps, group, rules, suggestions)
+        stays = _why_it_stays(engine, word, draft.answers.steps(word))
+        return WordExplanation(canonical, [], stays, group, rules, suggestions)
+    return WordExplanation(
+        canonical, _arriving(draft.answers.steps(word), word, canonical), None, group, rules, suggestions
+    )
+
+
+def explain_document(engine: Engine, tokens: Sequence[str]) -> list[Rewrite]:
+    """Each change that the document would get, with its steps."""
+    result, (_, draft) = engine.preview(tokens), engine.rehearse(tokens)
+    in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
+    singles = (Phrase(at, at + 1, new) for at, new in enumerate(result.normalized) if at not in in_phrases)
+    rewrites = []
+    for span in sorted([*result.phrases, *singles], key=lambda span: span.start):
+        written = "".join(tokens[span.start : span.end])
+        if written == span.canonical:
+            continue
+        usual, steps = draft.canonical(written), draft.answers.steps(written)
+        if ruled := draft.answers.rulebook.step_in_sentence(written, span.canonical):
+            steps = [ruled]
+        elif span.canonical == fold(written):
+            steps = [Step(written, span.canonical, "folding")]
+        elif span.canonical != usual:
+            steps = [*steps, Step(usual, span.canonical, "context")]
+        rewrites.append(
+            Rewrite(span.start, span.end, written, span.canonical, _arriving(steps, written, span.canonical))
+        )
+    return rewrites
 
 
 def explain_pair(engine: Engine, first: str, second: str) -> PairExplanation:
     verdict = engine.judge.verdict(first, second)
-    one, _, other = engine.preview([first, _FULL_STOP, second]).normalized
+    _, draft = engine.rehearse([first, "。", second])
+    one, other = draft.canonical(first), draft.canonical(second)
     was_scored = verdict.source == "classifier" and verdict.score > 0
     evidence = _evidence(engine.judge, first, second) if was_scored else []
     return PairExplanation(verdict, evidence, (one, other), _rules_about(engine, first, second, one, other))
+
+
+def _arriving(steps: list[Step], word: str, canonical: str) -> list[Step]:
+    return steps or [Step(word, canonical, "earlier")]
 
 
 def _rules_about(engine: Engine, *words: str) -> list[Rule]:
     return [rule for rule in engine.lexicon.rules.values() if not set(words).isdisjoint(rule.words)]
 
 
-def _why_it_moves(judge: Judge, word: str, canonical: str, rules: list[Rule]) -> str:
-    if any(rule.kind in ("merge", "canonical") for rule in rules):
-        return "a rule decides the spelling of its group"
-    if judge.speller.word(word) == canonical:
-        return "the dictionary lists it as a spelling of that word"
-    verdict = judge.verdict(word, canonical)
-    if verdict.action != "merge":
-        return "it joined through another spelling, a rule about one of its parts, or an earlier model"
-    if verdict.source == "classifier":
-        return f"{verdict.reason} (score {verdict.score:.3f})"
-    return verdict.reason
-
-
-def _why_it_stays(engine: Engine, word: str, rules: list[Rule]) -> str:
-    if any(word in rule.words for rule in rules):
-        return "a rule names it"
-    if not is_learnable(plain_form(word)):
-        return "ids, URLs, markup, large numbers and very long tokens pass through unlearned"
-    pins = engine.lexicon.pins or engine.settings
-    if pins.suggest_only:
+def _why_it_stays(engine: Engine, word: str, ruled: list[Step]) -> str:
+    speller = engine.judge.speller
+    if ruled:
+        return ruled[0].reason
+    if not is_learnable(fold(word)):
+        return "ids, URLs, markup and very long tokens pass through unlearned"
+    if engine.pins.suggest_only:
         return "with --suggest-only, only rules rewrite"
+    if speller.depends_on_sentence(word):
+        partner = speller.partner(word)
+        return f"each sentence decides whether it is {partner or 'a number'}"
     if len(engine.lexicon.group(word)) > 1:
         return "it is the most standard spelling of its group"
-    if engine.judge.speller.is_builtin(word):
+    if speller.is_builtin(word):
         return "the dictionary lists it, and no commoner spelling is safe in every sense of it"
     return "no more standard spelling of it has been seen"
 

@@ -3,18 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
-from nvcore.vocabulary.builtin import builtin_vocabulary
-
 pytest_plugins = ["tests.support.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-def pytest_sessionstart(session):
-    """Build the vocabulary now if the cache lacks it, so that no test's deadline includes that."""
-    if not session.config.option.collectonly:
-        builtin_vocabulary()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,22 +6,30 @@ number, escape or order of the user's fields can change.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from nvcore.errors import InputError
 from nvcore.formats import fields, limits
-from nvcore.lexicon.phrases import Normalized, Phrase
+from nvcore.lexicon.phrases import Normalized, Phrase, with_phrases
+
+if TYPE_CHECKING:
+    from nvcore.vocabulary.terms import Cut
 
 Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 
 # Stands between two tokens that overlap or have a gap between them, so that no phrase joins them.
 _SEPARATOR = "。"
+_GAP = "\0gap"
 _RESULT_FIELDS = ("normalized", "phrases", "lexicon_version")
+EMITTED_FIELDS = {"text": "normalized_text", "terms": "terms"}
 _ABSENT = msgspec.Raw()
 _NOT_A_NUMBER = re.compile(rb"[:,\[] ?(NaN|-?Infinity)[,}\]]")  # as Python's json module writes them
+_WHOLE_ESCAPES = re.compile(rb"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..")
+_LONE_SURROGATE = re.compile(rb"(?i)\\ud[89a-f][0-9a-f]{2}")
 _JSON_SPACE = b" \t\r\n"
 
 
@@ -31,6 +39,7 @@ class Document(msgspec.Struct, gc=False):
     source: bytes  # a JSON object on one line, with none of the result's fields
     tokens: list[str]
     separators: Sequence[int] = ()  # the indexes in `tokens` that are not the user's
+    is_text: bool = False
 
 
 class _Tokenized(msgspec.Struct, gc=False):
@@ -60,7 +69,9 @@ _encode = msgspec.json.Encoder().encode
 class DocumentDecoder:
     """Reads documents whose `tokens` or `text` stand at the top, or whose content is at the path `field`."""
 
-    def __init__(self, tokenize: Tokenize, field: str | None = None) -> None:
+    def __init__(self, tokenize: Tokenize, field: str | None = None, emit: Collection[str] = ()) -> None:
+        self._emitted = [EMITTED_FIELDS[name] for name in emit]
+        self._own_names = [b'"%b"' % name.encode() for name in self._emitted]
         self._tokenize = tokenize
         self.field = field if field is None else fields.check_path(field)
 
@@ -70,6 +81,8 @@ class DocumentDecoder:
         try:
             document = self._decode(source)
         except msgspec.DecodeError as error:
+            if lone := _LONE_SURROGATE.search(_WHOLE_ESCAPES.sub(b"", source)):
+                raise InputError(f"invalid Unicode: {lone[0].decode()} is half of a surrogate pair") from None
             hint = "; JSON has no NaN or Infinity, so write null" if _NOT_A_NUMBER.search(source) else ""
             raise InputError(f"invalid JSON: {str(error).removeprefix('JSON is malformed: ')}{hint}") from None
         except RecursionError:
@@ -86,11 +99,14 @@ class DocumentDecoder:
                 found = _decode_tokenized(source)
             except msgspec.ValidationError:
                 return self._decode_any_shape(source)
-            if not (found.normalized or found.phrases or found.lexicon_version):
+            if not (found.normalized or found.phrases or found.lexicon_version or self._has_own_names(source)):
                 return Document(source, found.tokens)
         elif source == fields.NULL:  # a tombstone, as Kafka's console consumer writes it to a file
             return Document(source, [])
         return self._decode_any_shape(source)
+
+    def _has_own_names(self, source: bytes) -> bool:
+        return bool(self._own_names) and any(name in source for name in self._own_names)
 
     def _decode_any_shape(self, source: bytes) -> Document:
         try:
@@ -107,7 +123,7 @@ class DocumentDecoder:
             tokens, offsets = self._tokenize(content)
             added = {"tokens": tokens, "offsets": offsets}
             content = tokens, []
-        return Document(_with_fields(source, members, added), *content)
+        return Document(_with_fields(source, members, added, self._emitted), *content, is_text=bool(added))
 
 
 def encode_document(document: Document, result: Normalized) -> bytes:
@@ -117,6 +133,19 @@ def encode_document(document: Document, result: Normalized) -> bytes:
     if document.source == fields.NULL:
         return document.source
     return b"%b,%b" % (document.source[:-1], _encode(result)[1:])
+
+
+def add_emitted(document: Document, result: Normalized, emit: Collection[str], cut: Callable[[bool], "Cut"]) -> None:
+    """Fill in the fields that `--emit` names. Where the tokenizer left a gap, the text has a space."""
+    marked: list[str] = list(result.normalized)
+    for index in document.separators:
+        marked[index] = _GAP
+    parts = with_phrases(marked, result.phrases)
+    pieces = [list(piece) for is_gap, piece in groupby(parts, lambda part: part is _GAP) if not is_gap]
+    if "text" in emit:
+        result.normalized_text = " ".join(map("".join, pieces))
+    if "terms" in emit:
+        result.terms = [term for piece in pieces for term in cut(document.is_text).terms(piece)]
 
 
 def align(document: Document, result: Normalized) -> tuple[list[str], Normalized]:
@@ -130,7 +159,7 @@ def align(document: Document, result: Normalized) -> tuple[list[str], Normalized
         return index - bisect_left(document.separators, index)
 
     phrases = [Phrase(shifted(phrase.start), shifted(phrase.end), phrase.canonical) for phrase in result.phrases]
-    aligned = Normalized(without_separators(result.normalized), phrases, result.lexicon_version)
+    aligned = msgspec.structs.replace(result, normalized=without_separators(result.normalized), phrases=phrases)
     return without_separators(document.tokens), aligned
 
 
@@ -207,9 +236,9 @@ def _surfaces(objects: list[_TokenObject], text: str) -> tuple[list[str], list[i
     return tokens, separators
 
 
-def _with_fields(source: bytes, members: dict[str, msgspec.Raw], added: dict[str, Any]) -> bytes:
+def _with_fields(source: bytes, members: dict[str, msgspec.Raw], added: dict[str, Any], emitted: list[str]) -> bytes:
     """The record with `added`, and with the names of the result's fields free."""
-    taken = [name for name in (*added, *_RESULT_FIELDS) if name in members]
+    taken = [name for name in (*added, *_RESULT_FIELDS, *emitted) if name in members]
     if not taken:
         return b"%b,%b" % (source[:-1], _encode(added)[1:]) if added else source
     is_our_output = all(name in members for name in _RESULT_FIELDS)

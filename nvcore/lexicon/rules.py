@@ -1,14 +1,13 @@
-"""Lays a curator's rules over the groups that the model made, and refuses those that contradict each other."""
+"""What makes a rule well formed, and a set of rules consistent. Neither depends on any term."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from nvcore.errors import InputError, RuleConflict
-from nvcore.lexicon.draft import Draft, Why
 from nvcore.lexicon.records import Rule
-from nvcore.text.folding import fold
 from nvcore.text.terms import MAX_TERM_LENGTH
 
-_WORDS_OF = {"merge": 2, "apart": 2, "protect": 1, "canonical": 1}
+_WORDS_OF = {"merge": 2, "apart": 2, "protect": 1, "canonical": 1, "style": 1}
 
 
 def check_form(rule: Rule) -> None:
@@ -29,35 +28,12 @@ def describe(rule: Rule) -> str:
     return f"rule {rule.id} ({rule.kind} {' '.join(rule.words)})"
 
 
-def enforce(rules: Sequence[Rule], draft: Draft) -> None:
-    """Regroup the draft's terms so that the rules hold. Their words must be in the draft."""
-    bonds = _bonds(rules)
-    _refuse_contradictions(rules, bonds)
-    named = {word for rule in rules for word in rule.words}
-
-    def detach(word: str, why: Why) -> None:
-        """The word leaves with those that rules bind to it, and with its other encodings."""
-        bound = {word} | {other for rule in bonds.get(word, ()) for other in rule.words}
-        members = [m for m in draft.group(word) if m in bound or (m not in named and fold(m) in bound)]
-        draft.regroup(members, word, why)
-
-    for kind in ("merge", "apart", "canonical", "protect"):
-        for rule in (rule for rule in rules if rule.kind == kind):
-            first, last = rule.words[0], rule.words[-1]
-            why = Why(1.0, "curator", describe(rule))
-            if kind == "merge":
-                draft.regroup(draft.group(first), draft.canonical(last), why)
-            elif kind == "canonical":
-                draft.regroup(draft.group(first), first, why)
-            elif kind == "protect" and draft.canonical(first) != first:
-                detach(first, why)
-            elif kind == "apart" and (head := draft.canonical(first)) == draft.canonical(last):
-                leads = first == head or any(head in merge.words for merge in bonds.get(first, ()))
-                detach(last if leads else first, why)
-    _verify(rules, draft)
+def identity(rule: Rule) -> tuple[str, frozenset[str]]:
+    """Equal for two rules that say the same."""
+    return rule.kind, frozenset(rule.words)
 
 
-def _bonds(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
+def bonds_of(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
     """For each word, the merge rules that tie it to others, directly or not. Tied words share one list."""
     bonds: dict[str, list[Rule]] = {}
     for rule in (rule for rule in rules if rule.kind == "merge"):
@@ -69,25 +45,19 @@ def _bonds(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
     return bonds
 
 
-def _refuse_contradictions(rules: Sequence[Rule], bonds: dict[str, list[Rule]]) -> None:
-    heads: dict[int, Rule] = {}
+def refuse_contradictions(rules: Sequence[Rule]) -> None:
+    """Of two `canonical` rules the newer holds, so only `apart` and `protect` can contradict another."""
+    bonds = bonds_of(rules)
+    named: dict[int, list[Rule]] = defaultdict(list)
     for rule in rules:
         bond = bonds.get(rule.words[0])
-        if not bond or rule.kind == "merge":
-            continue
-        if rule.kind == "apart":
-            if bond is bonds.get(rule.words[1]):
-                raise _conflict([rule, *bond], f"{' and '.join(rule.words)} cannot be both one word and two")
-        elif (rival := heads.setdefault(id(bond), rule)).words != rule.words:
-            raise _conflict([rule, rival, *bond], "merged words have only one canonical form")
-
-
-def _verify(rules: Sequence[Rule], draft: Draft) -> None:
-    for rule in rules:
-        head = draft.canonical(rule.words[0])
-        if rule.kind == "canonical" and head != rule.words[0]:
-            rivals = [other for other in rules if other.words == (head,)]
-            raise _conflict([rule, *rivals], f"{rule.words[0]} and {head} are one word, which has one canonical form")
+        if bond and rule.kind == "apart" and bond is bonds.get(rule.words[1]):
+            raise _conflict([rule, *bond], f"{' and '.join(rule.words)} cannot be both one word and two")
+        if bond and rule.kind in ("protect", "canonical"):
+            for rival in named[id(bond)]:
+                if rival.words != rule.words and "protect" in (rule.kind, rival.kind):
+                    raise _conflict([rule, rival, *bond], "merged words have only one canonical form")
+            named[id(bond)].append(rule)
 
 
 def _conflict(rules: list[Rule], cause: str) -> RuleConflict:

@@ -14,7 +14,7 @@ from filelock import FileLock
 from nvcore.errors import StorageError
 from nvcore.lexicon.state import Lexicon, LexiconData
 
-SNAPSHOT_FORMAT = 1
+SNAPSHOT_FORMAT = 2  # it adds fields to format 1, which is read too
 
 _MAGIC = b"nvstream snapshot\n"
 _HEADER = struct.Struct(f"<{len(_MAGIC)}sII")
@@ -38,7 +38,7 @@ def decode_snapshot(data: bytes, name: str) -> tuple[Lexicon, int]:
     if found > SNAPSHOT_FORMAT:
         raise StorageError(f"{name} has format {found} and this release reads {SNAPSHOT_FORMAT}; upgrade nvstream")
     body = memoryview(data)[_HEADER.size :]
-    if found != SNAPSHOT_FORMAT or zlib.crc32(body) != checksum:
+    if found < 1 or zlib.crc32(body) != checksum:
         raise _damaged(name, "its checksum does not match")
     try:
         snapshot = msgspec.msgpack.decode(body, type=_Snapshot)
@@ -48,8 +48,11 @@ def decode_snapshot(data: bytes, name: str) -> tuple[Lexicon, int]:
 
 
 def write_snapshot(path: Path, lexicon: Lexicon, position: int) -> None:
-    """Replace the file at one stroke: after a kill or a full disk it is either the old snapshot or the new."""
-    data = encode_snapshot(lexicon, position)
+    replace_file(path, encode_snapshot(lexicon, position))
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Replace the file at one stroke: after a kill or a full disk it is either the old one or the new."""
     # One name for the unfinished file, so that killed writers leave no heap of them; hence the lock.
     partial = path.with_name(f"{path.name}.partial")
     with FileLock(path.with_name(f"{path.name}.lock")):

@@ -2,20 +2,23 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 import msgspec
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.records import Event, Pins, Record, Rule
+from nvcore.lexicon.records import Event, Link, Pins, Record, Rule
 from nvcore.text.folding import FOLDING_VERSION
 
-MAX_OPEN_SUGGESTIONS = 10_000
+MAX_SUGGESTIONS = 10_000
+_BLOCK_CHARACTERS = 1 << 16
 
 
 class LexiconData(msgspec.Struct):
-    """A lexicon as a snapshot holds it."""
+    """A lexicon as a snapshot holds it. Format 1 lacks the fields that have defaults."""
 
     version: int
     log_id: str | None
@@ -27,6 +30,12 @@ class LexiconData(msgspec.Struct):
     last_rule_id: int
     unsettled: list[str]
     suggestions: list[Event]
+    unruled: dict[str, str] = {}
+    links: dict[str, Link] = {}
+    relinked: list[str] = []
+    judges: list[str] = msgspec.field(default_factory=lambda: [""])
+    copied_rules: list[int] | None = None
+    has_gaps: bool = False
 
 
 class Lexicon:
@@ -34,13 +43,21 @@ class Lexicon:
         self.version = 0
         self.log_id: str | None = None
         self.pins: Pins | None = None
-        self.roles: dict[str, str] = {}  # every term, oldest first; in upper case if the term is in `canonicals`
+        self.roles: dict[str, str] = {}  # every term, oldest first
         self.canonicals: dict[str, str] = {}
+        self.unruled: dict[str, str] = {}
+        self.links: dict[str, Link] = {}
         self.keys: dict[str, str] = {}
         self.rules: dict[int, Rule] = {}
         self.last_rule_id = 0
+        self.copied_rules: set[int] = set()  # release 1 wrote these into the terms, and kept no form without them
         self.unsettled: list[str] = []
-        self.suggestions: dict[tuple[str, str], Event] = {}
+        self.relinked: list[str] = []
+        self.suggested: dict[tuple[str, str], Event] = {}  # answered ones too, so that an undo brings them back
+        self.judges: set[str] = set()
+        self.has_gaps = False  # whether a term may have been answered that it does not hold
+        self.forgettings = 0  # tells an index over the terms to start again
+        self._blocks, self._terms_in_blocks = ["\n"], 0
 
     def __len__(self) -> int:
         return len(self.roles)
@@ -52,21 +69,73 @@ class Lexicon:
     def full(self) -> bool:
         return self.pins is not None and len(self.roles) >= self.pins.max_vocabulary
 
+    @property
+    def is_settled(self) -> bool:
+        return not (self.unsettled or self.relinked)
+
     def canonical(self, term: str) -> str:
         return self.canonicals.get(term, term)
+
+    def without_rules(self, term: str) -> str:
+        return self.unruled.get(term) or self.canonicals.get(term, term)
 
     def group(self, term: str) -> list[str]:
         """The term's canonical form, then its variants."""
         canonical = self.canonical(term)
-        return [canonical, *sorted(self._variants.get(canonical, ()))]
+        candidates = {*self.spellings_of(canonical), *self.unruled} - {canonical}
+        return [canonical, *sorted(other for other in candidates if self.canonical(other) == canonical)]
+
+    def spellings_of(self, head: str) -> list[str]:
+        """The other terms that, rules aside, are spelled `head`."""
+        return self._spellings.get(head, [])
+
+    def linked_to(self, head: str) -> list[str]:
+        return self._linked.get(head, [])
+
+    def newest(self, count: int) -> list[str]:
+        """The last terms, oldest first."""
+        return list(islice(reversed(self.roles), count))[::-1]
+
+    def holding(self, word: str) -> Iterator[str]:
+        """The terms that have the word in them. They are searched as a few long strings, which is far quicker."""
+        if added := self.newest(len(self) - self._terms_in_blocks):
+            if len(self._blocks[-1]) > _BLOCK_CHARACTERS:
+                self._blocks.append("\n")
+            self._blocks[-1] += "\n".join([*added, ""])
+            self._terms_in_blocks = len(self)
+        for block in self._blocks if word.strip("\n") == word != "" else ():
+            end = 0
+            while (at := block.find(word, end)) >= 0:
+                end = block.index("\n", at)
+                if (term := block[block.rindex("\n", 0, at) + 1 : end]) in self.roles:
+                    yield term
+
+    @property
+    def suggestions(self) -> dict[tuple[str, str], Event]:
+        """Those that neither a rule nor later learning has answered."""
+        ruled = {frozenset(rule.words) for rule in self.rules.values() if rule.kind not in ("canonical", "style")}
+        return {
+            pair: event
+            for pair, event in self.suggested.items()
+            if self.canonical(pair[0]) != self.canonical(pair[1])
+            if frozenset(pair) not in ruled and frozenset(pair[:1]) not in ruled
+        }
+
+    # These two are built on first use, so that opening a snapshot does not wait for them.
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings = defaultdict(list)
+        for term, head in (self.canonicals | self.unruled).items():
+            if head != term:
+                spellings[head].append(term)
+        return spellings
 
     @cached_property
-    def _variants(self) -> dict[str, list[str]]:
-        """Built on first use, so that opening a snapshot does not wait for it."""
-        variants = defaultdict(list)
-        for term, canonical in self.canonicals.items():
-            variants[canonical].append(term)
-        return variants
+    def _linked(self) -> dict[str, list[str]]:
+        linked = defaultdict(list)
+        for term, link in self.links.items():
+            linked[link.head].append(term)
+        return linked
 
     def apply(self, record: Record) -> bool:
         """Apply the next record of the log, unless it was decided on a version that has passed."""
@@ -81,17 +150,20 @@ class Lexicon:
             self.pins = _supported(record.pins)
         self.log_id = self.log_id or record.id
         self.version += 1
-        self.roles.update(record.roles)
-        self._move(record.canonicals)
+        self._publish(record)
+        self._relink(record.links)
         self.keys.update(record.keys)
-        if record.unsettled is not None:
-            self.unsettled = record.unsettled
+        self.unsettled = self.unsettled if record.unsettled is None else record.unsettled
+        self.relinked = self.relinked if record.relinked is None else record.relinked
+        self._change_rules(record)
         self._track_suggestions(record)
-        for rule_id in record.undone:
-            del self.rules[rule_id]
-        for rule in record.rules:
-            self.rules[rule.id] = rule
-            self.last_rule_id = rule.id
+        self.has_gaps = self.has_gaps or self.full or bool(record.forgotten)
+        if record.forgotten:
+            self._forget(record.forgotten)
+        if record.rejudged:
+            self.judges, self.copied_rules = {record.judge}, set()
+        elif not (record.rules or record.undone):
+            self.judges.add(record.judge)
         return True
 
     def ends_with(self, record: Record) -> bool:
@@ -102,62 +174,110 @@ class Lexicon:
             and all(self.canonical(term) == canonical for term, canonical in record.canonicals.items())
         )
 
-    def _move(self, canonicals: dict[str, str]) -> None:
-        variants = self.__dict__.get("_variants")
-        for term, canonical in canonicals.items():
-            previous = self.canonicals.pop(term, None)
-            if variants is not None and previous is not None:
-                variants[previous].remove(term)
-            if term == canonical:
-                self.roles[term] = self.roles[term].lower()
-                continue
-            self.canonicals[term] = canonical
-            self.roles[term] = self.roles[term].upper()
-            if variants is not None:
-                variants[canonical].append(term)
+    def _publish(self, record: Record) -> None:
+        spellings = self.__dict__.get("_spellings")
+        self.roles.update(record.roles)
+        for term in {*record.canonicals, *record.unruled, *filter(self.unruled.__contains__, record.roles)}:
+            before = self.without_rules(term)
+            canonical = record.canonicals.get(term) or self.canonical(term)
+            after = record.unruled.get(term, canonical)
+            _put(self.canonicals, term, canonical, unless=term)
+            _put(self.unruled, term, after, unless=canonical)
+            if not record.judge:  # release 1 left the case of a role to its readers
+                self.roles[term] = self.roles[term].lower() if canonical == term else self.roles[term].upper()
+            if spellings is not None and before != after:
+                if before != term:
+                    spellings[before].remove(term)
+                if after != term:
+                    spellings[after].append(term)
+
+    def _relink(self, links: dict[str, Link | None]) -> None:
+        linked = self.__dict__.get("_linked")
+        for term, link in links.items():
+            if (old := self.links.pop(term, None)) and linked is not None:
+                linked[old.head].remove(term)
+            if link:
+                self.links[term] = link
+                if linked is not None:
+                    linked[link.head].append(term)
+
+    def _change_rules(self, record: Record) -> None:
+        for rule_id in record.undone:
+            del self.rules[rule_id]
+            self.copied_rules.discard(rule_id)
+        for rule in record.rules:
+            self.rules[rule.id] = rule
+            self.last_rule_id = rule.id
+            if not record.judge:
+                self.copied_rules.add(rule.id)
 
     def _track_suggestions(self, record: Record) -> None:
         for event in record.events:
             if event.type == "suggested":
-                self.suggestions[event.variant, event.canonical] = event
-            elif event.type == "changed":
-                self.suggestions.pop((event.variant, event.canonical), None)
-        for rule in record.rules:
-            self.suggestions.pop((rule.words[0], rule.words[-1]), None)
-            self.suggestions.pop((rule.words[-1], rule.words[0]), None)
-        if (excess := len(self.suggestions) - MAX_OPEN_SUGGESTIONS) > 0:
-            for pair in list(self.suggestions)[:excess]:
-                del self.suggestions[pair]
+                self.suggested[event.variant, event.canonical] = event
+            elif event.type == "changed" and not record.judge:
+                self.suggested.pop((event.variant, event.canonical), None)
+        for rule in () if record.judge else record.rules:  # as release 1's snapshots have it
+            self.suggested.pop((rule.words[0], rule.words[-1]), None)
+            self.suggested.pop((rule.words[-1], rule.words[0]), None)
+        for pair in list(islice(self.suggested, max(len(self.suggested) - MAX_SUGGESTIONS, 0))):
+            del self.suggested[pair]
+
+    def _forget(self, terms: list[str]) -> None:
+        for term in terms:
+            del self.roles[term]
+        for key in [key for key, term in self.keys.items() if term not in self.roles]:
+            del self.keys[key]
+        self.forgettings += 1
+        self._blocks, self._terms_in_blocks = ["\n"], 0
 
     def fingerprint(self) -> str:
         """Equal for two lexicons exactly when they hold the same."""
         return hashlib.sha256(msgspec.msgpack.encode(self.dump(), order="deterministic")).hexdigest()
 
+    def become(self, other: "Lexicon") -> None:
+        """Take over a later state whole, since those who hold this object cannot be handed another."""
+        forgettings = self.forgettings
+        self.__dict__ = other.__dict__
+        self.forgettings = forgettings + 1
+
+    def copy(self) -> "Lexicon":
+        return Lexicon.load(msgspec.msgpack.decode(msgspec.msgpack.encode(self.dump()), type=LexiconData))
+
     def dump(self) -> LexiconData:
         """The state, sharing its tables: encode it before the next record is applied."""
         return LexiconData(
-            self.version,
-            self.log_id,
-            self.pins,
-            self.roles,
-            self.canonicals,
-            self.keys,
-            list(self.rules.values()),
-            self.last_rule_id,
-            self.unsettled,
-            list(self.suggestions.values()),
+            **{name: getattr(self, name) for name in _STORED_AS_THEY_ARE},
+            rules=list(self.rules.values()),
+            suggestions=list(self.suggested.values()),
+            judges=sorted(self.judges),
+            copied_rules=sorted(self.copied_rules),
         )
 
     @classmethod
     def load(cls, data: LexiconData) -> Self:
         lexicon = cls()
-        lexicon.version, lexicon.log_id = data.version, data.log_id
+        for name in _STORED_AS_THEY_ARE:
+            setattr(lexicon, name, getattr(data, name))
         lexicon.pins = data.pins and _supported(data.pins)
-        lexicon.roles, lexicon.canonicals, lexicon.keys = data.roles, data.canonicals, data.keys
         lexicon.rules = {rule.id: rule for rule in data.rules}
-        lexicon.last_rule_id, lexicon.unsettled = data.last_rule_id, data.unsettled
-        lexicon.suggestions = {(event.variant, event.canonical): event for event in data.suggestions}
+        lexicon.suggested = {(event.variant, event.canonical): event for event in data.suggestions}
+        lexicon.judges = set(data.judges)
+        lexicon.copied_rules = set(lexicon.rules if data.copied_rules is None else data.copied_rules)
+        lexicon.has_gaps = data.has_gaps or lexicon.full
         return lexicon
+
+
+_STORED_AS_THEY_ARE = (
+    "version log_id pins roles canonicals unruled links keys last_rule_id unsettled relinked has_gaps".split()
+)
+
+
+def _put(table: dict[str, str], term: str, value: str, unless: str) -> None:
+    if value == unless:
+        table.pop(term, None)
+    else:
+        table[term] = value
 
 
 def _supported(pins: Pins) -> Pins:

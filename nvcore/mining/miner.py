@@ -45,7 +45,7 @@ def judge_candidates(
 
 
 def _judging(settings: Settings) -> Callable[[Batch], list[Verdict]]:
-    judge = Judge(settings)
+    judge = Judge.of(settings)
     return lambda batch: judge.judge(
         [(candidate.word_a, candidate.word_b) for candidate in batch.candidates],
         [candidate.similarity for candidate in batch.candidates],

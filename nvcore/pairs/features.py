@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.pairs.compounds import Speller
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.sounds import kind_of_edit
 from nvcore.text import numerals
@@ -28,6 +27,7 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 from nvcore.text.sudachi import Morpheme
+from nvcore.vocabulary.speller import Speller
 from nvcore.vocabulary.tables import juman, variant_kanji
 
 FEATURE_GROUPS = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "X")

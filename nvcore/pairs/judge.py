@@ -1,22 +1,22 @@
 """The verdict on a pair of terms: folding, then the dictionary, then vetoes and the SVM."""
 
+import hashlib
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from typing import Literal, NamedTuple, Self
 
-from nvcore.lexicon.records import Source
-from nvcore.pairs.compounds import Speller
 from nvcore.pairs.difference import difference
 from nvcore.pairs.features import PairFeatures
 from nvcore.pairs.model import Model, shipped_model
 from nvcore.pairs.vetoes import Vetoes
+from nvcore.reasons import FOLDING_REASON, Source
 from nvcore.settings import Settings
 from nvcore.text.folding import fold
-from nvcore.text.sudachi import Analyzer
+from nvcore.text.sudachi import analyzer_with
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.vocabulary.builtin import builtin_vocabulary
-
-FOLDING_REASON = "the same characters in another width or encoding"
+from nvcore.vocabulary.speller import Scope, Speller
 
 
 class Verdict(NamedTuple):
@@ -28,13 +28,35 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.model = Model.load(settings.model) if settings.model else shipped_model()
-        self.speller = Speller(builtin_vocabulary(), Analyzer(settings.user_dictionary), settings.fold_case)
+    def __init__(self, speller: Speller, model: Model, settings: Settings) -> None:
+        self.speller, self.model, self._settings = speller, model, settings
         self.features = PairFeatures(self.speller, self.model.stacked.margin_of_difference)
         self.veto = Vetoes(self.speller, self.features)
         self.verdict = lru_cache(maxsize=1 << 13)(self._verdict)
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        """With the release's dictionaries."""
+        scope = Scope(settings.fold_case, settings.fold_names, settings.keep)
+        speller = Speller(builtin_vocabulary(), analyzer_with(settings.user_dictionary), scope)
+        return cls(speller, Model.load(settings.model) if settings.model else shipped_model(), settings)
+
+    def under(self, scope: Scope) -> "Judge":
+        """With the same dictionaries and model, rewriting what that scope allows."""
+        speller = self.speller
+        if scope == speller.scope:
+            return self
+        return Judge(Speller(speller.vocabulary, speller.analyzer, scope), self.model, self._settings)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two judges that give the same verdicts."""
+        settings, speller, model = self._settings, self.speller, self.model
+        thresholds = settings.apply_threshold, settings.suggest_threshold
+        of_model = model.calibration, model.svm.intercept, sum(model.svm.weights.values()), len(model.patterns)
+        parts = version("nvstream"), speller.vocabulary.digest, tuple(speller.scope), thresholds, of_model
+        own_words = settings.user_dictionary.read_bytes() if settings.user_dictionary else b""
+        return hashlib.blake2b(repr(parts).encode() + own_words, digest_size=6).hexdigest()
 
     def judge(
         self, pairs: Sequence[tuple[str, str]], similarities: Sequence[float | None] | None = None
@@ -51,6 +73,8 @@ class Judge:
         one, other = self.speller.spell_alone(first), self.speller.spell_alone(second)
         if one.standard == other.standard:
             return Verdict(True, 1.0, "merge", f"both are spellings of {one.standard}", "dictionary")
+        if not self.speller.allows(first, second):
+            return Verdict(False, 0.0, "keep", "they differ in a kind of variation that is kept")
         veto = self.veto(first, second)
         if veto and veto.certain:
             return Verdict(False, 0.0, "keep", veto.reason)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.pairs.compounds import Speller, Spelling
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.features import PairFeatures
 from nvcore.text import numerals
@@ -20,6 +19,7 @@ from nvcore.text.scripts import (
     to_katakana,
     without_voicing,
 )
+from nvcore.vocabulary.speller import Speller, Spelling
 from nvcore.vocabulary.tables import variant_kanji
 
 _SHORTEST_KATAKANA = 4

@@ -8,9 +8,9 @@ import unicodedata
 
 from nvcore.text.scripts import KANJI
 
-# Stored lexicons pin this number. It covers `fold` and `numerals.standardize_digits`, the two steps that
-# answer without the log. To change what they return, add a version and keep the old behaviour under its own.
-FOLDING_VERSION = 1
+# Stored lexicons pin this number. It covers what answers without the log: `fold`, the form of large numbers, and
+# whether the sentence is read, which version 1 does not. To change those, add a version and keep the old behaviour.
+FOLDING_VERSION = 2
 
 
 def _compatibility_forms(first: int, last: int) -> dict[int, str]:
@@ -39,15 +39,24 @@ _SPACING_MARK = re.compile(
 _DASH_BETWEEN_ASCII = re.compile("(?<=[A-Za-z0-9])[ー‐‑−](?=[A-Za-z0-9])")
 _COMBINING_MARKS = str.maketrans("゛゜", "\u3099\u309a")
 _is_plain = re.compile("[\x00-\x7fぁ-ゖァ-・、-〕\u4e00-\u9fff]*|[ぁ-ゖァ-ー\u4e00-\u9fff]*").fullmatch
+# Marks are not word characters. Unicode's stream-safe text has at most 30 in a row.
+_LONG_RUN_OF_MARKS = re.compile(r"([^\w\s\x00-\u02ff]{31,})")
+
+
+def _composed(text: str) -> str:
+    """NFC, which takes quadratic time on a run of combining marks, so a run longer than any script needs is left."""
+    parts = _LONG_RUN_OF_MARKS.split(text)
+    parts[::2] = [unicodedata.normalize("NFC", part) for part in parts[::2]]
+    return "".join(parts)
 
 
 def fold(text: str) -> str:
     """The text with width, combining marks, selectors, radicals and look-alike hyphens unified."""
     if _is_plain(text):
         return text
-    folded = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_SAME_CHARACTER))
+    folded = _composed(_INVISIBLE.sub("", text).translate(_SAME_CHARACTER))
     folded = _SPACING_MARK.sub(lambda match: match[0].translate(_COMBINING_MARKS), folded)
-    folded = unicodedata.normalize("NFC", _KANJI_SELECTOR.sub("", folded))
+    folded = _composed(_KANJI_SELECTOR.sub("", folded))
     if not folded:
         return text  # an invisible token stays a token
     folded = _DASH_BETWEEN_ASCII.sub("-", folded)

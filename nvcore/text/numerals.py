@@ -61,8 +61,6 @@ _CAPITAL_KILO = re.compile("(?<=[0-9])K(?=(?:bps|m|g|Hz|W|Wh|cal)(?![A-Za-z]))")
 _BRANCH = re.compile(f"[{NUMERAL_CHARACTERS}](?:分|[条項号章節款](?:の[{NUMERAL_CHARACTERS}]+)*)の$")
 _VAGUE = re.compile("(?<=[数何幾])[かカヵケヶ箇個](?=[月所国年条])")
 
-_has_digit = re.compile("[0-9]").search
-_may_be_large = re.compile(f"[万億兆]|[0-9,{KANJI_DIGITS}]{{5}}").search
 has_numeral = re.compile(f"[{NUMERAL_CHARACTERS}]").search
 is_number = re.compile(_NUMBER).fullmatch
 is_counter = re.compile(_COUNTER).fullmatch
@@ -176,19 +174,6 @@ def standardize_numbers(text: str, is_free: Callable[[int, int], bool], is_bound
         return _standard(match, is_boundary(match.end()))
 
     return _CAPITAL_KILO.sub("k", _COUNTED.sub(rewrite, _VAGUE.sub("か", text)))
-
-
-def standardize_digits(text: str) -> str:
-    """Rewrite only the large numbers in digits (25,000人), which no word contains, so that no dictionary is needed."""
-    if not (_has_digit(text) and _may_be_large(text)):
-        return text
-
-    def rewrite(match: re.Match[str]) -> str:
-        inside_ascii = match.start() > 0 and text[match.start() - 1].isascii()
-        in_digits = match[0][0] in "123456789" and not inside_ascii and (match["counter"] or match[0] == text)
-        return _standard(match, True) if in_digits and (value_of(match["number"]) or 0) >= 10_000 else match[0]
-
-    return _COUNTED.sub(rewrite, text)
 
 
 def standard_counter(word: str) -> str | None:

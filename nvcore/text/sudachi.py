@@ -2,7 +2,9 @@
 
 import json
 import re
+import threading
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,10 +55,26 @@ class Analyzer:
                 "A user dictionary must be compiled with `sudachipy ubuild` for the installed sudachidict-core"
             ) from error
         self._has_user_words = user_dictionary is not None
-        self._tokenizer = self._dictionary.tokenizer()
+        self._of_thread = threading.local()
+
+    @property
+    def _tokenizer(self) -> sudachipy.Tokenizer:
+        """A tokenizer releases the GIL and is not re-entrant, so each thread has its own."""
+        try:
+            return self._of_thread.tokenizer
+        except AttributeError:
+            self._of_thread.tokenizer = self._dictionary.tokenizer()
+            return self._of_thread.tokenizer
 
     def analyze(self, text: str) -> list[Morpheme]:
         return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
+
+    def morpheme_between(self, before: str, word: str, after: str) -> Morpheme | None:
+        """The word as it is analysed in this short text, or None if the text is cut elsewhere."""
+        for morpheme in self._tokenizer.tokenize(before + word + after):
+            if morpheme.end() > len(before):
+                return _copy(morpheme) if morpheme.begin() == len(before) and morpheme.raw_surface() == word else None
+        return None
 
     def normalized_form(self, text: str) -> str:
         """The text as Sudachi itself would normalize it."""
@@ -89,3 +107,13 @@ class Analyzer:
 
     def entries(self) -> Iterator[Morpheme]:
         return map(_copy, self._dictionary.entries())
+
+
+@cache
+def core_analyzer() -> Analyzer:
+    """One for the process, since each maps the dictionary anew."""
+    return Analyzer()
+
+
+def analyzer_with(user_dictionary: Path | None) -> Analyzer:
+    return Analyzer(user_dictionary) if user_dictionary else core_analyzer()

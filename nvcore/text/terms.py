@@ -2,9 +2,6 @@
 
 import re
 
-from nvcore.text.folding import fold
-from nvcore.text.numerals import standardize_digits
-
 MAX_TERM_LENGTH = 64
 _MAX_DIGITS = 8  # enough for a date
 
@@ -16,13 +13,8 @@ _LETTER_SOUP = re.compile("(?:[a-z][A-Z].*){4}")
 _DIGIT = re.compile("[0-9]")
 
 
-def plain_form(token: str) -> str:
-    """The form that a token gets without the lexicon."""
-    return standardize_digits(fold(token))
-
-
 def is_learnable(term: str) -> bool:
-    """Whether a term in its plain form may enter the lexicon."""
+    """Whether a folded term may enter the lexicon."""
     if len(term) < 2:
         return True
     if len(term) > MAX_TERM_LENGTH or _NOT_A_WORD.search(term):

@@ -12,7 +12,6 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 
 from nvcore.errors import InputError
-from nvcore.pairs.compounds import Speller
 from nvcore.pairs.difference import difference
 from nvcore.pairs.features import Features, PairFeatures, character_features
 from nvcore.pairs.model import Linear, Model, shipped_model
@@ -21,6 +20,7 @@ from nvcore.text.scripts import has_kanji, is_japanese
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.pairs import LabelledPair, connected_groups
 from nvcore.vocabulary.builtin import builtin_vocabulary
+from nvcore.vocabulary.speller import Speller
 
 _SOFT_MARGIN = 0.1
 _FOLDS = 5

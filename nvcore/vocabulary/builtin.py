@@ -1,49 +1,81 @@
-"""The built-in vocabulary as the engine reads it: memory-mapped files in the user's cache folder."""
+"""The built-in vocabulary as the engine reads it. It ships with the package; `nvcore.vocabulary.build` makes it."""
 
-import hashlib
 import os
-import shutil
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 import marisa_trie
 import msgspec
+import numpy as np
 import platformdirs
-from filelock import FileLock
 
 from nvcore.errors import StorageError
 from nvcore.index.neighbours import NeighbourIndex
-from nvcore.vocabulary.tables import JUMAN_FILE, REVIEW_FILE, USAGE_FILE, VARIANT_KANJI_FILE
+from nvcore.vocabulary.tables import DATA
 
-WORDS_FILE, KEYS_FILE, INDEX_FOLDER = "words.marisa", "keys.marisa", "index"
+VOCABULARY_FOLDER = DATA / "vocabulary"
+_WORDS, _KEYS, _TABLES = "words.marisa", "keys.marisa", "tables.zlib"
+
+
+class Reading(msgspec.Struct, frozen=True, array_like=True):
+    """One word that a spelling can be, as Sudachi names it, and how that word is usually spelled."""
+
+    headword: str
+    reading: str
+    part_of_speech: str
+    partner: str
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     role: str
     is_name: bool = False  # never anything but a name
     level: int = 0  # ten times its zipf frequency, or 0 if unknown
-    canonical: str = ""  # empty if the word is its own
-    stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself
     is_open: bool = False  # whether the stream decides its canonical form; no term takes it before it is seen
     rare_kanji: int = 0  # how many of its kanji are in few common words
+    canonical: str = ""  # empty if the word is its own
+    stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself
+    variants: tuple[str, ...] = ()  # the words whose canonical form it is
+    is_reviewed: bool = False  # whether the review, and not the dictionary, gave it that form
+    readings: tuple[Reading, ...] = ()  # if its sentence decides whether it is respelled
+
+
+class _Tables(msgspec.Struct, array_like=True):
+    entry_of_word: bytes
+    entry_starts: bytes
+    entries: bytes
+    near: str
 
 
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._words, self._keys = marisa_trie.BytesTrie(), marisa_trie.BytesTrie()
+        self._words, self._keys = marisa_trie.Trie(), marisa_trie.BytesTrie()
         try:
-            self._words.mmap(str(folder / WORDS_FILE))
-            self._keys.mmap(str(folder / KEYS_FILE))
-        except RuntimeError as error:
-            raise StorageError(f"the cache in {folder} is damaged; delete it, and it will be rebuilt") from error
+            self._words.mmap(str(folder / _WORDS))
+            self._keys.mmap(str(folder / _KEYS))
+            packed = (folder / _TABLES).read_bytes()
+            self._tables = msgspec.msgpack.decode(zlib.decompress(packed), type=_Tables)
+        except (RuntimeError, OSError, zlib.error) as error:
+            raise StorageError(f"the vocabulary in {folder} is damaged; install nvstream again") from error
+        self.digest = zlib.crc32(packed)
+        self._numbers, self._starts = (
+            np.frombuffer(table, "<u4").astype(np.uint32, copy=False).data
+            for table in (self._tables.entry_of_word, self._tables.entry_starts)
+        )
         self._decode = msgspec.msgpack.Decoder(Entry).decode
         self.entry = lru_cache(maxsize=1 << 17)(self._entry)
 
     def _entry(self, word: str) -> Entry | None:
-        found = self._words.get(word)
-        return self._decode(found[0]) if found else None
+        if (at := self._words.get(word)) is None:
+            return None
+        number = self._numbers[at]
+        return self._decode(self._tables.entries[self._starts[number] : self._starts[number + 1]])
+
+    def words(self) -> Iterable[str]:
+        words: Iterable[str] = self._words.iterkeys()
+        return words
 
     def canonical(self, word: str) -> str:
         entry = self.entry(word)
@@ -63,25 +95,24 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> NeighbourIndex:
-        return NeighbourIndex.open(self._folder / INDEX_FOLDER)
+        return NeighbourIndex(self._tables.near.split("\n"))
 
 
-def _recipe() -> str:
-    """A digest of everything that the vocabulary is made from, its code included."""
-    package = Path(__file__).parent.parent
-    code = [*sorted(package.glob("vocabulary/*.py")), *sorted(package.glob("text/*.py"))]
-    digest = hashlib.sha256(version("sudachidict-core").encode())
-    for path in [
-        *code,
-        package / "lexicon/roles.py",
-        *sorted(package.glob("index/*.py")),
-        USAGE_FILE,
-        JUMAN_FILE,
-        VARIANT_KANJI_FILE,
-        REVIEW_FILE,
-    ]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def write_vocabulary(folder: Path, entries: Mapping[str, Entry], keys: Mapping[str, str], near: Iterable[str]) -> None:
+    """`keys` are the match keys that are no words, and `near` the words whose neighbours may be their variants."""
+    folder.mkdir(parents=True, exist_ok=True)
+    # Most words share their entry with thousands of others, so each distinct entry is stored once.
+    numbers = {entry: number for number, (entry, _) in enumerate(Counter(entries.values()).most_common())}
+    words = marisa_trie.Trie(entries)
+    by_id = np.zeros(len(words), "<u4")
+    for word, entry in entries.items():
+        by_id[words[word]] = numbers[entry]
+    encoded = list(map(msgspec.msgpack.encode, numbers))
+    starts = np.cumsum([0, *map(len, encoded)]).astype("<u4")
+    words.save(str(folder / _WORDS))
+    marisa_trie.BytesTrie((key, word.encode()) for key, word in keys.items()).save(str(folder / _KEYS))
+    tables = _Tables(by_id.tobytes(), starts.tobytes(), b"".join(encoded), "\n".join(sorted(near)))
+    (folder / _TABLES).write_bytes(zlib.compress(msgspec.msgpack.encode(tables), 9))
 
 
 def cache_folder() -> Path:
@@ -90,18 +121,4 @@ def cache_folder() -> Path:
 
 @cache
 def builtin_vocabulary() -> Vocabulary:
-    """Open the vocabulary, building it first if this is its first use on the machine."""
-    root = cache_folder()
-    folder = root / f"vocabulary-{_recipe()}"
-    if not folder.exists():
-        from nvcore.vocabulary.build import build_vocabulary
-
-        root.mkdir(parents=True, exist_ok=True)
-        with FileLock(root / "vocabulary.lock"):
-            if not folder.exists():
-                unfinished = root / "vocabulary-unfinished"
-                shutil.rmtree(unfinished, ignore_errors=True)
-                unfinished.mkdir()
-                build_vocabulary(unfinished)
-                unfinished.rename(folder)
-    return Vocabulary(folder)
+    return Vocabulary(VOCABULARY_FOLDER)

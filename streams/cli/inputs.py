@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from nvcore.errors import InputError
-from nvcore.formats.documents import Document, DocumentDecoder
+from nvcore.formats.documents import EMITTED_FIELDS, Document, DocumentDecoder
 from nvcore.formats.fields import check_path
 from nvcore.formats.lines import Line, open_input, read_lines, source_name
 from nvcore.formats.shapes import JSON_SHAPES, SHAPES
@@ -34,6 +34,16 @@ def _valid_path(_context: click.Context, _option: click.Parameter, path: str | N
         raise click.BadParameter(str(error)) from None
 
 
+def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> tuple[str, ...]:
+    emit = tuple(dict.fromkeys(filter(None, map(str.strip, names.split(",")))))
+    if unknown := [name for name in emit if name not in EMITTED_FIELDS]:
+        raise click.BadParameter(f"{unknown[0]!r} cannot be emitted; name text, terms or both")
+    return emit
+
+
+emit_option = setting(
+    "--emit", default="", metavar="text,terms", callback=_emitted, help="Add `normalized_text`, `terms` or both."
+)
 encoding_option = setting(
     "--encoding", default="utf-8", callback=_known_encoding, help="The input's encoding; cp932 reads Shift_JIS."
 )

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from nvcore.errors import InputError
-from nvcore.settings import Settings
+from nvcore.settings import KINDS, Settings
 
 Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -35,6 +35,9 @@ _engine_options = combined(
     setting("--suggest-only", is_flag=True, help="Rewrite only what a rule says, and suggest the rest."),
     setting("--max-vocabulary", default=Settings.max_vocabulary, help="Stop learning at this many terms."),
     setting("--user-dictionary", type=EXISTING_FILE, help="A compiled Sudachi user dictionary."),
+    setting("--fold-names", is_flag=True, help="Also unify the kanji of people's and companies' names."),
+    setting("--keep", default="", metavar="KIND,...", help=f"Leave these kinds of variation: {', '.join(KINDS)}."),
+    setting("--examples/--no-examples", default=Settings.examples, help="Keep a few short sentences of a spelling."),
 )
 
 

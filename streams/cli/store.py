@@ -4,21 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 import click
 
 from nvcore.lexicon.folder import StateFolder
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
+from nvcore.lexicon.store import Store
 from streams.kafka.cluster import Cluster
-
-
-class Store(Protocol):
-    lexicon: Lexicon
-
-    def commit(self, record: Record) -> bool:
-        """False means that another record came first: decide again on the lexicon as it now is."""
 
 
 @dataclass

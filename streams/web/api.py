@@ -1,6 +1,5 @@
 """The handlers of the JSON API. Each returns the body of its answer."""
 
-import time
 from collections.abc import Callable
 from typing import Annotated, Any, Protocol, TypeVar, get_args
 
@@ -10,8 +9,10 @@ from aiohttp import web
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import DocumentDecoder, encode_document
-from nvcore.lexicon.records import Record, Rule, RuleKind, Source
-from streams.cli.curation import identity
+from nvcore.lexicon.records import Record, Rule, RuleKind
+from nvcore.lexicon.rules import identity
+from nvcore.lexicon.store import Outcome, carry_out_async
+from nvcore.reasons import Source
 from streams.web import views
 from streams.web.activity import MAX_EVENTS, RecentEvents, Throughput
 from streams.web.guard import Guard, Refused
@@ -83,28 +84,19 @@ class Api:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise InputError(f'expected a rule such as {{"kind": "apart", "words": ["A", "B"]}}: {error}') from None
         rule = Rule(asked.kind, asked.words)
-
-        def propose(engine: Engine) -> Record | Rule:
-            same = (other for other in engine.lexicon.rules.values() if identity(other) == identity(rule))
-            return next(same, None) or engine.propose_rules([rule])
-
-        done = await self._commit(propose)
-        return (
-            {"rule": done, "events": []} if isinstance(done, Rule) else {"rule": done.rules[0], "events": done.events}
-        )
+        done = await self._carry_out(lambda engine: engine.propose_rules([rule]))
+        rules = await self._host.with_engine(lambda engine: list(engine.lexicon.rules.values()))
+        added = [each for record in done.records for each in record.rules]
+        same = added or [other for other in rules if identity(other) == identity(rule)]
+        return {"rule": same[-1], "events": done.events}
 
     async def undo_rule(self, request: web.Request) -> dict[str, Any]:
         rule_id = int(request.match_info["id"])
-        undone: dict[str, Rule] = {}
-
-        def propose(engine: Engine) -> Record:
-            if rule_id not in engine.lexicon.rules:
-                raise Refused(404, f"no rule {rule_id} is in force")
-            undone["rule"] = engine.lexicon.rules[rule_id]
-            return engine.propose_undo(rule_id)
-
-        record = await self._commit(propose)
-        return {**undone, "events": record.events}
+        rule = await self._host.with_engine(lambda engine: engine.lexicon.rules.get(rule_id))
+        done = await self._carry_out(lambda engine: engine.propose_undo(rule_id))
+        if not any(record.undone for record in done.records):
+            raise Refused(404, f"no rule {rule_id} is in force")
+        return {"rule": rule, "events": done.events}
 
     async def normalize(self, request: web.Request) -> msgspec.Raw:
         body = await _body(request)
@@ -115,15 +107,9 @@ class Api:
 
         return msgspec.Raw(await self._host.with_engine(preview))
 
-    async def _commit(self, propose: Callable[[Engine], T]) -> T:
-        """Decide again after each lost race. An answer that is no record needs no commit."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while isinstance(answer := await self._host.with_engine(propose), Record):
-            if await self._host.commit(answer):
-                break
-            if time.monotonic() > deadline:
-                raise Refused(503, "other writers kept changing the lexicon first; try again")
-        return answer
+    async def _carry_out(self, propose: Callable[[Engine], Record | None]) -> Outcome[None]:
+        engine = await self._host.with_engine(lambda engine: engine)
+        return await carry_out_async(lambda: propose(engine), self._host.commit, _PATIENCE_SECONDS)
 
 
 def _limit(request: web.Request) -> int:

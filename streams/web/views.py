@@ -34,7 +34,7 @@ def rules(lexicon: Lexicon, limit: int) -> dict[str, Any]:
 def group(engine: Engine, word: str) -> dict[str, Any]:
     """The group that the word is in or would join, and other groups whose spellings hold it."""
     lexicon = engine.lexicon
-    canonical = engine.preview([word]).normalized[0]
+    canonical = engine.rehearse([word])[1].canonical(word)
     members = list(dict.fromkeys([canonical, *lexicon.group(canonical), word]))
     spellings = set(members)
     matches: dict[str, None] = {}

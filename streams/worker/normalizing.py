@@ -2,14 +2,15 @@
 
 import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from operator import ne
 from typing import TypeVar
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import Document, DocumentDecoder, encode_document
+from nvcore.formats.documents import Document, DocumentDecoder, add_emitted, encode_document
 from nvcore.lexicon.records import Record
+from nvcore.lexicon.store import carry_out_async
 from streams.kafka.lexicon_log import LexiconLog
 from streams.worker.metrics import Metrics
 
@@ -21,7 +22,8 @@ T = TypeVar("T")
 class Normalizing:
     """The engine and its lexicon are touched only on the event loop, so neither needs a lock."""
 
-    def __init__(self, log: LexiconLog, metrics: Metrics, field: str | None) -> None:
+    def __init__(self, log: LexiconLog, metrics: Metrics, field: str | None, emit: Collection[str] = ()) -> None:
+        self._emit = emit
         self.field = field
         self._log = log
         self._metrics = metrics
@@ -42,7 +44,7 @@ class Normalizing:
         # The engine that built the caches maps Sudachi's dictionary too, and the collector is about to be frozen.
         gc.collect()
         self._engine = engine
-        self._decode = DocumentDecoder(engine.tokenize, self.field).decode
+        self._decode = DocumentDecoder(engine.tokenize, self.field, self._emit).decode
         if mismatch := engine.pin_mismatch():
             logger.warning("%s", mismatch)
         self._note_limit()
@@ -70,9 +72,11 @@ class Normalizing:
                 decoded.append(self._decode(value))
             except InputError as error:
                 decoded.append(error)
-        batch = [document.tokens for document in decoded if not isinstance(document, InputError)]
-        while isinstance(results := self._engine.process(batch), Record):
-            await self._log.commit(results)
+        documents = [document for document in decoded if not isinstance(document, InputError)]
+        batch = [document.tokens for document in documents]
+        engine = self._engine
+        results = (await carry_out_async(lambda: engine.process(batch), self.commit, patience=None)).answer
+        await carry_out_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))
@@ -82,6 +86,8 @@ class Normalizing:
                 for tokens, result in zip(batch, results, strict=True)
             )
         )
+        for document, result in zip(documents, results, strict=True) if self._emit else ():
+            add_emitted(document, result, self._emit, engine.cut)
         answers = iter(results)
         return [item if isinstance(item, InputError) else encode_document(item, next(answers)) for item in decoded]
 

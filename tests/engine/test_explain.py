@@ -33,7 +33,7 @@ def test_what_a_lexicon_learned_is_explained_and_not_changed(tmp_path):
 def test_a_rule_is_named(tmp_path):
     nvstream("rule", "canonical", "サーバ", "--state", tmp_path)
     said = explain("サーバー", "--state", tmp_path)
-    assert "サーバー → サーバ: a rule" in said
+    assert "サーバー → サーバ: rule 1" in said
     assert "In force: rule 1 (canonical サーバ)" in said
 
 

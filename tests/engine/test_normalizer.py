@@ -79,7 +79,6 @@ def test_a_better_spelling_takes_over_only_with_an_event(normalizer):
         "デ-タ データ",
         "製造・販売 製造販売",
         "Github GitHub",
-        "Option option",
     ],
 )
 @pytest.mark.parametrize("order", [1, -1])
@@ -143,9 +142,7 @@ def test_text_that_other_normalizers_damage_is_unchanged(normalizer, written):
         ("椎名林檎", "椎名林檎"),
         ("ウェスティ", "ウェスティ"),
         ("立入検査", "立入検査"),
-        ("Option option", "option"),
         ("Falcot falcot", "Falcot"),
-        ("PacKaGe Package", "Package"),
         ("windows Windows", "Windows"),
         ("ファンゴッホ ファン・ゴッホ", "ファン・ゴッホ"),
         ("パッケットサイズ パケットサイズ", "パケットサイズ"),

@@ -137,7 +137,7 @@ REFUSED = {
     "NaN": (b'{"tokens": [], "price": NaN}', None, "no NaN"),
     "prose": (b"12 monkeys", None, "invalid JSON"),
     "two documents": (b'{"tokens": []} {"tokens": []}', None, "invalid JSON"),
-    "half a surrogate": (b'{"tokens": ["\\ud800"]}', None, "invalid JSON"),
+    "half a surrogate": (b'{"tokens": ["\\ud800"]}', None, "half of a surrogate pair"),
     "bad bytes in a token": (b'{"tokens": ["\xff"]}', None, "invalid UTF-8"),
     "bad bytes elsewhere": (b'{"tokens": [], "note": "\xff"}', None, "invalid UTF-8"),
     "an array": (b'["a"]', None, "a JSON object"),

@@ -14,7 +14,7 @@ WORDS = st.text("サバーッァヴンか申込み取扱い一二1,・Aa国國",
 
 @pytest.fixture(scope="module")
 def judge():
-    return Judge(Settings())
+    return Judge.of(Settings())
 
 
 @given(first=WORDS, second=WORDS)
@@ -79,7 +79,7 @@ def test_edits_are_classed_by_sound(first, second, kind):
     ["ビル ビール", "バッグ バック", "5mW 5MW", "Co CO", "25条 26条", "六本木 6本木", "質量 質・量", "預金 預り金"],
 )
 def test_no_threshold_overrides_a_veto(pair):
-    reckless = Judge(Settings(apply_threshold=1e-9, suggest_threshold=1e-9))
+    reckless = Judge.of(Settings(apply_threshold=1e-9, suggest_threshold=1e-9))
     assert reckless.verdict(*pair.split()).action != "merge"
 
 
@@ -87,5 +87,5 @@ def test_the_thresholds_turn_a_merge_into_a_suggestion_and_then_into_nothing(jud
     pair = "ズワルテンベルク", "ズワルテンベルグ"
     verdict = judge.verdict(*pair)
     assert (verdict.action, verdict.source) == ("merge", "classifier")
-    assert Judge(Settings(apply_threshold=1)).verdict(*pair).action == "suggest"
-    assert Judge(Settings(apply_threshold=1, suggest_threshold=1)).verdict(*pair).action == "keep"
+    assert Judge.of(Settings(apply_threshold=1)).verdict(*pair).action == "suggest"
+    assert Judge.of(Settings(apply_threshold=1, suggest_threshold=1)).verdict(*pair).action == "keep"

@@ -6,11 +6,10 @@ import random
 import pytest
 
 from nvcore.engine import Engine
-from nvcore.errors import NvstreamError
 from nvcore.lexicon.records import Rule
 from nvcore.lexicon.state import Lexicon
+from nvcore.lexicon.store import carry_out
 from nvcore.settings import Settings
-from streams.cli.rejudging import commit_all
 from tests.service.faults.load import invented_word
 from tests.service.other_release import ITS_SPELLING, OTHER_DICTIONARY, OUR_SPELLING, other_model
 from tests.support.processes import run_nvstream
@@ -105,11 +104,9 @@ class BusyStore:
         self._interruptions = list(interruptions)
         self.lexicon.apply(self._other.process([[LONG], [SHORT]]))
         self._rejudging = Engine(Settings(model=model), self.lexicon)
-        self.proposals = 0
 
-    def propose(self):
-        self.proposals += 1
-        return self._rejudging.propose_rejudge()
+    def rejudge(self):
+        return carry_out(self._rejudging.rejudging(), self)
 
     def commit(self, record):
         if self._interruptions:
@@ -123,27 +120,18 @@ def learning(word):
 
 def test_rejudge_is_not_starved_by_workers_that_learn_other_words(doubting):
     store = BusyStore(doubting[1], *(learning(invented_word(random.Random(seed))[1]) for seed in range(10, 40)))
-    [record] = commit_all(store.propose, store)
-    assert (store.proposals, store.lexicon.canonical(SHORT)) == (1, SHORT)
-    assert {event.lexicon_version for event in record.events} == {store.lexicon.version}
+    [event] = [event for event in store.rejudge().events if event.type == "changed"]
+    assert (event.variant, event.canonical, store.lexicon.canonical(SHORT)) == (SHORT, SHORT, SHORT)
 
 
-def test_rejudge_starts_again_when_a_group_that_it_changes_has_grown(doubting):
+def test_rejudge_reaches_a_spelling_that_joins_a_group_meanwhile(doubting):
     newcomer = SHORT[:-1] + "ﾀ"
     store = BusyStore(doubting[1], learning(newcomer))
-    list(commit_all(store.propose, store))
-    assert (store.proposals, store.lexicon.group(SHORT)) == (2, [SHORT, newcomer])
+    store.rejudge()
+    assert store.lexicon.group(SHORT) == [SHORT, newcomer]
 
 
 def test_rejudge_obeys_a_rule_that_arrives_meanwhile(doubting):
     store = BusyStore(doubting[1], lambda engine: engine.propose_rules([Rule("merge", (SHORT, LONG))]))
-    list(commit_all(store.propose, store))
+    store.rejudge()
     assert store.lexicon.canonical(SHORT) == store.lexicon.canonical(LONG)
-
-
-def test_rejudge_gives_up_if_it_is_always_overtaken(doubting):
-    words = [invented_word(random.Random(seed))[1] for seed in range(10, 40)]
-    rules = [lambda engine, word=word: engine.propose_rules([Rule("protect", (word,))]) for word in words]
-    store = BusyStore(doubting[1], *rules)
-    with pytest.raises(NvstreamError, match="with the workers stopped"):
-        list(commit_all(store.propose, store))

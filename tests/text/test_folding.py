@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nvcore.text.folding import fold
-from nvcore.text.terms import is_learnable, plain_form
+from nvcore.text.terms import is_learnable
 
 TRICKY = "ｶﾞﾊﾟカハか゛゜\u3099\u309aーA1−‐葛\ufe00\U000e0100\u200b\u00ad㌔ﬁ⻑ 　,万"
 
@@ -34,8 +34,8 @@ def test_what_would_change_in_meaning_is_kept(text):
 
 @given(st.text() | st.text(TRICKY))
 def test_folding_twice_changes_nothing_and_empties_nothing(text):
-    once = plain_form(text)
-    assert plain_form(once) == once
+    once = fold(text)
+    assert fold(once) == once
     assert bool(once) == bool(text)
 
 
@@ -49,3 +49,8 @@ def test_endless_kinds_of_token_are_not_learnable(term):
 @pytest.mark.parametrize("term", ["サーバー", "GitHub", "Wi-Fi", "第25条", "5mW", "。"])
 def test_words_are_learnable(term):
     assert is_learnable(term)
+
+
+def test_a_run_of_marks_longer_than_any_script_needs_is_not_reordered():
+    flood = "\u0301\u0316" * 100_000  # NFC sorts these in quadratic time
+    assert fold(f"ｶﾞa{flood}e\u0301") == f"ガa{flood}é"

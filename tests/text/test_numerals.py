@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nvcore.text.numerals import numbers_in, standardize_digits, value_of
+from nvcore.text.numerals import value_of
 
 
 def in_kanji(value):
@@ -39,8 +39,3 @@ def test_a_malformed_padded_or_vague_number_has_no_value(number):
 @given(st.integers(1, 10**12 - 1))
 def test_kanji_and_grouped_digits_are_read_back(value):
     assert value_of(in_kanji(value)) == value_of(f"{value:,}") == value
-
-
-@given(st.integers(1, 10**12 - 1), st.sampled_from(["円", "人", "号", ""]))
-def test_rewriting_keeps_the_value(value, counter):
-    assert numbers_in(standardize_digits(f"{value:,}{counter}")) == [value]

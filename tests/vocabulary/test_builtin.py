@@ -65,7 +65,7 @@ def test_every_row_of_the_review_holds():
     assert broken == []
 
 
-def test_a_damaged_cache_names_its_remedy(tmp_path):
+def test_a_damaged_vocabulary_names_its_remedy(tmp_path):
     (tmp_path / "words.marisa").write_bytes(b"cut off")
-    with pytest.raises(StorageError, match="delete it"):
+    with pytest.raises(StorageError, match="install nvstream again"):
         Vocabulary(tmp_path)

@@ -23,7 +23,7 @@ def command(file: Path, encoding: str, settings: Settings) -> None:
     from nvcore.formats.tables import read_pairs
     from nvcore.pairs.judge import Judge
 
-    judge, refusals = Judge(settings), Refusals()
+    judge, refusals = Judge.of(settings), Refusals()
     table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
     table.writerow(["word_a", "word_b", "label", "score", "action"])
     for row in read_pairs(file, encoding, refusals):

@@ -66,8 +66,7 @@ def command(word: str, other: str | None, store: "Path | Cluster | None", settin
 
 
 def _word_lines(word: str, found: "WordExplanation") -> Iterator[str]:
-    for spelling, becomes, reason in found.steps:
-        yield f"{spelling} stays: {reason}" if spelling == becomes else f"{spelling} → {becomes}: {reason}"
+    yield from [f"{word} stays: {found.why_it_stays}"] if found.why_it_stays else map(str, found.steps)
     if set(found.group) - {word}:
         yield f"Seen in its group: {', '.join(found.group)}"
     for event in found.suggestions:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nvcore.formats.exports import EXPORTS
+from nvcore.settings import Settings
 from streams.cli.kafka_options import store_options
 from streams.cli.options import setting
 
@@ -35,11 +36,14 @@ def command(kind: str, output: str, store: "Path | Cluster | None") -> None:
       csv       the same for Excel
       pairs     the merge and apart rules as labelled pairs, for `nvstream train`
     """
+    from nvcore.engine import Engine
     from streams.cli.store import open_store
 
     left_out: list[str] = []
     with open_store(store) as opened:
         lexicon = opened.lexicon
+    if lexicon.rules:
+        lexicon.canonicals = Engine(Settings(), lexicon).rewrites()
     content = "".join(EXPORTS[kind](lexicon, left_out.append)).encode()
     is_replaceable = not Path(output).exists() or Path(output).is_file()  # not a pipe or a device
     with click.open_file(output, "wb", atomic=is_replaceable) as file:

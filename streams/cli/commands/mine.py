@@ -61,7 +61,7 @@ def command(
     from nvcore.mining.vocabulary import MAX_TERM_LENGTH
     from nvcore.pairs.judge import Judge
 
-    Judge(settings)  # a bad model or dictionary fails now, not after the reading
+    Judge.of(settings)  # a bad model or dictionary fails now, not after the reading
     jobs = jobs or usable_cores()
     refusals = Refusals()
     patterns = _patterns(pairs, encoding, refusals)

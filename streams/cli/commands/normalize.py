@@ -3,21 +3,17 @@
 import contextlib
 import gc
 import sys
-from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 import msgspec
 
-from nvcore.formats.documents import Document, DocumentDecoder, encode_document
-from nvcore.lexicon.records import Record
+from nvcore.formats.documents import DocumentDecoder, add_emitted, encode_document
+from nvcore.lexicon.records import Event
 from nvcore.settings import Settings
-from streams.cli.inputs import INPUT_FILE, Refusals, input_options, read_documents
+from streams.cli.inputs import INPUT_FILE, Refusals, emit_option, input_options, read_documents
 from streams.cli.options import engine_options, setting
-
-if TYPE_CHECKING:
-    from nvcore.engine import Engine
 
 
 @click.command()
@@ -32,12 +28,16 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write this run's discoveries to this file, as JSON Lines.",
 )
+@setting("--frozen", is_flag=True, help="Answer from --state, learning and writing nothing.")
+@emit_option
 @input_options
 @engine_options
 def command(
     files: tuple[Path, ...],
     state: Path | None,
     variants: Path | None,
+    frozen: bool,
+    emit: tuple[str, ...],
     shape: str | None,
     field: str | None,
     encoding: str,
@@ -49,40 +49,31 @@ def command(
       echo 'ｻｰﾊﾞの申込' | nvstream normalize
       nvstream normalize --state lexicon --variants found.jsonl documents.jsonl
     """
-    from nvcore.engine import Engine
-    from nvcore.lexicon.folder import StateFolder
+    from nvcore.session import open_session
 
     if variants and variants.exists() and any(file.exists() and variants.samefile(file) for file in files):
         raise click.UsageError(f"--variants would overwrite the input file {variants}")
     refusals = Refusals()
+    gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
     with contextlib.ExitStack() as stack:
         events: BinaryIO | None = None
 
-        def announce(record: Record) -> None:
+        def announce(found: list[Event]) -> None:
             if events:
-                events.write(msgspec.json.Encoder().encode_lines(record.events))
+                events.write(msgspec.json.Encoder().encode_lines(found))
                 events.flush()
 
-        def keep_in_memory(record: Record) -> None:
-            engine.lexicon.apply(record)
-            announce(record)
-
-        folder = stack.enter_context(StateFolder(state, on_record=announce)) if state else None
-        engine = Engine(settings, folder.lexicon if folder else None)
+        session = stack.enter_context(open_session(settings, state, frozen, announce))
+        engine = session.engine
         if mismatch := engine.pin_mismatch():
             click.echo(mismatch, err=True)
-        gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
         events = stack.enter_context(variants.open("wb")) if variants else None
-        for documents in read_documents(files, shape, encoding, refusals, DocumentDecoder(engine.tokenize, field)):
-            if folder:
-                folder.refresh()
-            sys.stdout.buffer.writelines(_normalize(engine, documents, folder.commit if folder else keep_in_memory))
+        decoder = DocumentDecoder(engine.tokenize, field, emit)
+        for documents in read_documents(files, shape, encoding, refusals, decoder):
+            results = session.normalize([document.tokens for document in documents])
+            for document, result in zip(documents, results, strict=True) if emit else ():
+                add_emitted(document, result, emit, engine.cut)
+            sys.stdout.buffer.writelines((b"\n".join(map(encode_document, documents, results)), b"\n"))
             sys.stdout.buffer.flush()
+        session.review()
     refusals.finish()
-
-
-def _normalize(engine: "Engine", documents: list[Document], commit: Callable[[Record], object]) -> Iterable[bytes]:
-    batch = [document.tokens for document in documents]
-    while isinstance(results := engine.process(batch), Record):
-        commit(results)
-    return b"\n".join(map(encode_document, documents, results)), b"\n"

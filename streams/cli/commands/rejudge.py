@@ -1,7 +1,6 @@
 """`nvstream rejudge`"""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -25,24 +24,19 @@ def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> 
     Rules stay in force, and workers may keep running. Give it the engine's flags that the workers have.
     """
     from nvcore.engine import Engine
-    from streams.cli.rejudging import commit_all
+    from nvcore.lexicon.store import MemoryStore, carry_out
     from streams.cli.store import open_store
 
     counts: Counter[str] = Counter()
 
-    def tell(records: Iterable[Record]) -> None:
-        for record in records:
-            for event in record.events:
-                counts[event.type] += 1
-                click.echo(msgspec.json.encode(event))
+    def tell(record: Record) -> None:
+        for event in record.events:
+            counts[event.type] += 1
+            click.echo(msgspec.json.encode(event))
 
     with open_store(store) as opened:
-        engine = Engine(settings, opened.lexicon)
-        engine.warm_up()
-        if dry_run:
-            tell(engine.propose_rejudge())
-        else:
-            tell(commit_all(engine.propose_rejudge, opened))
+        target = MemoryStore(opened.lexicon.copy()) if dry_run else opened
+        carry_out(Engine(settings, target.lexicon).rejudging(), target, on_record=tell)
         summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("changed", "discovered", "suggested"))
         outcome = "A dry run: nothing was changed" if dry_run else f"The lexicon is at version {opened.lexicon.version}"
         click.echo(f"Judged {len(opened.lexicon):,} terms: {summary}. {outcome}.", err=True)

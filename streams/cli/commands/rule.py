@@ -11,6 +11,7 @@ from nvcore.formats.exports import rule_table
 from nvcore.formats.lines import source_name
 from nvcore.formats.tables import read_rules
 from nvcore.lexicon.records import Record, Rule
+from nvcore.lexicon.rules import identity
 from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.kafka_options import store_options
@@ -85,9 +86,10 @@ def undo(rule_id: int, store: "Path | Cluster | None", settings: Settings) -> No
 
     with open_curator(store, settings, create=False) as curator:
         rule = curator.lexicon.rules.get(rule_id)
-        record = curator.undo(rule_id)
+        records = curator.undo(rule_id)
     click.echo(f"Undid {_described(rule) if rule else f'rule {rule_id}'}")
-    _show(record)
+    for record in records:
+        _show(record)
 
 
 @command.command("import")
@@ -99,7 +101,7 @@ def import_rules(file: Path, encoding: str, store: "Path | Cluster | None", sett
 
     Rules that are in force already are passed over, so a table can be imported again after an edit.
     """
-    from streams.cli.curation import identity, open_curator
+    from streams.cli.curation import open_curator
 
     refusals = Refusals()
 
@@ -123,13 +125,15 @@ def import_rules(file: Path, encoding: str, store: "Path | Cluster | None", sett
 
 
 def _add(rule: Rule, store: "Path | Cluster | None", settings: Settings) -> None:
-    from streams.cli.curation import identity, open_curator
+    from streams.cli.curation import open_curator
 
     with open_curator(store, settings) as curator:
-        if same := [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]:
-            click.echo(f"In force already as {_described(same[0])}")
-        else:
-            _show(curator.add([rule]))
+        records = curator.add([rule])
+        if not any(record.rules for record in records):
+            same = [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]
+            click.echo(f"In force already as {_described(same[-1])}")
+    for record in records:
+        _show(record)
 
 
 def _show(record: Record) -> None:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from nvcore.formats.tables import composed, read_terms
-from nvcore.lexicon.records import Rule
 from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.kafka_options import store_options
@@ -22,7 +21,7 @@ _EXAMPLES_SHOWN = 3
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
-@setting("--house-style", is_flag=True, help="Add a `canonical` rule for each term that would be rewritten.")
+@setting("--house-style", is_flag=True, help="Add a rule that keeps each term that would be rewritten.")
 @encoding_option
 @store_options
 @engine_options
@@ -33,16 +32,17 @@ def command(
 
     A file is a list of terms, or a CSV or TSV table whose first column holds them.
     """
+    from nvcore.style import rules_for_terms
     from streams.cli.curation import open_curator
 
     refusals = Refusals()
     terms = list(dict.fromkeys(composed(term) for file in files for term, _ in read_terms(file, encoding, refusals)))
     with open_curator(store, settings) as curator:
         _learn(curator, terms)
-        overruled = curator.overruled(terms)
+        rules = rules_for_terms(curator.engine, terms)
+        overruled = [rule.words[0] for rule in rules]
         if house_style:
-            rules = list(enumerate(Rule("canonical", (term,)) for term in overruled))
-            records = curator.add_each(rules, lambda _, error: refusals(str(error)))
+            records = curator.add_each(list(enumerate(rules)), lambda _, error: refusals(str(error)))
             click.echo(f"Rules added: {sum(len(record.rules) for record in records):,}")
         elif overruled:
             examples = ", ".join(f"{term} → {curator.lexicon.canonical(term)}" for term in overruled[:_EXAMPLES_SHOWN])

@@ -27,7 +27,6 @@ def command(files: tuple[Path, ...], output: Path, bundled: bool, seed: int, tab
     from nvcore.training.dictionary_pairs import dictionary_pairs
     from nvcore.training.fitting import fit_model
     from nvcore.training.pairs import bundled_pairs, labelled
-    from nvcore.vocabulary.builtin import builtin_vocabulary
 
     if not output.parent.is_dir():
         raise InputError(f"the folder {output.parent} does not exist")
@@ -37,7 +36,6 @@ def command(files: tuple[Path, ...], output: Path, bundled: bool, seed: int, tab
     pairs = own + [pair for pair in bundled_pairs() if bundled and frozenset(pair[:2]) not in relabelled]
     if tables:
         _write_tables()
-    builtin_vocabulary()
     console = Console(stderr=True, highlight=False, markup=False)
     with console.status("Collecting pairs from the dictionary") as status:
         from_dictionary = dictionary_pairs(seed)

@@ -9,9 +9,9 @@ from nvcore.text.keys import reading_key, sound_key
 from nvcore.text.numerals import is_counted_number
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.frequency import MUCH_RARER, Frequencies
-from nvcore.vocabulary.readings import Readings
-from nvcore.vocabulary.senses import Sense, SenseTable, Use
+from nvcore.vocabulary.build.frequency import MUCH_RARER, Frequencies
+from nvcore.vocabulary.build.readings import Readings
+from nvcore.vocabulary.build.senses import Sense, SenseTable, Use
 from nvcore.vocabulary.tables import juman, variant_kanji
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have

@@ -12,7 +12,7 @@ from nvcore.text.folding import fold
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
-from nvcore.vocabulary.shades import differ_in_shade
+from nvcore.vocabulary.build.shades import differ_in_shade
 from nvcore.vocabulary.tables import Usage, juman
 
 _MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")

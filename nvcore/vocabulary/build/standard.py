@@ -12,9 +12,9 @@ from typing import NamedTuple
 from nvcore.text.keys import spelling_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.links import Links, without_chains
-from nvcore.vocabulary.meanings import Meanings
-from nvcore.vocabulary.senses import SenseTable
+from nvcore.vocabulary.build.links import Links, without_chains
+from nvcore.vocabulary.build.meanings import Meanings
+from nvcore.vocabulary.build.senses import SenseTable
 from nvcore.vocabulary.tables import variant_kanji
 
 # Levels are ten times the base-10 logarithm of occurrences in a billion words.
@@ -27,6 +27,7 @@ class Standards(NamedTuple):
     fixed: Links  # rewritten on sight, the same everywhere
     waiting: Links  # one word, but rewritten only to a spelling that has been seen
     open: set[str]  # the spellings whose canonical form the stream decides
+    reviewed: frozenset[str] = frozenset()  # those of `fixed` that the review linked
 
 
 def choose_standards(links: Links, meanings: Meanings, analyzer: Analyzer) -> Standards:

@@ -16,11 +16,12 @@ JOINER = "j"
 SEPARATOR = "c"  # only joins numbers: 1,000 and 二、三日
 OTHER = "x"
 
-# The lexicon writes a role in upper case if the term has another canonical form. So this finds each run of
-# tokens that may be a phrase, and each rewritten token outside one.
+# The lexicon writes a role in upper case if the term has another canonical form, or may have one in some sentences.
+# So SPANS finds each run of tokens that may be a phrase, and each such token outside one.
 # It starts with a set of characters, which lets the search skip the other tokens at no cost.
 _MORE = "(?:[ndfs]|j[ndf]|(?<=d)cd|(?<=df)od(?:od)*)"
 SPANS = re.compile(f"[pndfA-Z](?:(?=[^x])(?i:(?<=[ndf]){_MORE}++|(?<=p)[ndf]{_MORE}*+)|(?<=[A-Z]))")
+RUNS = re.compile(f"(?:[ndf]{_MORE}++|p[ndf]{_MORE}*+)")
 
 _FIXED = {
     **dict.fromkeys("分条項号章節款", FRACTION),

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from nvcore.text.scripts import is_hiragana, is_katakana, is_subsequence, kanji_of, without_voicing
-from nvcore.vocabulary.frequency import Frequencies
-from nvcore.vocabulary.senses import Sense
+from nvcore.vocabulary.build.frequency import Frequencies
+from nvcore.vocabulary.build.senses import Sense
 from nvcore.vocabulary.tables import AS_A_NAME, Usage, juman
 
 _OFTEN_IN_KANA = 3  # the weight of a rival that is an everyday word, or is also written in katakana

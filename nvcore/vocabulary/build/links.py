@@ -6,20 +6,19 @@ stay, since each is several words, and nothing is linked to a spelling that most
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from nvcore.text.keys import spelling_key
 from nvcore.text.numerals import has_numeral, is_number
 from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.frequency import MUCH_RARER
-from nvcore.vocabulary.meanings import Meanings
-from nvcore.vocabulary.senses import Sense
+from nvcore.vocabulary.build.frequency import MUCH_RARER
+from nvcore.vocabulary.build.meanings import Meanings
+from nvcore.vocabulary.build.senses import Sense
 from nvcore.vocabulary.tables import juman, variant_kanji
 
 Links = dict[str, str]
-Track = Callable[[list[str]], Iterable[str]]
 
 _ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
 _SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
@@ -31,10 +30,10 @@ class Linker:
         self._analyzer = analyzer
         self._ranked = cache(self._ranked_spellings)
 
-    def link(self, track: Track = iter) -> Links:
+    def link(self) -> Links:
         """Each spelling that has a better one, with that one. No result is itself linked."""
         shared = {spelling for spellings in self._table.spellings.values() if spellings[1:] for spelling in spellings}
-        links = without_chains({spelling: self._agreed(spelling) for spelling in track(sorted(shared))})
+        links = without_chains({spelling: self._agreed(spelling) for spelling in sorted(shared)})
         for find in (self._by_long_mark, self._by_key, self._by_parts, self._by_reading):
             links = without_chains(links | dict(find(links)))
         return links

@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from nvcore.text.scripts import has_kanji
-from nvcore.vocabulary.links import without_chains
-from nvcore.vocabulary.meanings import Meanings
-from nvcore.vocabulary.standard import Standards
+from nvcore.vocabulary.build.links import without_chains
+from nvcore.vocabulary.build.meanings import Meanings
+from nvcore.vocabulary.build.standard import Standards
 from nvcore.vocabulary.tables import ReviewedPair
 
 _SHORTEST_KANA_FORM = 3  # よま is too many things to follow よむ
@@ -29,7 +29,7 @@ def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings:
     fixed = without_chains(fixed | accepted)
     decided = {*accepted, *accepted.values()}
     waiting = {spelling: fixed.get(best, best) for spelling, best in waiting.items() if spelling not in decided}
-    return Standards(fixed, waiting, standards.open - decided)
+    return Standards(fixed, waiting, standards.open - decided, frozenset(accepted))
 
 
 def _with_inflections(review: Sequence[ReviewedPair], meanings: Meanings) -> Iterator[ReviewedPair]:

@@ -1,31 +1,49 @@
-"""Which spelling of a learned group is the most standard, and so its canonical form."""
+"""Which spelling a learned group takes. Only the rules, which are laid over it later, outrank this."""
 
-from nvcore.pairs.compounds import Speller
+from collections.abc import Callable, Iterable
+
 from nvcore.text.numerals import is_counted_number
-from nvcore.text.scripts import LATIN_RUN, has_kanji, is_hiragana, is_katakana, kanji_of
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
+from nvcore.vocabulary.speller import Speller
 from nvcore.vocabulary.tables import variant_kanji
 
+# A group moves only to a clear leader, and a leader has to lose as clearly, so that no group flaps.
+CLEAR_LEAD, FEWEST_SIGHTINGS = 3, 10
 _LOWEST_TELLING_LEVEL = 15  # below it, a count is a few chance occurrences
 _FAR_COMMONER = 12  # in levels, so 16 times
 _SHORTEST_COUNTED_KANA = 3  # the count of ちっ is that of pieces of other words
 
 
-class Ranking:
+class Choice:
     def __init__(self, speller: Speller) -> None:
         self._speller, self._entry = speller, speller.vocabulary.entry
 
-    def __call__(self, term: str) -> tuple[int, ...]:
+    def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
+        """A built-in word; then the spelling that is clearly commonest; then the most standard."""
+        spellings = [incumbent, *rivals]
+        best = min(map(self._fitness, spellings))
+        first, *others = (spelling for spelling in spellings if self._fitness(spelling) == best)
+        leader = max(others, key=count, default=first)
+        if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
+            return leader
+        if count(first) >= FEWEST_SIGHTINGS:
+            return first
+        return min([first, *others], key=self._rank)
+
+    def _fitness(self, term: str) -> tuple[bool, int]:
+        """What no count outweighs: a built-in word has one form everywhere, and a capital is never lowered."""
+        return not (self._speller.is_builtin(term) or is_counted_number(term)), -sum(map(str.isupper, term))
+
+    def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
         entry, pieces = self._entry(term), self._speller.spell_alone(term).pieces
         return (
-            not (self._speller.is_builtin(term) or is_counted_number(term)),
             term != term.translate(variant_kanji()),
             term.count("御"),
             -self._level(term),
             entry.rare_kanji if entry and not entry.is_name else 0,
             sum(map(self._is_outranked, pieces)),
             self._dot_rank(term),
-            sum(map(self._case_rank, LATIN_RUN.findall(term))),
             any(is_katakana(piece) and not self._entry(piece) for piece in pieces),  # likely a typo
         )
 
@@ -50,15 +68,3 @@ class Ranking:
         dots = term.count("・")
         is_name = dots and any(part.is_name for part in self._speller.analyzer.analyze(term))
         return -dots if is_name else dots
-
-    def _case_rank(self, word: str) -> int:
-        """GitHub, then Debian, then option, then Option, then OPTion. Apple or an unknown word ties with itself."""
-        entry = self._entry(word.title())
-        is_name = bool(entry and (entry.is_name or self._is_brand(word.title())))
-        if word[1:] != word[1:].lower():
-            return 0 if is_name and not word.isupper() else 4 if entry else 2
-        return 2 if word.islower() or not entry else 1 if is_name else 3
-
-    def _is_brand(self, word: str) -> bool:
-        """Windows is an English word too, but the Japanese dictionary knows it only as a name."""
-        return {morpheme.is_name for morpheme in self._speller.analyzer.lookup(word)} == {True}

@@ -1,38 +1,24 @@
-"""Builds the files of the built-in vocabulary from the installed Sudachi dictionary."""
+"""Turns the dictionaries' links into the entries of the built-in vocabulary."""
 
-import subprocess
-import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-import marisa_trie
-import msgspec
-from rich.console import Console
-from rich.progress import Progress
+from msgspec.structs import replace
 
-from nvcore.errors import StorageError
-from nvcore.index.neighbours import NeighbourIndex
-from nvcore.lexicon.roles import NOUN, role_of_listed
 from nvcore.text.keys import case_key, match_key
+from nvcore.text.roles import NOUN, role_of_listed
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.builtin import INDEX_FOLDER, KEYS_FILE, WORDS_FILE, Entry
-from nvcore.vocabulary.links import Linker
-from nvcore.vocabulary.meanings import Meanings
-from nvcore.vocabulary.review import apply_review
-from nvcore.vocabulary.senses import read_senses
-from nvcore.vocabulary.standard import Standards, choose_standards
+from nvcore.vocabulary.build.links import Linker
+from nvcore.vocabulary.build.meanings import Meanings
+from nvcore.vocabulary.build.review import apply_review
+from nvcore.vocabulary.build.senses import read_senses
+from nvcore.vocabulary.build.standard import Standards, choose_standards
+from nvcore.vocabulary.builtin import Entry, write_vocabulary
 from nvcore.vocabulary.tables import reviewed_pairs, usage, variant_kanji
 
-_ABOUT_AS_MANY_ENTRIES = 1_650_000
 _LEVEL_OF_A_SET_WORD = 28  # 御殿, 御中
-
-
-def build_vocabulary(folder: Path) -> None:
-    """Build in a child process, so that a long-lived worker does not keep the gigabyte that it takes."""
-    status = subprocess.run([sys.executable, "-m", __name__, folder], stdin=subprocess.DEVNULL, check=False).returncode
-    if status:
-        raise StorageError(f"building the vocabulary in {folder.parent} failed ({status}); it needs 1.5 GB of memory")
 
 
 def _stems(better: dict[str, str]) -> dict[str, str]:
@@ -103,31 +89,21 @@ def _has_unlisted_variants(word: str, entry: Entry) -> bool:
     return len(word) > 3 if is_katakana(word) else bool(has_kanji(word)) and not entry.is_name
 
 
-def _build(folder: Path) -> None:
+def _with_variants(entries: dict[str, Entry], standards: Standards) -> dict[str, Entry]:
+    variants = defaultdict(list)
+    for spelling, canonical in sorted(standards.fixed.items()):
+        variants[canonical].append(spelling)
+    return {
+        word: replace(entry, variants=tuple(variants.get(word, ())), is_reviewed=word in standards.reviewed)
+        for word, entry in entries.items()
+    }
+
+
+def build_vocabulary(folder: Path) -> None:
     analyzer = Analyzer()
-    console = Console(stderr=True)
-    console.print("Building the vocabulary. This takes about a minute, once.", highlight=False)
-    with Progress(console=console, transient=True) as progress:
-        read = progress.track(analyzer.entries(), _ABOUT_AS_MANY_ENTRIES, description="Reading the dictionary")
-        table = read_senses(read, usage())
-        meanings = Meanings(table, analyzer)
-        links = Linker(meanings, analyzer).link(lambda words: progress.track(words, description="Linking spellings"))
-        standards = apply_review(choose_standards(links, meanings, analyzer), reviewed_pairs(), meanings)
-        tagged = progress.track(_entries(meanings, standards, analyzer), len(table.uses), description="Writing words")
-        entries = dict(tagged)
-        encode = msgspec.msgpack.encode
-        marisa_trie.BytesTrie((word, encode(entry)) for word, entry in entries.items()).save(str(folder / WORDS_FILE))
-        marisa_trie.BytesTrie((key, word.encode()) for key, word in _keys(entries, analyzer).items()).save(
-            str(folder / KEYS_FILE)
-        )
-        indexed = [word for word, entry in entries.items() if _has_unlisted_variants(word, entry)]
-        NeighbourIndex(indexed).save(folder / INDEX_FOLDER)
-
-
-if __name__ == "__main__":
-    import gc
-    import os
-
-    gc.disable()  # millions of objects and no cycles
-    _build(Path(sys.argv[1]))
-    os._exit(0)  # freeing them one by one would take seconds
+    meanings = Meanings(read_senses(analyzer.entries(), usage()), analyzer)
+    links = Linker(meanings, analyzer).link()
+    standards = apply_review(choose_standards(links, meanings, analyzer), reviewed_pairs(), meanings)
+    entries = _with_variants(dict(_entries(meanings, standards, analyzer)), standards)
+    near = (word for word, entry in entries.items() if _has_unlisted_variants(word, entry))
+    write_vocabulary(folder, entries, _keys(entries, analyzer), near)

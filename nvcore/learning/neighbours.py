@@ -1,7 +1,7 @@
 """Finds the learned and built-in terms one likely edit away from a new term."""
 
 from collections.abc import Sequence
-from itertools import filterfalse, islice
+from itertools import filterfalse
 
 from nvcore.index.neighbours import EditPatterns, NeighbourIndex
 from nvcore.lexicon.state import Lexicon
@@ -16,20 +16,19 @@ def can_have_neighbours(term: str) -> bool:
 class Neighbours:
     def __init__(self, judge: Judge) -> None:
         self._patterns = EditPatterns(judge.model.patterns)
-        self._builtin = judge.speller.vocabulary.index
+        self._vocabulary = judge.speller.vocabulary
         self._learned = NeighbourIndex()
         self._ahead: set[str] = set()  # indexed while they were judged, so not again once they are accepted
-        self._log_id: str | None = None
-        self._followed = 0
+        self._generation = self._followed = 0
 
     def follow(self, lexicon: Lexicon) -> None:
-        """Index the terms that the lexicon has gained."""
-        if self._log_id not in (None, lexicon.log_id) or self._followed > len(lexicon):
+        """Index the terms that the lexicon has gained, or all of them if it has forgotten some."""
+        if self._generation != lexicon.forgettings:
             self._learned, self._ahead, self._followed = NeighbourIndex(), set(), 0
-        newest = list(islice(reversed(lexicon.roles), len(lexicon) - self._followed))
-        self._learned.add(filter(can_have_neighbours, filterfalse(self._ahead.__contains__, reversed(newest))))
+        newest = lexicon.newest(len(lexicon) - self._followed)
+        self._learned.add(filter(can_have_neighbours, filterfalse(self._ahead.__contains__, newest)))
         self._ahead.clear()
-        self._log_id, self._followed = lexicon.log_id, len(lexicon)
+        self._generation, self._followed = lexicon.forgettings, len(lexicon)
 
     def learned(self, terms: Sequence[str], remember: bool) -> list[list[str]]:
         """Neighbours in the lexicon and among these terms. Some may not have been accepted into it."""
@@ -41,4 +40,4 @@ class Neighbours:
         return [a + b for a, b in zip(self._learned.neighbours_of(terms, self._patterns), among, strict=True)]
 
     def builtin(self, terms: Sequence[str]) -> list[list[str]]:
-        return self._builtin.neighbours_of(terms, self._patterns)
+        return self._vocabulary.index.neighbours_of(terms, self._patterns) if terms else []

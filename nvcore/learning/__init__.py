@@ -1,0 +1,1 @@
+"""Decides what the lexicon should record next. Nothing here writes."""

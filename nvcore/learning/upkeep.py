@@ -1,0 +1,76 @@
+"""What usage teaches between batches: which spelling leads, which pairs are one word, and what can be forgotten."""
+
+from collections.abc import Callable, Iterator
+
+from nvcore.learning.draft import Why
+from nvcore.learning.learner import Learner
+from nvcore.learning.usage import Usage
+from nvcore.lexicon.records import Record
+from nvcore.lexicon.state import Lexicon
+from nvcore.vocabulary.choice import FEWEST_SIGHTINGS
+
+_TOKENS_A_PAIR = 20  # between reviews, so that they take a fixed share of the time
+_FORGET_FROM, _FORGET_DOWN_TO, _RECENT = 0.9, 0.7, 0.3  # shares of the vocabulary limit
+_FORGOTTEN_CHARACTERS = 120_000  # in one record
+
+
+class Upkeep:
+    def __init__(self, lexicon: Lexicon, usage: Usage, new_learner: Callable[[], Learner]) -> None:
+        self._lexicon, self._usage, self._new_learner = lexicon, usage, new_learner
+        self._reviewed_at = self._forgot_at = 0  # in tokens
+        self._is_forgetting = False
+
+    def propose(self, now: bool = False) -> Record | None:
+        """A lexicon of release 1 keeps its keys until it is judged again."""
+        lexicon, tokens = self._lexicon, self._usage.tokens
+        if not lexicon.pins or lexicon.pins.of_release_1:
+            return None
+        if now or tokens - self._reviewed_at > _TOKENS_A_PAIR * (len(lexicon.links) + len(lexicon.suggested)):
+            if record := self._review():
+                return record
+            self._reviewed_at = tokens
+        return self._forget(lexicon.pins.max_vocabulary)
+
+    def _review(self) -> Record | None:
+        lexicon, usage = self._lexicon, self._usage
+        usage.watch(
+            word for pair in (*lexicon.suggested, *(link.pair for link in lexicon.links.values())) for word in pair
+        )
+        heads = {link.head for root, link in lexicon.links.items() if usage.count(root) >= FEWEST_SIGHTINGS}
+        if not heads:
+            return None
+        learner = self._new_learner()
+        learner.draft.cause = Why(1.0, "classifier", "it has become the commonest spelling of its group")
+        for head in sorted(heads):
+            if not learner.draft.is_large:
+                learner.choose_again(head)
+        return learner.finish() if learner.draft.composer.new_links else None
+
+    def _forget(self, limit: int) -> Record | None:
+        lexicon, tokens = self._lexicon, self._usage.tokens
+        # A search for idle terms may find none, so the next waits for tokens that pay for it.
+        is_due = len(lexicon) >= _FORGET_FROM * limit and tokens - self._forgot_at >= limit // 20
+        excess = len(lexicon) - int(_FORGET_DOWN_TO * limit)
+        if excess <= 0 or not (is_due or self._is_forgetting):
+            self._is_forgetting = False
+            return None
+        terms, size = [], 0
+        for term in self._idle(int(_RECENT * limit)):
+            terms.append(term)
+            if len(terms) == excess or (size := size + len(term) + 1) > _FORGOTTEN_CHARACTERS:
+                break
+        self._forgot_at, self._is_forgetting = tokens, bool(terms)
+        if not terms:
+            return None
+        record = self._new_learner().draft.record()
+        record.forgotten = terms
+        return record
+
+    def _idle(self, recent: int) -> Iterator[str]:
+        """Oldest first, the terms that have no variant, no rule and no recent use."""
+        lexicon = self._lexicon
+        kept = self._usage.recent(recent).union(
+            lexicon.canonicals, lexicon.canonicals.values(), lexicon.unruled, lexicon.unruled.values(), lexicon.links
+        )
+        kept.update(word for rule in lexicon.rules.values() for word in rule.words)
+        return (term for term in lexicon.roles if term not in kept)

@@ -1,0 +1,70 @@
+"""An engine with its store and its usage, for one run over files."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from nvcore.engine import Documents, Engine
+from nvcore.learning.usage_file import UsageFile
+from nvcore.lexicon.folder import StateFolder, read_folder
+from nvcore.lexicon.phrases import Normalized
+from nvcore.lexicon.records import Event, Record
+from nvcore.lexicon.store import MemoryStore, Store, carry_out
+from nvcore.settings import Settings
+
+_SAVING_SECONDS = 300
+
+
+class Session:
+    def __init__(
+        self, engine: Engine, store: Store, is_frozen: bool, before_batch: Callable[[], object] = bool
+    ) -> None:
+        self.engine, self.store, self.is_frozen = engine, store, is_frozen
+        self._before_batch = before_batch
+
+    def normalize(self, documents: Documents) -> list[Normalized]:
+        if self.is_frozen:
+            return self.engine.answer(documents)
+        self._before_batch()
+        carry_out(self.engine.propose_upkeep, self.store)
+        return carry_out(lambda: self.engine.process(documents), self.store).answer
+
+    def review(self) -> None:
+        """Act now on all that has been counted."""
+        if not self.is_frozen:
+            carry_out(partial(self.engine.propose_upkeep, now=True), self.store)
+
+
+@contextmanager
+def open_session(
+    settings: Settings, state: Path | None, is_frozen: bool = False, announce: Callable[[list[Event]], object] = bool
+) -> Iterator[Session]:
+    """`announce` hears the events of each record from now on, whoever wrote it."""
+
+    def on_record(record: Record) -> None:
+        announce(list(map(engine.usage.illustrated, record.events)))
+
+    if is_frozen or not state:
+        store = MemoryStore(read_folder(state) if state else None, None if is_frozen else on_record)
+        engine = Engine(settings, store.lexicon)
+        carry_out(engine.propose_settling, store)
+        yield Session(engine, store, is_frozen)
+        return
+    with StateFolder(state, on_record=on_record) as folder:
+        engine, usage_file = Engine(settings, folder.lexicon), UsageFile(state)
+        usage_file.load(engine.usage)
+        saved_at = time.monotonic()
+
+        def before_batch() -> None:
+            nonlocal saved_at
+            folder.refresh()
+            if time.monotonic() > saved_at + _SAVING_SECONDS:
+                usage_file.add(engine.usage)
+                saved_at = time.monotonic()
+
+        try:
+            yield Session(engine, folder, is_frozen, before_batch)
+        finally:
+            usage_file.add(engine.usage)
