@@ -1,4 +1,4 @@
-"""The tour in docs/review.md, with two workers."""
+"""The tour in docs/page.md, with two workers."""
 
 from playwright.sync_api import expect
 
