@@ -6,7 +6,7 @@ commits before it asks again.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 
@@ -100,10 +100,13 @@ class Engine:
 
     def answer(self, documents: Documents) -> list[Normalized]:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
-        published, reader = self._current()
+        return Lookup(*self._current(), self.lexicon.version).normalize(self.scan(documents))
+
+    def scan(self, documents: Documents) -> Batch:
+        """The documents with their runs found."""
         batch = Batch(documents)
-        batch.scan(published)
-        return Lookup(published, reader, self.lexicon.version).normalize(batch)
+        batch.scan(self.published)
+        return batch
 
     def preview(self, tokens: Sequence[str]) -> Normalized:
         """The answer that `process` would give, teaching the lexicon nothing."""
@@ -121,11 +124,13 @@ class Engine:
         batch.scan(draft)
         return batch, draft
 
-    def propose_terms(self, terms: Sequence[str]) -> Record | None:
+    def propose_terms(self, terms: Sequence[str], counts: Mapping[str, int] | None = None) -> Record | None:
         """A record that learns the next of these terms, or None once there is nothing left to learn."""
         if not self.lexicon.is_settled:
             return self._settle()
         learner = self._learner()
+        if counts:
+            learner.draft.count = lambda term: self.usage.count(term) + counts.get(term, 0)
         self._take(learner, [term for term in dict.fromkeys(terms) if term not in self.lexicon])
         return learner.finish() if learner.draft.terms else None
 

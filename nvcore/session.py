@@ -1,9 +1,11 @@
 """An engine with its store and its usage, for one run over files."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from nvcore.engine import Documents, Engine
@@ -15,6 +17,7 @@ from nvcore.lexicon.store import MemoryStore, Store, carry_out
 from nvcore.settings import Settings
 
 _SAVING_SECONDS = 300
+_DOCUMENTS_AT_ONCE, _TERMS_AT_ONCE = 1000, 10_000
 
 
 class Session:
@@ -30,6 +33,22 @@ class Session:
         self._before_batch()
         carry_out(self.engine.propose_upkeep, self.store)
         return carry_out(lambda: self.engine.process(documents), self.store).answer
+
+    def learn_all(self, documents: Documents) -> None:
+        """Learn from the documents in an order of their own, the commonest terms first, and then learn no more."""
+        ordered = sorted(map(tuple, documents))
+        batches = [ordered[at : at + _DOCUMENTS_AT_ONCE] for at in range(0, len(ordered), _DOCUMENTS_AT_ONCE)]
+        self.learn_terms(Counter(chain.from_iterable(ordered)))
+        self.learn_terms(Counter(run for batch in batches for run in self.engine.scan(batch).runs()))
+        for batch in batches:
+            carry_out(partial(self.engine.process, batch), self.store)
+        self.review()
+        self.is_frozen = True
+
+    def learn_terms(self, counts: Counter[str]) -> None:
+        terms = [term for term, _ in counts.most_common()]
+        for at in range(0, len(terms), _TERMS_AT_ONCE):
+            carry_out(partial(self.engine.propose_terms, terms[at : at + _TERMS_AT_ONCE], counts), self.store)
 
     def review(self) -> None:
         """Act now on all that has been counted."""
