@@ -8,19 +8,17 @@ from aiohttp import web
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import DocumentDecoder, encode_document
+from nvcore.formats.documents import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
 from nvcore.lexicon.rules import identity
 from nvcore.lexicon.store import Outcome, carry_out_async
 from nvcore.reasons import Source
-from streams.web import views
+from streams.web import queries, views
 from streams.web.activity import MAX_EVENTS, RecentEvents, Throughput
 from streams.web.guard import Guard, Refused
 
 T = TypeVar("T")
 
-# A request shares the engine with the stream, so it may be a query or a paragraph but not a book.
-MAX_BODY_BYTES = 64 * 1024
 _PATIENCE_SECONDS = 30
 
 
@@ -99,13 +97,12 @@ class Api:
         return {"rule": rule, "events": done.events}
 
     async def normalize(self, request: web.Request) -> msgspec.Raw:
-        body = await _body(request)
-
-        def preview(engine: Engine) -> bytes:
-            document = DocumentDecoder(engine.tokenize, request.query.get("field")).decode(body)
-            return encode_document(document, engine.preview(document.tokens))
-
-        return msgspec.Raw(await self._host.with_engine(preview))
+        emit = [name for names in request.query.getall("emit", ()) for name in names.split(",") if name]
+        if not set(emit) <= EMITTED_FIELDS.keys():
+            raise InputError(f"emit must be one or more of {', '.join(EMITTED_FIELDS)}, with commas between them")
+        body = await _body(request, queries.MAX_BATCH_BYTES)
+        engine = await self._host.with_engine(lambda engine: engine)
+        return msgspec.Raw(await queries.normalize(engine, body, request.query.get("field"), emit))
 
     async def _carry_out(self, propose: Callable[[Engine], Record | None]) -> Outcome[None]:
         engine = await self._host.with_engine(lambda engine: engine)
@@ -119,8 +116,8 @@ def _limit(request: web.Request) -> int:
     return int(text)
 
 
-async def _body(request: web.Request) -> bytes:
+async def _body(request: web.Request, limit: int = queries.MAX_DOCUMENT_BYTES) -> bytes:
     try:
-        return await request.clone(client_max_size=MAX_BODY_BYTES).read()
+        return await request.clone(client_max_size=limit).read()
     except web.HTTPRequestEntityTooLarge:
-        raise Refused(413, f"the request is too large: the limit is {MAX_BODY_BYTES:,} bytes") from None
+        raise Refused(413, f"the request is too large: the limit is {limit:,} bytes") from None

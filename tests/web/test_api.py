@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from streams.web.api import MAX_BODY_BYTES
+from streams.web.queries import MAX_BATCH_BYTES, MAX_BATCH_DOCUMENTS, MAX_DOCUMENT_BYTES
 
 APART = {"kind": "apart", "words": ["サーバ", "サーバー"]}
 READS = ["/api/status", "/api/events", "/api/suggestions", "/api/rules", "/api/group?word=a"]
@@ -20,6 +20,28 @@ def test_a_query_gets_the_documents_mapping_and_teaches_nothing(site):
 
 def test_a_query_may_be_text_in_an_envelope(site):
     assert site.request("POST", "/normalize?field=q", {"q": "ｻｰﾊﾞ"})[1]["normalized"] == ["サーバー"]
+
+
+@pytest.mark.parametrize("query", ["", "?emit=text,terms"])
+def test_a_batch_is_answered_in_order_as_each_document_alone_would_be(site, query):
+    documents = [{"id": 1, "text": "ｻｰﾊﾞとハード・ディスク"}, {"tokens": ["ユーザ"]}, {"text": ""}]
+    alone = [site.request("POST", f"/normalize{query}", document)[1] for document in documents]
+    assert site.request("POST", f"/normalize{query}", documents) == (200, alone)
+    assert site.request("POST", f"/normalize{query}", []) == (200, [])
+
+
+def test_a_batch_may_be_as_long_as_its_limit(site):
+    _, answers = site.request("POST", "/normalize", [{"text": f"ｻｰﾊﾞ{'と' * 30}"}] * MAX_BATCH_DOCUMENTS)
+    assert [answer["normalized"][0] for answer in answers] == ["サーバー"] * MAX_BATCH_DOCUMENTS
+
+
+def test_a_query_gives_its_text_and_terms_when_asked(site):
+    document = {"text": "ｻｰﾊﾞとハード・ディスク"}
+    answer = site.request("POST", "/normalize?emit=text,terms", document)[1]
+    assert answer["normalized_text"] == "サーバーとハードディスク"
+    assert answer["terms"][0] == "サーバー"
+    assert "terms" not in site.request("POST", "/normalize?emit=text", document)[1]
+    assert not {"terms", "normalized_text"} & site.request("POST", "/normalize", document)[1].keys()
 
 
 def test_a_rule_is_added_shown_and_undone(site):
@@ -51,7 +73,14 @@ def test_of_two_contradictory_rules_at_once_one_is_refused(site):
     [
         ("POST", "/normalize", b"{", 400, "invalid JSON"),
         ("POST", "/normalize", b'{"text": "\xff"}', 400, "UTF-8"),
-        ("POST", "/normalize", b" " * (MAX_BODY_BYTES + 1), 413, "too large"),
+        ("POST", "/normalize", b" " * (MAX_DOCUMENT_BYTES + 1), 413, "too large"),
+        ("POST", "/normalize", b"[" + b" " * MAX_BATCH_BYTES, 413, "too large"),
+        ("POST", "/normalize", [{"text": "a"}] * (MAX_BATCH_DOCUMENTS + 1), 413, "the limit is 1,000"),
+        ("POST", "/normalize", [{"text": "a" * MAX_DOCUMENT_BYTES}], 413, "at index 0: the document is too large"),
+        ("POST", "/normalize", [{"text": "a"}, "b"], 400, "at index 1: wrong shape"),
+        ("POST", "/normalize", b'[{"text": "\xff"}]', 400, "UTF-8"),
+        ("POST", "/normalize", b'[{"text": "a"}', 400, "invalid JSON"),
+        ("POST", "/normalize?emit=txt", {"text": "a"}, 400, "text, terms"),
         ("POST", "/api/rules", b'{"kind": "merge", "words": ["\xff", "a"]}', 400, "expected a rule"),
         ("POST", "/api/rules", {"kind": "join", "words": ["a", "b"]}, 400, "kind"),
         ("POST", "/api/rules", {"kind": "merge", "words": ["a"]}, 400, "two"),

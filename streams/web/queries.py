@@ -1,0 +1,51 @@
+"""`POST /normalize`: documents as the stream would give them, teaching the lexicon nothing."""
+
+from collections.abc import Collection
+
+import msgspec
+
+from nvcore.engine import Engine
+from nvcore.errors import InputError
+from nvcore.formats.documents import DocumentDecoder, add_emitted, encode_document
+from streams.web.guard import Refused
+from streams.web.pacing import paced
+
+# The stream waits while a document is answered, so it may be a query or a paragraph but not a book.
+MAX_DOCUMENT_BYTES = 64 * 1024
+MAX_BATCH_BYTES, MAX_BATCH_DOCUMENTS = 1024 * 1024, 1000
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collection[str]) -> bytes:
+    """A document for a document, and an array for an array."""
+    decoder = DocumentDecoder(engine.tokenize, field, emit)
+
+    def answer(source: bytes, place: str = "") -> bytes:
+        if len(source) > MAX_DOCUMENT_BYTES:
+            raise Refused(413, f"{place}the document is too large: the limit is {MAX_DOCUMENT_BYTES:,} bytes")
+        try:
+            document = decoder.decode(source)
+        except InputError as error:
+            raise InputError(f"{place}{error}") from None
+        result = engine.preview(document.tokens)
+        add_emitted(document, result, emit, engine.cut)
+        return encode_document(document, result)
+
+    unmarked = body.removeprefix(_BYTE_ORDER_MARK)
+    if not unmarked.lstrip().startswith(b"["):
+        return answer(body)
+    answers = [answer(bytes(source), f"at index {at}: ") async for at, source in paced(enumerate(_batch(unmarked)))]
+    return b"[%b]" % b",".join(answers)
+
+
+def _batch(body: bytes) -> list[msgspec.Raw]:
+    try:
+        sources = msgspec.json.decode(body, type=list[msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"invalid JSON: {str(error).removeprefix('JSON is malformed: ')}") from None
+    if len(sources) > MAX_BATCH_DOCUMENTS:
+        raise Refused(
+            413, f"the batch is too large: {len(sources):,} documents, and the limit is {MAX_BATCH_DOCUMENTS:,}"
+        )
+    return sources
