@@ -85,7 +85,13 @@ def test_shift_jis():
 
 @pytest.mark.parametrize(
     "flags",
-    [["--encoding", "klingon"], ["--encoding", "hex"], ["--field", "a..b"], ["--field", "a", "--format", "text"]],
+    [
+        ["--encoding", "klingon"],
+        ["--encoding", "hex"],
+        ["--field", "a..b"],
+        ["--field", "a", "--format", "text"],
+        ["--two-pass", "--frozen"],
+    ],
 )
 def test_a_wrong_call_exits_with_2(flags):
     assert flags[0] in nvstream("normalize", *flags, input="", status=2).stderr
@@ -131,3 +137,13 @@ def test_two_runs_on_one_folder_agree(tmp_path):
     assert [run.wait() for run in runs] == [0, 0]
     long_forms = [f"{stem}ー" for stem in stems]
     assert canonical_forms(tmp_path / "state", *stems) == canonical_forms(tmp_path / "state", *long_forms)
+
+
+def test_two_passes_answer_at_one_version_whatever_the_order():
+    lines = ["ズンダリンガを使う\n", *["ズンダリンガーは速い\n"] * 12, "ｻｰﾊﾞの申込\n"]
+    forward, backward = (
+        json_lines(nvstream("normalize", "--two-pass", input="".join(order)).stdout) for order in (lines, lines[::-1])
+    )
+    assert forward == backward[::-1]
+    assert forward[0]["normalized"][0] == "ズンダリンガー"
+    assert len({document["lexicon_version"] for document in forward}) == 1
