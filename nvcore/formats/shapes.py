@@ -83,9 +83,16 @@ class _Blocks(ABC):
 
 
 class _MecabBlocks(_Blocks):
-    """`surface TAB features` lines, then `EOS`. A surface may be a space or a tab."""
+    """`surface TAB features` lines, then `EOS`. A surface may be a space or a tab.
+
+    Sudachi expands ‼ and ⑴ to several morphemes, and prints all but the first with an empty surface.
+    """
+
+    _EMPTY_SURFACE = re.compile("\t[^\t]+\t")
 
     def _feed(self, number: int, line: str) -> None:
+        if self._EMPTY_SURFACE.match(line):
+            return
         if (tab := line.find("\t", 1)) > 0 and line.rstrip() != "EOS":
             self._add(number, line[:tab])
         elif line.rstrip() == "EOS":

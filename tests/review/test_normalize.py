@@ -1,5 +1,7 @@
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -147,3 +149,12 @@ def test_two_passes_answer_at_one_version_whatever_the_order():
     assert forward == backward[::-1]
     assert forward[0]["normalized"][0] == "ズンダリンガー"
     assert len({document["lexicon_version"] for document in forward}) == 1
+
+
+def test_sudachis_own_output_gives_the_tokens_of_the_text():
+    text = "やった‼ ⑴\t…ｻｰﾊﾞ\n"
+    sudachi = Path(sys.executable).with_name("sudachipy")
+    printed = subprocess.run([sudachi], input=text, capture_output=True, encoding="utf-8", check=True).stdout
+    assert "\n\t補助記号" in printed
+    [document] = json_lines(nvstream("normalize", "--format", "sudachi", input=printed).stdout)
+    assert document["tokens"] == json.loads(nvstream("normalize", input=text).stdout)["tokens"]
