@@ -1,16 +1,18 @@
 """The public API."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.limits import check_token_count
+from nvcore.learning.usage import decode_tally, encode_tally
 from nvcore.learning.usage_file import UsageFile
 from nvcore.lexicon.folder import read_folder, write_folder
 from nvcore.lexicon.phrases import Phrase, with_phrases
@@ -18,6 +20,7 @@ from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, carry_out
+from nvcore.portable import PortableSettings
 from nvcore.settings import Settings
 from nvcore.vocabulary.terms import Cut
 
@@ -50,6 +53,18 @@ class Result:
         """`text`, cut into words, with each run of nouns and numbers as one. Spellings of one text share these."""
         return self._cut.terms(with_phrases(self.normalized, self.phrases))
 
+    def __getstate__(self) -> dict[str, object]:
+        """The process that receives it may lack the user's dictionary, which cutting the terms takes."""
+        return vars(self) | ({"terms": self.terms} if self._cut.user_dictionary else {})
+
+
+class _Pickled(NamedTuple):
+    settings: PortableSettings
+    lexicon: bytes
+    usage: bytes  # empty once frozen, so that no example of a user's text travels
+    is_frozen: bool
+    ancestors: set[str]
+
 
 class Normalizer:
     """Unifies spellings, and learns from all that it is given. Use one per thread, or else `freeze` it.
@@ -59,27 +74,35 @@ class Normalizer:
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self._start(settings or Settings(), Lexicon(), is_frozen=False)
+        self._start(settings or Settings(), Lexicon())
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], settings: Settings | None = None) -> Self:
         """Start from a state folder, with its rules. The folder is only read."""
-        normalizer = cls(settings)
-        normalizer._start(normalizer._engine.settings, read_folder(Path(folder)), is_frozen=False)
+        lexicon = read_folder(Path(folder))
+        normalizer = cls.__new__(cls)
+        normalizer._start(settings or Settings(), lexicon, ancestors=[lexicon.fingerprint()])
         UsageFile(Path(folder)).load(normalizer._engine.usage)
+        if settings and (mismatch := normalizer._engine.pin_mismatch()):
+            warnings.warn(mismatch, stacklevel=2)
         return normalizer
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write what has been learned as a state folder, for `load` and for `--state`."""
-        write_folder(Path(folder), self._engine.lexicon)
+        """Write what has been learned as a state folder, for `load` and for `--state`.
+
+        A folder that holds anything which this normalizer lacks, such as a later rule, is a StorageError.
+        """
+        lexicon = self._engine.lexicon
+        write_folder(Path(folder), lexicon, self._ancestors)
+        self._ancestors.add(lexicon.fingerprint())
         if not self._is_frozen:
             UsageFile(Path(folder)).write(self._engine.usage.whole())
 
     def freeze(self) -> Self:
         """A copy that learns nothing more. Threads may share it, and it pickles."""
-        carry_out(self._engine.propose_settling, self._store)
-        frozen = type(self)(self._engine.settings)
-        frozen._start(self._engine.settings, self._engine.lexicon.copy(), is_frozen=True)
+        frozen = type(self).__new__(type(self))
+        frozen._start(self._engine.settings, self._engine.lexicon.copy(), True, self._ancestors)
+        carry_out(frozen._engine.propose_settling, frozen._store)
         return frozen
 
     def normalize(self, tokens: Iterable[str]) -> Result:
@@ -93,15 +116,21 @@ class Normalizer:
         _check_text([text])
         return self._normalize(self._engine.tokenize(text)[0], is_text=True)
 
-    def __getstate__(self) -> tuple[Settings, bytes, bool]:
-        return self._engine.settings, encode_snapshot(self._engine.lexicon, 0), self._is_frozen
+    def __getstate__(self) -> _Pickled:
+        engine = self._engine
+        lexicon, usage = encode_snapshot(engine.lexicon, 0), encode_tally(engine.usage.whole())
+        return _Pickled(PortableSettings.of(engine.settings), lexicon, usage, self._is_frozen, self._ancestors)
 
-    def __setstate__(self, state: tuple[Settings, bytes, bool]) -> None:
-        settings, snapshot, is_frozen = state
-        self._start(settings, decode_snapshot(snapshot, "the pickled lexicon")[0], is_frozen)
+    def __setstate__(self, state: _Pickled) -> None:
+        lexicon, _ = decode_snapshot(state.lexicon, "the pickled lexicon")
+        self._start(state.settings.here(), lexicon, state.is_frozen, state.ancestors)
+        self._engine.usage.add(decode_tally(state.usage))
 
-    def _start(self, settings: Settings, lexicon: Lexicon, is_frozen: bool) -> None:
+    def _start(
+        self, settings: Settings, lexicon: Lexicon, is_frozen: bool = False, ancestors: Iterable[str] = ()
+    ) -> None:
         self._engine, self._store, self._is_frozen = Engine(settings, lexicon), MemoryStore(lexicon), is_frozen
+        self._ancestors = set(ancestors)  # fingerprints of what it loaded and saved, which `save` may replace
 
     def _normalize(self, tokens: list[str], is_text: bool) -> Result:
         check_token_count(len(tokens))

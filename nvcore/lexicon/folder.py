@@ -9,7 +9,7 @@ import logging
 import os
 import uuid
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 # A snapshot is rewritten once this share of the log lies after it, so all snapshots together take linear time.
 _STALE_SHARE = 0.1
 _HEAD_BYTES = 32  # the checksum of the first record, and its start
+_COPY = "copy-"  # starts the id of a checkpoint that holds nothing of its own
 
 
 class StateFolder:
@@ -88,28 +89,33 @@ class StateFolder:
             self._on_record(record)
         return True
 
-    def _replace(self, lexicon: Lexicon) -> None:
+    def _replace(self, lexicon: Lexicon, label: str = "") -> None:
         """Make the log one checkpoint. The lock must be held."""
-        mark = Record(format=LOG_FORMAT, id=uuid.uuid4().hex, base=lexicon.version, checkpoint=True)
+        mark = Record(format=LOG_FORMAT, id=label + uuid.uuid4().hex, base=lexicon.version, checkpoint=True)
         log = _line(encode_record(mark)) + _line(msgspec.json.encode(lexicon.dump()))
         self._snapshot_path.unlink(missing_ok=True)
         replace_file(self._log_path, log)
         self._head, self._forgotten = log[:_HEAD_BYTES], 0
         self._position = self._snapshot_position = len(log)
 
+    def _is_copy(self) -> bool:
+        with self._log_path.open("rb") as log:
+            first = self._parse(log.readline(), 0)
+        return first.id.startswith(_COPY) and first.base == self.lexicon.version
+
     def _check_exists(self) -> None:
         if not (self._create or self._log_path.exists()):
-            raise StorageError(f"{self._folder} holds no lexicon; check the path given to --state")
+            raise StorageError(f"{self._folder} holds no lexicon; check the path of the state folder")
 
     def _read(self) -> None:
         self._start_from_snapshot()
         self._read_tail(None)
 
     def _start_from_snapshot(self) -> None:
-        if not self._snapshot_path.exists():
-            return
         try:
             lexicon, position = read_snapshot(self._snapshot_path)
+        except FileNotFoundError:
+            return
         except StorageError as error:
             logger.warning("Rebuilding the lexicon from its log, because its snapshot is unusable: %s", error)
             return
@@ -187,15 +193,33 @@ def read_folder(path: Path) -> Lexicon:
     return folder.lexicon
 
 
-def write_folder(path: Path, lexicon: Lexicon) -> None:
-    """Make this a state folder that holds the lexicon. Another lexicon, or a later version, is never overwritten."""
+def write_folder(path: Path, lexicon: Lexicon, ancestors: Collection[str] = ()) -> None:
+    """Make this a state folder that holds the lexicon, unless that would lose what another writer put there.
+
+    `ancestors` are the fingerprints of the states that the lexicon has grown from.
+    """
     with StateFolder(path) as folder, folder._lock:
         folder._read_tail(None)
         held = folder.lexicon
-        is_behind = held.log_id == lexicon.log_id and held.version <= lexicon.version
-        if held.version and not (is_behind and held.last_rule_id <= lexicon.last_rule_id):
-            raise StorageError(f"{path} holds another lexicon, or changes that this one lacks; name a new folder")
+        if held.version and held.fingerprint() not in (*ancestors, lexicon.fingerprint()):
+            raise _holds_more(path)
         folder._replace(lexicon)
+
+
+def copy_to_folder(path: Path, lexicon: Lexicon) -> None:
+    """Like `write_folder`, for a lexicon that is kept elsewhere. It replaces an earlier copy that nobody changed."""
+    with StateFolder(path) as folder, folder._lock:
+        folder._read_tail(None)
+        held = folder.lexicon
+        if held.version and not (
+            folder._is_copy() and held.log_id == lexicon.log_id and held.version <= lexicon.version
+        ):
+            raise _holds_more(path)
+        folder._replace(lexicon, _COPY)
+
+
+def _holds_more(path: Path) -> StorageError:
+    return StorageError(f"{path} holds another lexicon, or changes that this one lacks; name a new folder")
 
 
 def _line(payload: bytes) -> bytes:
