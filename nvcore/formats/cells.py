@@ -11,7 +11,7 @@ from nvcore.formats.lines import Line
 
 Row = tuple[int, list[str] | InputError]
 
-_DELIMITERS = "\t,;"
+DELIMITERS = "\t,;"
 _PADDING = " \t\u00a0\u3000"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *(?=\t|\Z)')
@@ -32,6 +32,16 @@ def as_text_cell(value: str) -> str:
 def as_excel_cell(value: str) -> str:
     """Like `as_text_cell`, and also keeps numbers and dates as they are spelled."""
     return f"'{value}" if _VALUE.fullmatch(value) else as_text_cell(value)
+
+
+def as_result_cell(original: str, result: str) -> str:
+    """A cell's new text, with an apostrophe if the change made it a formula, or another formula: ＝A1, =ＳＵＭ()."""
+    if result == original or result.startswith("'") or not _FORMULA.match(result):
+        return result
+    is_same_formula = original[0] == result[0] and original.encode("ascii", "ignore") == result.encode(
+        "ascii", "ignore"
+    )
+    return result if is_same_formula else f"'{result}"
 
 
 def from_text_cell(cell: str) -> str:
@@ -57,7 +67,7 @@ def find_delimiter(sample: list[str], *, is_csv: bool, may_be_one_column: bool) 
     lines = [_QUOTED.sub("x", line).strip(" ") for line in sample if line.strip(_PADDING) and line[0] != "#"]
     if may_be_one_column and not is_csv:  # in a plain list, 1,000円 is one term
         lines = ["" if _THOUSANDS.fullmatch(line) else line for line in lines]
-    counts = Counter(delimiter for line in lines for delimiter in _DELIMITERS if delimiter in line)
+    counts = Counter(delimiter for line in lines for delimiter in DELIMITERS if delimiter in line)
     if 2 * counts["\t"] >= len(lines):
         return "\t"
     best = ";" if counts[";"] >= max(counts[","], 1) else ","
@@ -79,7 +89,7 @@ def split_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
         if isinstance(line, InputError):
             yield number, line
             continue
-        cells = _split(line, delimiter) if '"' in line else line.split(delimiter)
+        cells = split_line(line, delimiter) if '"' in line else line.split(delimiter)
         if cells is None:
             taken: list[Line] = []
             joined = line
@@ -88,7 +98,7 @@ def split_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
                 if isinstance(more[1], InputError):
                     break
                 joined += "\n" + more[1]
-                cells = _split(joined, delimiter)
+                cells = split_line(joined, delimiter)
             if cells is None:  # the quote never closes, so the lines after it are rows of their own
                 read_ahead += reversed(taken)
                 if delimiter != "\t":
@@ -100,7 +110,7 @@ def split_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
             yield number, cells
 
 
-def _split(text: str, delimiter: str) -> list[str] | None:
+def split_line(text: str, delimiter: str) -> list[str] | None:
     """The cells of one row, or None while a quote is open."""
     if delimiter != "\t":
         try:

@@ -6,7 +6,7 @@ number, escape or order of the user's fields can change.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +24,9 @@ Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 # Stands between two tokens that overlap or have a gap between them, so that no phrase joins them.
 _SEPARATOR = "。"
 _GAP = "\0gap"
+_BETWEEN_FIELDS = "\n"  # as between the documents of a batch, so that no field is the context of another
 _RESULT_FIELDS = ("normalized", "phrases", "lexicon_version")
+_RESULT_OF_SEVERAL = ("normalized_fields", "lexicon_version")
 EMITTED_FIELDS = {"text": "normalized_text", "terms": "terms"}
 _ABSENT = msgspec.Raw()
 _NOT_A_NUMBER = re.compile(rb"[:,\[] ?(NaN|-?Infinity)[,}\]]")  # as Python's json module writes them
@@ -40,6 +42,7 @@ class Document(msgspec.Struct, gc=False):
     tokens: list[str]
     separators: Sequence[int] = ()  # the indexes in `tokens` that are not the user's
     is_text: bool = False
+    parts: "dict[str, Document] | None" = None  # by path, if several fields were named; `tokens` holds them all
 
 
 class _Tokenized(msgspec.Struct, gc=False):
@@ -67,13 +70,15 @@ _encode = msgspec.json.Encoder().encode
 
 
 class DocumentDecoder:
-    """Reads documents whose `tokens` or `text` stand at the top, or whose content is at the path `field`."""
+    """Reads documents whose `tokens` or `text` stand at the top, or whose content is at one or more paths."""
 
-    def __init__(self, tokenize: Tokenize, field: str | None = None, emit: Collection[str] = ()) -> None:
+    def __init__(
+        self, tokenize: Tokenize, paths: str | Sequence[str] | None = None, emit: Collection[str] = ()
+    ) -> None:
         self._emitted = [EMITTED_FIELDS[name] for name in emit]
         self._own_names = [b'"%b"' % name.encode() for name in self._emitted]
         self._tokenize = tokenize
-        self.field = field if field is None else fields.check_path(field)
+        self.paths = list(map(fields.check_path, [paths] if isinstance(paths, str) else dict.fromkeys(paths or ())))
 
     def decode(self, data: bytes | str) -> Document:
         """Raises InputError, naming the cause, for a record that is malformed or past a limit."""
@@ -94,7 +99,7 @@ class DocumentDecoder:
         return document
 
     def _decode(self, source: bytes) -> Document:
-        if self.field is None:
+        if not self.paths:
             try:
                 found = _decode_tokenized(source)
             except msgspec.ValidationError:
@@ -114,16 +119,59 @@ class DocumentDecoder:
         except msgspec.ValidationError:
             msgspec.json.decode(source, type=msgspec.Raw)  # "12 monkeys" is no JSON at all
             raise InputError('wrong shape: a document is a JSON object, such as {"text": "..."}') from None
-        if self.field is None:
-            content = _content(members)
-        else:
-            content = _content_of_field(fields.find(source, self.field), self.field)
-        added: dict[str, Any] = {}
-        if isinstance(content, str):
-            tokens, offsets = self._tokenize(content)
-            added = {"tokens": tokens, "offsets": offsets}
-            content = tokens, []
-        return Document(_with_fields(source, members, added, self._emitted), *content, is_text=bool(added))
+        if len(self.paths) > 1:
+            return self._decode_parts(source, members)
+        document, added = self._read(_content_at(source, self.paths[0]) if self.paths else _content(members))
+        document.source = _with_fields(source, members, added, _RESULT_FIELDS, self._emitted)
+        return document
+
+    def _decode_parts(self, source: bytes, members: dict[str, msgspec.Raw]) -> Document:
+        parts: dict[str, Document] = {}
+        tokens: list[str] = []
+        for path, content in [(path, _content_at(source, path)) for path in self.paths]:
+            part, added = self._read(content)
+            part.source = _encode(added)
+            parts[path] = part
+            tokens += *part.tokens, _BETWEEN_FIELDS
+        return Document(_with_fields(source, members, {}, _RESULT_OF_SEVERAL, []), tokens[:-1], parts=parts)
+
+    def _read(self, content: "_Content") -> tuple[Document, dict[str, Any]]:
+        """A document that lacks its source, and the fields that tokenizing adds to it."""
+        if not isinstance(content, str):
+            return Document(b"", *content), {}
+        tokens, offsets = self._tokenize(content)
+        return Document(b"", tokens, is_text=True), {"tokens": tokens, "offsets": offsets}
+
+
+def encode_documents(
+    documents: Sequence[Document], results: Sequence[Normalized], emit: Collection[str], cut: Callable[[bool], "Cut"]
+) -> list[bytes]:
+    """The output documents, with the fields that `emit` names."""
+
+    def encode(document: Document, result: Normalized) -> bytes:
+        if document.parts:
+            encoded = {path: msgspec.Raw(encode(part, own)) for path, part, own in _split(document.parts, result)}
+            return _extended(document.source, {"normalized_fields": encoded, "lexicon_version": result.lexicon_version})
+        if emit:
+            add_emitted(document, result, emit, cut)
+        return encode_document(document, result)
+
+    return list(map(encode, documents, results))
+
+
+def _split(parts: dict[str, Document], result: Normalized) -> Iterator[tuple[str, Document, Normalized]]:
+    start = 0
+    for path, part in parts.items():
+        end = start + len(part.tokens)
+        phrases = [
+            Phrase(p.start - start, p.end - start, p.canonical) for p in result.phrases if start <= p.start < end
+        ]
+        yield path, part, Normalized(result.normalized[start:end], phrases, result.lexicon_version)
+        start = end + 1
+
+
+def _extended(source: bytes, members: object) -> bytes:
+    return _encode(members) if source == b"{}" else b"%b,%b" % (source[:-1], _encode(members)[1:])
 
 
 def encode_document(document: Document, result: Normalized) -> bytes:
@@ -132,7 +180,7 @@ def encode_document(document: Document, result: Normalized) -> bytes:
         _, result = align(document, result)
     if document.source == fields.NULL:
         return document.source
-    return b"%b,%b" % (document.source[:-1], _encode(result)[1:])
+    return _extended(document.source, result)
 
 
 def add_emitted(document: Document, result: Normalized, emit: Collection[str], cut: Callable[[bool], "Cut"]) -> None:
@@ -164,6 +212,8 @@ def align(document: Document, result: Normalized) -> tuple[list[str], Normalized
 
 
 def _as_utf8(data: bytes | str) -> bytes:
+    if data[:1] == b"\0":
+        raise InputError("not JSON: it starts with a zero byte; for Schema Registry's framing pass --schema-registry")
     if len(data) > limits.MAX_RECORD_BYTES:
         raise limits.too_large()
     try:
@@ -192,7 +242,8 @@ def _content(members: dict[str, msgspec.Raw]) -> _Content:
     raise InputError("wrong shape: a document needs `tokens` or `text`; if they have another name, pass --field")
 
 
-def _content_of_field(value: bytes, path: str) -> _Content:
+def _content_at(source: bytes, path: str) -> _Content:
+    value = fields.find(source, path)
     if value == fields.NULL:
         return [], []
     if value.startswith(b'"'):
@@ -236,12 +287,14 @@ def _surfaces(objects: list[_TokenObject], text: str) -> tuple[list[str], list[i
     return tokens, separators
 
 
-def _with_fields(source: bytes, members: dict[str, msgspec.Raw], added: dict[str, Any], emitted: list[str]) -> bytes:
+def _with_fields(
+    source: bytes, members: dict[str, msgspec.Raw], added: dict[str, Any], results: Sequence[str], emitted: list[str]
+) -> bytes:
     """The record with `added`, and with the names of the result's fields free."""
-    taken = [name for name in (*added, *_RESULT_FIELDS, *emitted) if name in members]
+    taken = [name for name in (*added, *results, *emitted) if name in members]
     if not taken:
-        return b"%b,%b" % (source[:-1], _encode(added)[1:]) if added else source
-    is_our_output = all(name in members for name in _RESULT_FIELDS)
+        return _extended(source, added) if added else source
+    is_our_output = all(name in members for name in results)
     for name in taken:
         value = members.pop(name)
         if not is_our_output and bytes(value) != fields.NULL:

@@ -13,6 +13,8 @@ from nvcore.formats.limits import MAX_RECORD_BYTES, too_large
 
 Line = tuple[int, str | InputError]
 
+BYTE_ORDER_MARK = "\ufeff"
+
 _CHUNK_BYTES = 256 * 1024
 # Bad bytes decode to a lone surrogate, which no valid text holds, so that they spoil only their own line.
 _UNDECODABLE = "\udcff"
@@ -43,20 +45,32 @@ def read_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[l
         text = unfinished + text
         *lines, unfinished = text.split("\n")
         unfinished = unfinished[: MAX_RECORD_BYTES + 1]  # enough to refuse it by
-        if len(text) > MAX_RECORD_BYTES or _UNDECODABLE in text or "\0" in text or "\ufeff" in text:
+        if len(text) > MAX_RECORD_BYTES or _UNDECODABLE in text or "\0" in text or BYTE_ORDER_MARK in text:
             batch: list[Line] = [(number, _checked(line, encoding)) for number, line in enumerate(lines, first)]
         else:
             batch = list(enumerate(lines, first))
         if batch:
             yield batch
         first += len(lines)
-    if unfinished.lstrip("\ufeff"):
+    if unfinished.lstrip(BYTE_ORDER_MARK):
         yield [(first, _checked(unfinished, encoding))]
 
 
-def _decoded(stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
+def read_whole_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[Line]:
+    """The lines exactly as they are, with their ends and marks; or the error, as in `read_lines`."""
+    number, unfinished = 0, ""
+    for text in _decoded(stream, encoding, translate=False):
+        lines = io.StringIO(unfinished + text, newline="").readlines()
+        unfinished = lines.pop()[: MAX_RECORD_BYTES + 1] if lines and lines[-1][-1] not in "\r\n" else ""
+        for line in lines:
+            yield (number := number + 1), _fault(line, encoding) or line
+    if unfinished:
+        yield number + 1, _fault(unfinished, encoding) or unfinished
+
+
+def _decoded(stream: io.BufferedIOBase, encoding: str, translate: bool = True) -> Iterator[str]:
     characters = codecs.getincrementaldecoder(encoding)(_MARK_UNDECODABLE)
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    decoder = io.IncrementalNewlineDecoder(characters, translate)
     try:
         while chunk := stream.read1(_CHUNK_BYTES):
             yield decoder.decode(chunk)
@@ -66,6 +80,10 @@ def _decoded(stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
 
 
 def _checked(line: str, encoding: str) -> str | InputError:
+    return _fault(line, encoding) or line.lstrip(BYTE_ORDER_MARK)  # files joined with `cat` have one at each seam
+
+
+def _fault(line: str, encoding: str) -> InputError | None:
     if len(line) > MAX_RECORD_BYTES:
         return too_large()
     if _UNDECODABLE in line:
@@ -75,4 +93,4 @@ def _checked(line: str, encoding: str) -> str | InputError:
         )
     if "\0" in line:
         return InputError("a NUL character, so this is not text; for UTF-16 pass --encoding utf-16")
-    return line.lstrip("\ufeff")  # files joined with `cat` have one at each seam
+    return None

@@ -2,14 +2,17 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 import click
 
 from nvcore.errors import InputError
-from nvcore.formats.documents import EMITTED_FIELDS, Document, DocumentDecoder
+from nvcore.formats.columns import Row, Table
+from nvcore.formats.documents import EMITTED_FIELDS, Document, DocumentDecoder, Tokenize
 from nvcore.formats.fields import check_path
+from nvcore.formats.limits import check_token_count
 from nvcore.formats.lines import Line, open_input, read_lines, source_name
 from nvcore.formats.shapes import JSON_SHAPES, SHAPES
 from streams.cli.options import combined, setting
@@ -17,6 +20,24 @@ from streams.cli.options import combined, setting
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 _BATCH_CHARACTERS = 128 * 1024
+_LEAST_ROW_CHARACTERS = 16  # so that a batch of empty cells ends too
+
+
+class _Name(click.types.StringParamType):
+    """For a flag that repeats. Its variable has commas between the names, which may hold spaces."""
+
+    envvar_list_splitter = ","
+
+
+def _distinct(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
+def _valid_paths(context: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        return _distinct(context, option, tuple(map(check_path, paths)))
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
@@ -41,6 +62,24 @@ def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> t
     return emit
 
 
+column_option = setting(
+    "--column",
+    "columns",
+    type=_Name(),
+    multiple=True,
+    metavar="NAME",
+    callback=_distinct,
+    help="Read a CSV or TSV table, and write it with a last column NAME_normalized. Repeatable.",
+)
+fields_option = setting(
+    "--field",
+    "fields",
+    type=_Name(),
+    multiple=True,
+    metavar="PATH",
+    callback=_valid_paths,
+    help="Where a document holds its text or tokens, such as payload.after.body. Repeatable.",
+)
 emit_option = setting(
     "--emit", default="", metavar="text,terms", callback=_emitted, help="Add `normalized_text`, `terms` or both."
 )
@@ -79,16 +118,16 @@ class Refusals:
 
 
 def read_records(
-    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, field: str | None = None
+    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] | None = None
 ) -> Iterator[list[tuple[str, int, str]]]:
     """Batches of (file, line number, one line of JSON), as soon as they arrive. No paths means standard input."""
-    if field and shape and shape not in JSON_SHAPES:
+    if fields and shape and shape not in JSON_SHAPES:
         raise click.UsageError(f"--field looks inside JSON, which --format {shape} is not")
     for path in paths or [Path("-")]:
         name = source_name(path)
         with open_input(path) as stream:
             batches: Iterable[list[Line]] = read_lines(stream, encoding)
-            chosen = shape or ("jsonl" if field or path.suffix.lower() == ".jsonl" else "text")
+            chosen = shape or ("jsonl" if fields or path.suffix.lower() == ".jsonl" else "text")
             if shape is None:
                 batches = _with_format_hint(batches, name, chosen)
             batches = SHAPES[chosen](batches)
@@ -107,7 +146,7 @@ def read_documents(
     paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, decoder: DocumentDecoder
 ) -> Iterator[list[Document]]:
     """Batches of the documents that could be decoded."""
-    for records in read_records(paths, shape, encoding, refusals, decoder.field):
+    for records in read_records(paths, shape, encoding, refusals, decoder.paths):
         documents = []
         for name, number, record in records:
             try:
@@ -116,6 +155,44 @@ def read_documents(
                 refusals(f"{name}:{number}: {error}")
         if documents:
             yield documents
+
+
+@contextmanager
+def open_table(path: Path, encoding: str, columns: Sequence[str]) -> Iterator[Table]:
+    with open_input(path) as stream:
+        try:
+            table = Table(stream, encoding, columns, is_tsv=path.suffix.lower() in (".tsv", ".tab", ".txt"))
+        except InputError as error:
+            raise InputError(f"{source_name(path)}: {error}") from None
+        yield table
+
+
+def read_rows(
+    table: Table, path: Path, refusals: Refusals, tokenize: Tokenize
+) -> Iterator[tuple[list[Row], list[list[str]]]]:
+    """Batches of the rows that could be read, with the tokens of each of their texts."""
+
+    def refuse(number: int, error: InputError) -> None:
+        refusals(f"{source_name(path)}:{number}: {error}")
+
+    rows: list[Row] = []
+    documents: list[list[str]] = []
+    size = 0
+    for row in table.rows(refuse):
+        try:
+            tokenized = [tokenize(text)[0] for text in row.texts]
+            check_token_count(sum(map(len, tokenized)))
+        except InputError as error:
+            refuse(row.line, error)
+            continue
+        rows.append(row)
+        documents += tokenized
+        size += sum(map(len, row.texts)) + _LEAST_ROW_CHARACTERS
+        if size >= _BATCH_CHARACTERS:
+            yield rows, documents
+            rows, documents, size = [], [], 0
+    if rows:
+        yield rows, documents
 
 
 def read_text(paths: Sequence[Path], encoding: str, refusals: Refusals) -> Iterator[tuple[int, str]]:

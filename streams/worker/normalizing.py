@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import Document, DocumentDecoder, add_emitted, encode_document
+from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import carry_out_async
 from streams.kafka.lexicon_log import LexiconLog
@@ -86,10 +86,8 @@ class Normalizing:
                 for tokens, result in zip(batch, results, strict=True)
             )
         )
-        for document, result in zip(documents, results, strict=True) if self._emit else ():
-            add_emitted(document, result, self._emit, engine.cut)
-        answers = iter(results)
-        return [item if isinstance(item, InputError) else encode_document(item, next(answers)) for item in decoded]
+        answers = iter(encode_documents(documents, results, self._emit, engine.cut))
+        return [item if isinstance(item, InputError) else next(answers) for item in decoded]
 
     def _note_limit(self) -> None:
         lexicon = self._log.lexicon

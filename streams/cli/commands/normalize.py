@@ -3,18 +3,35 @@
 import contextlib
 import gc
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 import click
 import msgspec
 
-from nvcore.formats.documents import Document, DocumentDecoder, add_emitted, encode_document
+from nvcore.formats.documents import DocumentDecoder, encode_documents
+from nvcore.lexicon.phrases import Normalized, with_phrases
 from nvcore.lexicon.records import Event
 from nvcore.settings import Settings
-from streams.cli.inputs import INPUT_FILE, Refusals, emit_option, input_options, read_documents
+from streams.cli.inputs import (
+    INPUT_FILE,
+    Refusals,
+    column_option,
+    emit_option,
+    encoding_option,
+    fields_option,
+    format_option,
+    open_table,
+    read_documents,
+    read_rows,
+)
 from streams.cli.options import engine_options, setting
+
+if TYPE_CHECKING:
+    from nvcore.session import Session
+
+T = TypeVar("T")
 
 
 @click.command()
@@ -31,8 +48,11 @@ from streams.cli.options import engine_options, setting
 )
 @setting("--frozen", is_flag=True, help="Answer from --state, learning and writing nothing.")
 @setting("--two-pass", is_flag=True, help="Learn from all the files, then answer at one version, whatever their order.")
+@column_option
 @emit_option
-@input_options
+@format_option
+@fields_option
+@encoding_option
 @engine_options
 def command(
     files: tuple[Path, ...],
@@ -40,17 +60,19 @@ def command(
     variants: Path | None,
     frozen: bool,
     two_pass: bool,
+    columns: tuple[str, ...],
     emit: tuple[str, ...],
     shape: str | None,
-    field: str | None,
+    fields: tuple[str, ...],
     encoding: str,
     settings: Settings,
 ) -> None:
-    """Normalize FILES, or standard input, to JSON Lines.
+    """Normalize FILES, or standard input, to JSON Lines; or the columns of a table.
 
     \b
       echo 'ｻｰﾊﾞの申込' | nvstream normalize
       nvstream normalize --state lexicon --variants found.jsonl documents.jsonl
+      nvstream normalize --column 品名 --encoding cp932 orders.csv > clean.csv
     """
     from nvcore.session import open_session
 
@@ -58,6 +80,8 @@ def command(
         raise click.UsageError(f"--variants would overwrite the input file {variants}")
     if frozen and two_pass:
         raise click.UsageError("--two-pass learns and --frozen does not; pass one of them")
+    if columns and (shape or fields or emit or len(files) > 1):
+        raise click.UsageError("--column reads one table and writes it again, with no --format, --field or --emit")
     refusals = Refusals()
     gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
     with contextlib.ExitStack() as stack:
@@ -68,21 +92,37 @@ def command(
                 events.write(msgspec.json.Encoder().encode_lines(found))
                 events.flush()
 
+        path = files[0] if files else Path("-")
+        table = stack.enter_context(open_table(path, encoding, columns)) if columns else None
         session = stack.enter_context(open_session(settings, state, frozen, announce))
         engine = session.engine
         if mismatch := engine.pin_mismatch():
             click.echo(mismatch, err=True)
         events = stack.enter_context(variants.open("wb")) if variants else None
-        decoder = DocumentDecoder(engine.tokenize, field, emit)
-        batches: Iterable[list[Document]] = read_documents(files, shape, encoding, refusals, decoder)
-        if two_pass:
-            batches = list(batches)
-            session.learn_all([document.tokens for documents in batches for document in documents])
-        for documents in batches:
-            results = session.normalize([document.tokens for document in documents])
-            for document, result in zip(documents, results, strict=True) if emit else ():
-                add_emitted(document, result, emit, engine.cut)
-            sys.stdout.buffer.writelines((b"\n".join(map(encode_document, documents, results)), b"\n"))
-            sys.stdout.buffer.flush()
+        if table:
+            _write(table.head.encode())
+            for rows, results in _answered(session, read_rows(table, path, refusals, engine.tokenize), two_pass):
+                texts = ("".join(with_phrases(result.normalized, result.phrases)) for result in results)
+                _write("".join(table.line(row, [next(texts) for _ in row.texts]) for row in rows).encode())
+        else:
+            batches = read_documents(files, shape, encoding, refusals, DocumentDecoder(engine.tokenize, fields, emit))
+            tokenized = ((batch, [document.tokens for document in batch]) for batch in batches)
+            for documents, results in _answered(session, tokenized, two_pass):
+                _write(b"\n".join(encode_documents(documents, results, emit, engine.cut)), b"\n")
         session.review()
     refusals.finish()
+
+
+def _answered(
+    session: "Session", batches: Iterable[tuple[T, Sequence[list[str]]]], two_pass: bool
+) -> Iterator[tuple[T, list[Normalized]]]:
+    """Each batch, with answers in place of its lists of tokens."""
+    if two_pass:
+        batches = list(batches)
+        session.learn_all([tokens for _, documents in batches for tokens in documents])
+    return ((batch, session.normalize(documents)) for batch, documents in batches)
+
+
+def _write(*parts: bytes) -> None:
+    sys.stdout.buffer.writelines(parts)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,182 @@
+"""A CSV or TSV table that passes through with columns added.
+
+A row goes out as the text that came in, with the new cells after it, so that no other cell or quote can change.
+"""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from nvcore.errors import InputError
+from nvcore.formats.cells import DELIMITERS, as_result_cell, split_line
+from nvcore.formats.limits import MAX_RECORD_BYTES
+from nvcore.formats.lines import BYTE_ORDER_MARK, Line, read_whole_lines
+
+_LINES_ABOVE_THE_HEADER = 50
+_NAMES_SHOWN = 20
+
+
+class Row(NamedTuple):
+    line: int
+    source: str  # as wide as the header, and without its line end
+    end: str
+    texts: list[str]  # of the named columns; none in a blank row
+
+
+class Table:
+    """Reads up to the header, which is the first row that has all the `columns`. Titles may stand above it."""
+
+    def __init__(self, stream: io.BufferedIOBase, encoding: str, columns: Sequence[str], is_tsv: bool = False) -> None:
+        csv.field_size_limit(MAX_RECORD_BYTES)
+        lines = read_whole_lines(stream, encoding)
+        top = list(islice(lines, _LINES_ABOVE_THE_HEADER))
+        has_mark = bool(top) and str(top[0][1]).startswith(BYTE_ORDER_MARK)
+        if has_mark:
+            top[0] = 1, str(top[0][1])[1:]
+        header, self._delimiter = _find_header(top, columns, "\t" if is_tsv else ",")
+        if taken := [name for name in columns if f"{name}_normalized" in header.cells]:
+            raise InputError(f"the table already has a column {taken[0]}_normalized; remove or rename it")
+        self._places = [_place(name, header.cells) for name in columns]
+        self._width = len(header.cells)
+        self._lines = chain(top[header.last_line :], lines)
+        source, end = _without_end(header.source)
+        self._end = end or "\n"
+        titles = "".join(str(line) for _, line in top[: header.line - 1])
+        names = self._cells(f"{name}_normalized" for name in columns)
+        # Excel takes a file for UTF-8 only if it has the mark, and a file in another encoding is likely Excel's.
+        needs_mark = has_mark or "あ".encode(encoding, "replace") != "あ".encode()
+        self.head = f"{BYTE_ORDER_MARK * needs_mark}{titles}{source}{names}{self._end}"
+
+    def rows(self, refuse: Callable[[int, InputError], None]) -> Iterator[Row]:
+        for record in _records(self._lines, self._delimiter, self._width):
+            if isinstance(record, _Bad):
+                refuse(*record)
+                continue
+            source, end = _without_end(record.source)
+            cells, missing = record.cells, self._width - len(record.cells)
+            if not source:
+                yield Row(record.line, source, end, [])
+            elif missing >= 0:
+                cells += [""] * missing
+                yield Row(record.line, source + self._delimiter * missing, end, [cells[at] for at in self._places])
+            elif source.endswith(self._delimiter * -missing):
+                yield Row(record.line, source[:missing], end, [cells[at] for at in self._places])
+            else:
+                cause = (
+                    f"{len(cells)} cells under a header of {self._width}; quote a cell that holds {self._delimiter!r}"
+                )
+                refuse(record.line, InputError(cause))
+
+    def line(self, row: Row, results: Sequence[str]) -> str:
+        """The row with one result for each of its texts."""
+        return f"{row.source}{self._cells(map(as_result_cell, row.texts, results))}{row.end or self._end}"
+
+    def _cells(self, values: Iterable[str]) -> str:
+        """Readers of TSV often know no quoting, so there a quote inside a cell is left bare."""
+        special = '^"|[\t\r\n]' if self._delimiter == "\t" else f'["\r\n{self._delimiter}]'
+        quoted = ('"{}"'.format(value.replace('"', '""')) if re.search(special, value) else value for value in values)
+        return "".join(self._delimiter + cell for cell in quoted)
+
+
+class _Record(NamedTuple):
+    line: int
+    last_line: int
+    source: str
+    cells: list[str]
+
+
+class _Bad(NamedTuple):
+    line: int
+    error: InputError
+
+
+def _records(lines: Iterable[Line], delimiter: str, width: int | None = None) -> Iterator[_Record | _Bad]:
+    """A quote that does not close as it should spoils only its own line: those after it are read again."""
+    source = iter(lines)
+    put_back: list[Line] = []  # in reverse order
+
+    def following() -> Line | None:
+        return put_back.pop() if put_back else next(source, None)
+
+    def noting(taken: list[Line]) -> Iterator[str]:
+        yield str(taken[0][1])
+        while line := following():
+            taken.append(line)
+            yield line[1] if isinstance(line[1], str) else "\n"
+
+    while first := following():
+        number, text = first
+        if isinstance(text, InputError):
+            yield _Bad(number, text)
+            continue
+        if '"' not in text:
+            yield _Record(number, number, text, _without_end(text)[0].split(delimiter))
+            continue
+        taken = [first]
+        try:
+            cells = next(csv.reader(noting(taken), delimiter=delimiter, strict=True))
+        except csv.Error:
+            cells = None
+        # In TSV a quote is as likely a character, so it counts only where the row comes out whole.
+        if cells and (width in (None, len(cells)) or (len(taken) > 1 and delimiter != "\t")):
+            bad = next((_Bad(at, line) for at, line in taken if isinstance(line, InputError)), None)
+            yield bad or _Record(number, taken[-1][0], "".join(str(line) for _, line in taken), cells)
+            continue
+        put_back += reversed(taken[1:])
+        if cells := _loosely(_without_end(text)[0], delimiter, width):
+            yield _Record(number, number, text, cells)
+        else:
+            yield _Bad(number, InputError('a quote is not closed; inside a quoted cell write it twice ("")'))
+
+
+def _loosely(text: str, delimiter: str, width: int | None) -> list[str] | None:
+    """The cells of a line that has spaces around its quotes, or quotes that are only characters."""
+    plain = text.split(delimiter)
+    if delimiter == "\t":
+        return plain if len(plain) == width else split_line(text, delimiter) or plain
+    is_plain = len(plain) == width and not any(cell.count('"') % 2 for cell in plain)
+    return split_line(text, delimiter) or (plain if is_plain else None)
+
+
+def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[_Record, str]:
+    wanted = set(map(_comparable, columns))
+    rows = [
+        (record, delimiter)
+        for delimiter in dict.fromkeys(usual + DELIMITERS)
+        for record in _records(top, delimiter)
+        if isinstance(record, _Record) and any(map(str.strip, record.cells))
+    ]
+    rows.sort(key=lambda row: (row[0].line, -len(row[0].cells)))
+    header = next((row for row in rows if wanted <= set(map(_comparable, row[0].cells))), None)
+    for number, line in top[: header[0].line if header else None]:
+        if isinstance(line, InputError):
+            raise InputError(f"line {number}: {line}")
+    if header:
+        return header
+    if not rows:
+        raise InputError("the table is empty; it needs a header")
+    names = next((record for record, _ in rows if len(record.cells) > 1), rows[0][0]).cells
+    missing = next(name for name in columns if _comparable(name) not in map(_comparable, names))
+    shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN])
+    raise InputError(f"no column {missing!r}: the header has {shown}{', ...' if len(names) > _NAMES_SHOWN else ''}")
+
+
+def _place(name: str, header: list[str]) -> int:
+    places = [at for at, cell in enumerate(header) if cell == name]
+    places = places or [at for at, cell in enumerate(header) if _comparable(cell) == _comparable(name)]
+    if len(places) > 1:
+        raise InputError(f"the header has {len(places)} columns named {name!r}; rename all but one")
+    return places[0]
+
+
+def _comparable(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().strip('"').casefold()
+
+
+def _without_end(source: str) -> tuple[str, str]:
+    text = source.removesuffix("\n").removesuffix("\r")
+    return text, source[len(text) :]
