@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from nvcore.text.numerals import is_counter, is_number
+from nvcore.text.counters import is_counter
+from nvcore.text.numerals import is_number
 from nvcore.text.scripts import is_hiragana
 
 NOUN = "n"
@@ -42,8 +43,6 @@ def role_by_form(word: str) -> str | None:
         return _FIXED[word]
     if is_number(word):
         return NUMBER
-    if is_counter(word):
-        return NOUN
     return SUFFIX if _SELECTORS.fullmatch(word) else None
 
 
@@ -61,7 +60,7 @@ def role_of_listed(word: str, usual: tuple[str, ...], possible: Collection[tuple
         is_noun = is_noun or word == "なし"
     else:
         is_noun = any(map(_is_nominal, possible)) and not (adverbial and len(word) > 1)
-    return role_by_form(word) or (NOUN if is_noun else OTHER)
+    return role_by_form(word) or (NOUN if is_noun or is_counter(word) else OTHER)
 
 
 def _is_nominal(pos: tuple[str, ...]) -> bool:
