@@ -7,8 +7,9 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.logic.calculus.terms import Term
+from nvcore.logic.chunking.sentences import Sentence, with_provisos
 from nvcore.logic.grammar.lexicon import fold, phrase_key
-from nvcore.logic.translation.translator import Translator
+from nvcore.logic.translation import Translator, describe
 
 MAX_SENTENCES = 1000
 MAX_QUOTED = 2000  # characters of a sentence that the output repeats
@@ -58,21 +59,23 @@ class DocumentTranslator:
             while free_name in members:
                 free_name = f"original_{free_name}"
             members[free_name] = members.pop("logic")
-        members["logic"] = [self._translated(sentence, number) for number, sentence in enumerate(sentences, 1)]
+        texts = with_provisos(
+            Sentence(number, " ".join(word.text for word in words)) for number, words in enumerate(sentences, 1)
+        )
+        members["logic"] = [self._translated(words, text) for words, text in zip(sentences, texts, strict=True)]
         return msgspec.json.encode(members)
 
-    def _translated(self, sentence: list[_Word], number: int) -> dict[str, Any]:
-        tokens = [word.text for word in sentence]
-        place = {"start": sentence[0].start, "end": sentence[-1].end, "text": phrase_key(tokens)[:MAX_QUOTED]}
-        translation = self._translator.translate(tokens)
-        if translation.form is None:
-            return place | {"form": None, "reason": translation.reason}
-        try:
-            form = self._convert(translation.form, number)
-        except InputError as error:
-            return place | {"form": None, "reason": f"not converted: {error}"}
+    def _translated(self, words: list[_Word], sentence: Sentence) -> dict[str, Any]:
+        text = phrase_key([sentence.text])
+        provisos = [phrase_key([proviso]) for proviso in sentence.provisos]
+        # The chunker cuts the text anew, and frames should not quote spaces that the document lacks.
+        translation = self._translator.translate(text if self._translator.chunker else sentence.text, provisos)
+        place = {"start": words[0].start, "end": words[-1].end, "text": text[:MAX_QUOTED]}
+        answer = place | describe(translation, lambda form: self._convert(form, sentence.line))
+        if answer["form"] is None:
+            return answer
         guessed = [phrase_key([entry.word]) for entry in translation.guessed]
-        return place | {"form": form, "probability": round(translation.probability, 3), "guessed": guessed}
+        return answer | {"probability": round(translation.probability, 3), "guessed": guessed}
 
 
 def _words(document: _Normalized) -> list[_Word]:

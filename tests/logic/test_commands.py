@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -102,7 +101,7 @@ def test_translate_gives_one_line_for_each_line():
         "translate", "contracts-en", input=b"The buyer may pay.\n\nNobody may pay.\n\xff\nThe bank must pay."
     )
     assert result.stdout.split("\n") == ["perm(pay(buyer))", "", "", "", "obl(pay(bank))", ""]
-    assert "<stdin>:3: not translated: no meaning for nobody" in result.stderr
+    assert "<stdin>:3: not translated: its subject is a denial" in result.stderr
     assert "<stdin>:4: not valid UTF-8" in result.stderr
     assert result.exit_code == 1
 
@@ -137,7 +136,7 @@ def test_a_model_is_the_same_after_saving_and_loading(tmp_path):
     save_model(load_model(tmp_path / "first"), tmp_path / "second")
     text = (tmp_path / "first").read_text("utf-8")
     assert text == (tmp_path / "second").read_text("utf-8")
-    assert text.startswith("nvstream logic model\t1\n")
+    assert text.startswith("nvstream logic model\t2\n")
     assert "\nできる\tS\\KOTOGA\t#x1.perm(x1)\t0.0100\tinverse\n" in text
 
 
@@ -151,7 +150,7 @@ def test_a_model_keeps_words_that_look_like_its_own_syntax(write):
     ("text", "message"),
     [
         ("john\tNP\tjohn\n", "is not a logic model"),
-        ("nvstream logic model\t2\n[end]\n", "has format 2, and this release reads format 1"),
+        ("nvstream logic model\t3\n[end]\n", "has format 3, and this release reads up to 2"),
         ("nvstream logic model\t1\n[entries]\njohn\tNP\tjo", "may be cut short"),
         ("nvstream logic model\t1\n[entries]\njohn\tNP\tjohn\tnan\n[end]\n", "model:3:14: expected a number"),
         ("nvstream logic model\t1\nthreshold\t7\n[end]\n", "model:2:11: expected a probability"),
@@ -164,7 +163,6 @@ def test_a_damaged_model_is_refused(write, text, message):
 
 
 def test_check_reports_each_finding_with_its_clause(write):
-    pytest.importorskip("clingo")
     result = logic("check", write("contract.txt", CONTRACT), write("events.tsv", EVENTS), "--grammar", "contracts-en")
     first, second, third = CONTRACT.splitlines()
     assert result.stdout.splitlines() == [
@@ -181,7 +179,6 @@ def test_check_reports_each_finding_with_its_clause(write):
 
 
 def test_check_reads_what_translate_prints(write):
-    pytest.importorskip("clingo")
     forms = logic("translate", "contracts-en", input=CONTRACT).stdout
     result = logic("check", "-", write("events.tsv", EVENTS), "--json", "--today", "2026-04-10", input=forms)
     (finding,) = map(json.loads, result.stdout.splitlines())
@@ -191,7 +188,6 @@ def test_check_reads_what_translate_prints(write):
 
 @pytest.mark.parametrize("translated_first", [False, True])
 def test_a_clause_that_cannot_be_checked_is_not_passed_over(write, translated_first):
-    pytest.importorskip("clingo")
     contract, flags = CONTRACT + "Nobody may sue.\n", ["--grammar", "contracts-en"]
     if translated_first:
         contract, flags = logic("translate", "contracts-en", input=contract).stdout, []
@@ -204,9 +200,3 @@ def test_a_date_that_can_be_read_two_ways_is_refused(write):
     result = logic("check", write("forms.txt", "obl(a)\n"), write("events.tsv", "01/02/2026\ta\n"))
     assert result.exit_code == 1
     assert "events.tsv:1:1: '01/02/2026' is not a date with the year first" in result.stderr
-
-
-def test_check_says_how_to_get_the_solver(write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "clingo", None)
-    result = logic("check", write("forms.txt", "obl(a)\n"), write("events.tsv", "2026-01-01\ta\n"))
-    assert "pip install 'nvstream[solver]'" in result.stderr

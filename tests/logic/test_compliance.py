@@ -1,4 +1,5 @@
 import calendar
+from collections import Counter
 from datetime import date, timedelta
 
 import pytest
@@ -6,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nvcore.logic.calculus.notation import parse_term, show
-from nvcore.logic.compliance.checker import Clause, Event, check
-
-pytest.importorskip("clingo")
+from nvcore.logic.compliance import Clause, Event, check
+from nvcore.logic.conversions.asp import THEORY, to_asp
 
 START = date(2026, 1, 1)
 PAY_IN_10 = "implies(bill,obl(within(pay,days(10))))"
@@ -95,3 +95,38 @@ def test_months_follow_the_calendar(start, months):
     clause = Clause(1, "", parse_term(f"obl(within(支払う(買主),months({months})))"))
     (finding,) = check([clause], [], start, expected + timedelta(1))
     assert (finding.kind, finding.day) == ("missed", expected)
+
+
+FORMS = [
+    PAY_IN_10,
+    "implies(not(waive),obl(not(sell)))",
+    "implies(not(pay),obl(within(give_back,days(2))))",
+    "implies(bill ∧ not(waive),obl(within(sell,business_days(3))))",
+    "implies(not(within(pay,days(5))),obl(not(give_back)))",
+]
+LOGS = st.dictionaries(
+    st.sampled_from(["bill", "pay", "waive", "sell", "give_back"]), st.lists(st.integers(0, 30), max_size=3)
+)
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(FORMS), min_size=1, unique=True), LOGS, st.integers(0, 30), st.integers(1, 20))
+def test_what_was_breached_or_missed_stays_so_on_every_later_day(forms, days, today, later):
+    def settled(today):
+        return Counter(found for found in findings(forms, today, **days) if found[0] in ("breach", "missed"))
+
+    assert settled(today) <= settled(today + later)
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.sampled_from(FORMS[:2] + FORMS[3:]), LOGS)
+def test_the_answer_set_theory_agrees_where_each_act_happens_once(form, days):
+    clingo = pytest.importorskip("clingo")
+    days, first = {act: found[:1] for act, found in days.items()}, START.toordinal()
+    log = "".join(f"happens({act},{first + day})." for act in days for day in days[act])
+    control = clingo.Control()
+    control.add(THEORY.read_text("utf-8") + to_asp(parse_term(form)) + f"{log} start({first}). today({first + 60}).")
+    control.ground()
+    with control.solve(yield_=True) as answers:
+        solved = [(found.name, found.arguments[-1].number - first) for found in next(iter(answers)).symbols(shown=True)]
+    assert sorted(solved) == sorted(found[:2] for found in findings([form], 60, **days))

@@ -71,7 +71,7 @@ def test_conversion(convert, form, expected):
         (to_realm, "perm(use(a,b))", "one duty on one condition"),
         (to_realm, "implies(g(do(a,b,c,T1)),f(do(a,d,c,T2) ∧ equals(difference(T2,T1),soon)))", "not a duration"),
         (to_asp, "p(X)", "unsafe"),
-        (to_asp, "obl(within(pay(a),business_days(3)))", "not a whole number of days"),
+        (to_asp, "obl(within(pay(a),fortnights(3)))", "not a whole number of hours"),
         (to_asp, "implies(p(a,T1) ∧ (T1 > T2),obl(q(a,T2)))", "does not say that a duty follows"),
     ],
 )

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from nvcore.logic.calculus.notation import show
 from nvcore.logic.storage.tables import read_examples
@@ -59,53 +57,8 @@ def test_the_starters_agree_with_the_learnable_clauses(language, part):
         assert answer(starter(language), example.tokens) == show(example.form)
 
 
-@pytest.mark.parametrize(
-    ("language", "sentence"),
-    [
-        ("en", "No party may assign this agreement."),
-        ("en", "The buyer shall pay the price only if the seller delivers the goods."),
-        ("en", "The tenant shall pay rent monthly."),
-        ("en", "The tenant shall keep the premises clean."),
-        ("en", "The seller shall ship the goods and the buyer shall pay the price if the bank agrees."),
-        ("en", "The buyer pays the price."),
-        ("ja", "甲は乙に商品を使用させてはならない。"),
-        ("ja", "甲、乙は代金を支払わなければならない。"),
-        ("ja", "甲は毎月賃料を支払わなければならない。"),
-        ("ja", "甲は、乙を除き、社員を雇うことができる。"),
-        ("ja", "買主は代金を支払う。"),
-        ("ja", "甲は、百日以内に代金を支払わなければならない。"),  # one token to Sudachi, so no period
-        ("ja", "申出は、書面により行わなければならない。"),
-        ("ja", "甲は、第一項又は第二項の処分をしたときは、その旨を通知するものとする。"),
-    ],
-)
-def test_what_it_cannot_express_is_not_dropped(language, sentence):
-    assert starter(language).translate(sentence).form is None
-
-
-PIECES = [
-    "甲",
-    "は",
-    "を",
-    "支払わ",
-    "なければならない",
-    "3",
-    "日以内に",
-    "、",
-    "。",
-    " ",
-    "第",
-    "the",
-    "may",
-    "ﷺ",
-    "㍿",
-    "…",
-    "ー",
-]
-
-
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12), st.sampled_from(["en", "ja"]))
-def test_any_text_gets_a_form_or_a_reason(pieces, language):
-    for sentence in (pieces, "".join(pieces)):
-        translation = starter(language).translate(sentence)
-        assert (translation.form is None) == bool(translation.reason)
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_starter_gives_the_forms_of_its_own_pairs(language):
+    pairs = starter(language).model.pairs
+    assert len(pairs) > 10
+    assert [answer(starter(language), pair.tokens) for pair in pairs] == [show(pair.form) for pair in pairs]

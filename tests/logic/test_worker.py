@@ -6,6 +6,7 @@ import pytest
 
 from nvcore.errors import InputError
 from nvcore.logic.calculus.notation import show
+from nvcore.logic.calculus.terms import is_opaque
 from nvcore.normalizer import Normalizer
 from streams.worker.translating import DocumentTranslator
 from tests.logic.support import answer, starter
@@ -50,7 +51,7 @@ def test_every_record_is_delivered_through_a_kill(stack):
     forms = {record.json["id"]: record.json["logic"][0]["form"] for record in records if record.value}
     assert list(forms.items()) == [(-1, None)] + [(n, f"perm(within(回答(甲),days({n})))") for n in range(620)]
     assert (tombstone.key, tombstone.value) == (b"k", None)
-    assert greeting.json["logic"][0]["reason"] == "no meaning for こんにちは"
+    assert greeting.json["logic"][0]["reason"] == "it has no ending that marks a duty, a permission or a ban"
     assert stack.read("logic.dead", 1)[0].value == b"not json"
 
 
@@ -66,7 +67,7 @@ def test_the_starter_grammar_reads_canonical_spellings(normalizer, sentence):
 
 def test_no_word_of_the_starter_grammar_is_normalized_to_one_that_it_lacks(normalizer):
     lexicon = starter("ja").model.lexicon
-    for entry in lexicon:
+    for entry in (entry for entry in lexicon if not is_opaque(entry.word)):
         canonical = "".join(normalizer.normalize_text(entry.word).terms)
         assert (entry.category, entry.meaning) in [(e.category, e.meaning) for e in lexicon.lookup(canonical)], (
             canonical
@@ -83,11 +84,35 @@ def test_phrases_replace_their_tokens_and_each_sentence_has_its_place():
         "end": 8,
         "text": "甲は申込書を提出できる。",
         "form": "perm(提出(甲,申込書))",
+        "frames": [
+            {
+                "modality": "permission",
+                "bearer": "甲",
+                "action": "提出",
+                "object": "申込書",
+                "recipient": None,
+                "conditions": [],
+                "exceptions": [],
+                "deadline": None,
+                "qualifiers": [],
+                "alternative": False,
+            }
+        ],
+        "partial": False,
         "probability": 1.0,
         "guessed": ["甲", "申込書"],
     }
     assert (second["start"], second["end"], second["form"]) == (9, 15, None)
+    assert second["frames"] == []
     assert (output["normalized"], output["original_logic"]) == (tokens, "mine")
+
+
+def test_a_proviso_is_an_exception_to_the_sentence_before_it():
+    tokens = "乙 は 資料 を 開示 でき ない 。 ただし 、 甲 が 承諾 し た とき は 、 この 限り で ない 。".split()
+    ban, proviso = translated({"normalized": tokens})["logic"]
+    assert ban["form"] == "implies(not(承諾(甲)),obl(not(開示(乙,資料))))"
+    assert ban["frames"][0]["exceptions"] == ["ただし、甲が承諾したときは、この限りでない"]
+    assert proviso["frames"] == []
 
 
 def test_an_abbreviation_does_not_cut_a_condition_off():

@@ -22,7 +22,7 @@ MAX_CHARACTERS = 20_000
 MAX_NESTING = 60
 
 _LETTER = r'[^\s#@(),.∧&^>"]'
-_NAME = re.compile(rf"{_LETTER}+(?:\.{_LETTER}+)*")
+_NAME = re.compile(rf"\{{[^{{}}\t\r\n]+\}}|{_LETTER}+(?:\.{_LETTER}+)*")
 _TOKEN = re.compile(rf'#\s*{_LETTER}+\s*\.|"(?:[^"]|"")+"|{_NAME.pattern}|\S')
 _MAGNITUDE = re.compile(r"[Tt]\d*|-?\d+(\.\d+)?")
 

@@ -71,17 +71,20 @@ class Opened(Term):
 
 
 class Constant(Term):
-    """A name, with or without arguments. `A > B` is the constant `>`."""
+    """A name, with or without arguments. `A > B` is the constant `>`.
 
-    __slots__ = ("name",)
+    `origin` is the words that brought it into a derivation, by position. It survives reduction and is never compared.
+    """
 
-    def __init__(self, name: str, arguments: Iterable[Term] = ()) -> None:
+    __slots__ = ("name", "origin")
+
+    def __init__(self, name: str, arguments: Iterable[Term] = (), origin: range | None = None) -> None:
         self._hold(tuple(arguments))
-        self.name = name
+        self.name, self.origin = name, origin
         self.key = f"{name!r}({','.join([child.key for child in self.children])})"
 
     def with_children(self, children: Iterable[Term]) -> Term:
-        return Constant(self.name, children)
+        return Constant(self.name, children, self.origin)
 
 
 class Lambda(Term):
@@ -161,6 +164,19 @@ def rename(term: Term, names: Mapping[str, str]) -> Term:
     if type(term) is Constant:
         return Constant(names.get(term.name, term.name), children)
     return term.with_children(children)
+
+
+def with_origin(term: Term, origin: range) -> Term:
+    return transform(term, lambda part: Constant(part.name, part.children, origin) if type(part) is Constant else part)
+
+
+def is_opaque(name: str) -> bool:
+    """A name in braces keeps words that were not analysed."""
+    return name.startswith("{") and name.endswith("}")
+
+
+def opaque_parts(term: Term) -> list[Constant]:
+    return [part for part in constants(term) if is_opaque(part.name)]
 
 
 def _shift(term: Term, by: int, depth: int = 0) -> Term:

@@ -1,148 +1,161 @@
-"""Runs clauses and an event log through clingo, for missed deadlines, breaches and conflicts."""
+"""Missed deadlines, breaches, conflicts and open duties, and what only a person can decide."""
 
-import bisect
-import contextlib
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import functools
+import itertools
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from nvcore.errors import InputError, NvstreamError
-from nvcore.logic.calculus.terms import Term, subterms
-from nvcore.logic.conversions.asp import THEORY, asp_term, to_asp
-from nvcore.logic.grammar.lexicon import fold
-from nvcore.logic.norms.reading import NotConvertible, event, norms
-from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
-
-if TYPE_CHECKING:
-    from clingo import Symbol
+from nvcore.errors import InputError
+from nvcore.logic.calculus.notation import is_call, show
+from nvcore.logic.calculus.terms import Constant, Term
+from nvcore.logic.compliance.events import Event, Moment, is_words
+from nvcore.logic.compliance.matching import Match
+from nvcore.logic.compliance.rules import Clause, Log, Rule, Spell, acts_of, rules_of
+from nvcore.logic.compliance.timeline import Timeline
+from nvcore.logic.norms.reading import alternatives, layers
 
 MAX_YEARS = 50
 
-_DATE = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?日?(?:[t ]\d{1,2}:\d\d[\d:.+z -]*)?")
+Kind = Literal["missed", "breach", "conflict", "judgement", "open"]
 
-
-@dataclass(frozen=True)
-class Clause:
-    line: int
-    text: str
-    form: Term
-
-
-@dataclass(frozen=True)
-class Event:
-    day: date
-    act: Term
-    line: int = 0
+_OPPOSED = (("duty", "ban"), ("permission", "ban"), ("duty", "exemption"))
 
 
 @dataclass(frozen=True)
 class Finding:
     """`day` is a deadline's last day, a breach's day, a conflict's first, or when an open duty arose."""
 
-    kind: Literal["missed", "breach", "conflict", "open"]
+    kind: Kind
     day: date
     act: Term
     clauses: tuple[Clause, ...]
     detail: str
-
-
-def parse_date(text: str) -> date:
-    if match := _DATE.fullmatch(fold(text).strip()):
-        with contextlib.suppress(ValueError):
-            return date(*map(int, match.groups()))
-    raise InputError(f"{text!r} is not a date with the year first, such as 2026-04-30")
-
-
-def read_events(path: Path | str, encoding: str = "utf-8") -> list[Event]:
-    def parse(row: Row) -> Event:
-        row.require("a date", "an event")
-        try:
-            day = parse_date(row.cells[0])
-        except InputError as error:
-            raise row.fault(str(error)) from None
-        try:
-            return Event(day, event(row.term(1)), row.line)
-        except NotConvertible as error:
-            raise row.fault(str(error), 1) from None
-
-    return parse_rows(in_columns(read_rows(path, encoding), "date", "event"), parse)
+    depends_on: tuple[str, ...] = ()  # what a person has to judge
 
 
 def why_uncheckable(form: Term) -> str | None:
     try:
-        norms(form)
-        to_asp(form)
+        acts_of(rules_of([Clause(0, "", form)]))
     except InputError as error:
         return str(error)
     return None
 
 
-def mentioned(clauses: Sequence[Clause]) -> set[Term]:
-    """Whatever the clauses can be said to speak of. An event outside it changes nothing, and may be misspelled."""
-    found = (norm for clause in clauses for norm in norms(clause.form))
-    return {part for norm in found for term in (norm.act, *norm.conditions) for part in subterms(term)}
+def unmentioned(clauses: Sequence[Clause], events: Sequence[Event]) -> list[Event]:
+    """The events that no clause speaks of. They change nothing, and may be misspelled."""
+    rules = rules_of(clauses)
+    log, acts = Log(events, rules), acts_of(rules)
+    known = {event for act in {*acts, *(Constant("not", (act,)) for act in acts)} for event in log.matches(act)}
+    return [event for event in events if event not in known]
 
 
-def check(clauses: Sequence[Clause], events: Sequence[Event], start: date, today: date) -> list[Finding]:
-    """The findings as of the end of `today`, for clauses that hold from `start`. Events outside the two are ignored."""
+def check(
+    clauses: Sequence[Clause], events: Sequence[Event], start: date, today: date, holidays: Container[date] = ()
+) -> list[Finding]:
+    """The findings as of `today`, for clauses that hold from `start`. Events outside the two are ignored."""
     if not 0 <= (today - start).days <= MAX_YEARS * 366:
         raise InputError(
             f"the check would run from {start} to {today}; it must run forwards, {MAX_YEARS} years at most"
         )
-    acts = mentioned(clauses)
-    days: dict[Term, list[date]] = defaultdict(list)
-    for day, act in sorted({(e.day, e.act) for e in events if e.act in acts}, key=lambda pair: pair[0]):
-        if start <= day <= today:
-            days[act].append(day)
-    program = [to_asp(clause.form, number) for number, clause in enumerate(clauses)]
-    program += [f"happens({asp_term(act)},{day.toordinal()})." for act in days for day in days[act]]
-    program.append(f"start({start.toordinal()}). today({today.toordinal()}).")
-    findings = _findings(_solve("\n".join(program)), clauses, days)
+    rules = rules_of(clauses)
+    log = Log([event for event in events if start <= event.day <= today], rules)
+    timeline = Timeline(rules, log, start, today, holidays)
+    findings = list(_conflicts(rules, timeline))
+    for rule in rules:
+        if rule.norm.force == "ban" or rule.is_restriction:
+            findings += dict.fromkeys(_breaches(rule, timeline))
+        elif rule.norm.force == "duty":
+            findings += filter(None, (_outcome(duty, timeline) for duty in timeline.spells[rule]))
     return sorted(findings, key=lambda f: (f.kind == "open", f.day, [c.line for c in f.clauses], f.kind, f.act.key))
 
 
-def _solve(program: str) -> list["Symbol"]:
-    try:
-        import clingo
-    except ImportError:
-        raise NvstreamError("this needs the clingo solver: pip install 'nvstream[solver]'") from None
-    control = clingo.Control()
-    control.add(THEORY.read_text("utf-8") + program)
-    control.ground()
-    with control.solve(yield_=True) as answers:
-        for answer in answers:  # each rule looks only backwards in time, so there is exactly one
-            return list(answer.symbols(shown=True))
-    raise NvstreamError("the solver found the clauses' conditions circular, so that they have no outcome")
+def _finding(kind: Kind, day: date, act: Term, rules: Sequence[Rule], detail: str, doubts: Sequence[str]) -> Finding:
+    clauses = tuple(rule.clause for rule in rules)
+    return Finding("judgement" if doubts else kind, day, act, clauses, detail, tuple(dict.fromkeys(doubts)))
 
 
-def _findings(
-    symbols: Sequence["Symbol"], clauses: Sequence[Clause], days: dict[Term, list[date]]
-) -> Iterator[Finding]:
-    from clingo import SymbolType, parse_term
+def _conditions(rule: Rule, timeline: Timeline) -> list[str]:
+    doubts = timeline.triggers[rule].doubts
+    return [f"unless {show(term.children[0])}" if is_call(term, "not", 1) else f"if {show(term)}" for term in doubts]
 
-    acts = {parse_term(asp_term(norm.act)): norm.act for clause in clauses for norm in norms(clause.form)}
 
-    def day(symbol: "Symbol") -> date:
-        return date.fromordinal(min(symbol.number, date.max.toordinal()))
+def _qualifiers(rule: Rule, act: Term) -> list[str]:
+    """What the norm says about the act, and the log does not."""
+    told = {(wrapper.name, wrapper.children[1:]) for wrapper in layers(act)[1]}
+    untold = [wrapper for wrapper in rule.qualifiers if (wrapper.name, wrapper.children[1:]) not in told]
+    ways = [f"if it was done {'by ' * (w.name == 'by')}{show(w.children[1])}" for w in untold if w.children[1:]]
+    period = rule.norm.period
+    return ways + ([f"if it fell {period.unit}"] if period and period.is_worded else [])
 
-    for symbol in symbols:
-        number, *rest = symbol.arguments
-        clause = clauses[number.number]
-        if symbol.name == "conflict":
-            force, other, other_force, named, since = rest
-            detail = f"the first clause's {force.name} meets the second's {other_force.name}"
-            yield Finding("conflict", day(since), acts[named], (clause, clauses[other.number]), detail)
-        elif symbol.name == "breach":
-            yield Finding("breach", day(rest[1]), acts[rest[0]], (clause,), "done although it is forbidden")
-        elif symbol.name == "open":
-            due = f"due by {day(rest[2])}" if rest[2].type is SymbolType.Number else "no deadline"
-            yield Finding("open", day(rest[1]), acts[rest[0]], (clause,), f"not done yet; {due}")
+
+def _sameness(act: Term, event: Event) -> str:
+    return f"if {show(event.act)} is {show(_bare(act))}"
+
+
+def _bare(act: Term) -> Term:
+    return act.with_children(map(_bare, act.children)) if is_call(act, "or", 2) else layers(act)[0]
+
+
+def _breaches(rule: Rule, timeline: Timeline) -> Iterator[Finding]:
+    for event, match in timeline.log.matches(rule.norm.act).items():
+        if any(timeline.in_force(rule, event.moment)):
+            doubts = _conditions(rule, timeline) + _qualifiers(rule, event.act)
+            doubts += [_sameness(rule.norm.act, event)] if match < Match.YES else []
+            if rule.is_restriction:
+                doubts = doubts or [f"if it kept to {show(_bare(rule.norm.act))} alone"]
+            detail = "done, and allowed only within limits" if rule.is_restriction else "done although it is forbidden"
+            yield _finding("breach", event.day, event.act, [rule], detail, doubts)
+
+
+def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
+    """How a duty was done is not checked: an act that the log records counts as done in the right way."""
+    rule, done, until = duty.rule, duty.done, duty.until
+    act, period = _bare(rule.norm.act), rule.norm.period
+    doubts = _conditions(rule, timeline)
+    if done and period and any(map(is_words, timeline.triggers[rule].doubts)):
+        return _finding("missed", done.day, act, [rule], f"done on {done.moment}, in time or not", doubts)
+    if done and not (until and until.latest < done.moment.earliest):
+        if period and period.is_worded:
+            doubts.append(f"unless that was {period.unit}")
+        elif until and until.earliest < done.moment.latest:
+            doubts.append("unless the times of day, which the log lacks, show that it was in time")
         else:
-            act, arose, due_day = acts[rest[0]], day(rest[1]), day(rest[2])
-            later = days.get(act, [])[bisect.bisect(days.get(act, []), due_day) :]
-            outcome = f"done late, on {later[0]}" if later else "not done"
-            yield Finding("missed", due_day, act, (clause,), f"owed since {arose}; {outcome}")
+            return None
+        return _finding("missed", done.day, act, [rule], f"owed since {duty.since}; done on {done.moment}", doubts)
+    if not done and any(map(is_words, timeline.triggers[rule].doubts)):  # nobody knows when its period began
+        return _finding("open", duty.since.day, act, [rule], "not done, if it is owed", doubts)
+    doubts += [f"unless {show(event.act)} on {event.moment} met it" for event in duty.perhaps]
+    if until and (done or duty.is_missed):
+        outcome = (
+            f"done late, on {done.moment if period and period.unit == 'hours' else done.day}" if done else "not done"
+        )
+        since = duty.since if period and period.unit == "hours" else duty.since.day
+        return _finding("missed", until.day, act, [rule], f"owed since {since}; {outcome}", doubts)
+    due = f"due by {until}" if until else f"due {period.unit}" if period else "no deadline"
+    doubts += [f"if the time {period.unit} has run out"] if period and period.is_worded else []
+    return _finding("open", duty.since.day, act, [rule], f"not done yet; {due}", doubts)
+
+
+def _conflicts(rules: Sequence[Rule], timeline: Timeline) -> Iterator[Finding]:
+    """A conflict is reported on the first day of each stretch in which both norms are in force."""
+    for first, second in itertools.permutations(rules, 2):
+        act = first.norm.act
+        is_opposed = (first.norm.force, second.norm.force) in _OPPOSED and len(alternatives(act)) == 1
+        if not is_opposed or first.is_restriction or timeline.log.matcher.match(second.norm.act, act) < Match.YES:
+            continue
+        doubts = _conditions(first, timeline) + _conditions(second, timeline) + _qualifiers(second, act)
+        detail = f"the first clause's {first.norm.force} meets the second's {second.norm.force}"
+        for clashes, days in itertools.groupby(timeline.days, functools.partial(_clash, first, second, timeline)):
+            if clashes:
+                yield _finding("conflict", next(days), _bare(act), [first, second], detail, doubts)
+
+
+def _clash(first: Rule, second: Rule, timeline: Timeline, day: date) -> bool:
+    """A ban that ends before a duty does still leaves time to do the act."""
+    one, other = (next(timeline.in_force(rule, Moment.of(day)), None) for rule in (first, second))
+    if one is None or other is None:
+        return False
+    needs_time = (first.norm.force, second.norm.force) == ("duty", "ban")
+    return not needs_time or other.until is None or (one.until is not None and one.until <= other.until)

@@ -1,7 +1,7 @@
 """Forms as laws of the temporal deontic action language of Giordano et al."""
 
 from nvcore.logic.calculus.notation import is_call
-from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants
+from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants, is_opaque
 from nvcore.logic.conversions.formula import ATOM, Formula
 from nvcore.logic.norms.reading import Norm, NotConvertible, event, norms
 
@@ -30,11 +30,21 @@ def to_action_law(form: Term) -> str:
 
 def _as_action_law(norm: Norm) -> Term:
     """A duty is the obligation that the act eventually happens, which the act of its condition creates."""
-    if norm.period or len(norm.conditions) > 1:
-        raise NotConvertible("an action law has no place for a deadline, or for more than one condition")
+    if norm.period:
+        raise NotConvertible("an action law has no place for a deadline")
     true = Constant("T")
     content: Term = Constant("until", (Constant("a", (true,)), Constant("b", (norm.act, true))))
     law = Constant("O", (Constant("not", (content,)) if norm.force in ("ban", "permission") else content,))
     if norm.force in ("permission", "exemption"):
         law = Constant("not", (law,))
-    return Constant("creates", (Constant("action", (event(norm.conditions[0]),)), law)) if norm.conditions else law
+    states = [term for term in norm.conditions if _is_state(term)]
+    actions = [event(term) for term in norm.conditions if term not in states]
+    if len(actions) > 1:
+        raise NotConvertible("an action law has no place for more than one action as its condition")
+    law = Constant("creates", (Constant("action", actions), law)) if actions else law
+    return Constant("implies", (conjoin(states), law)) if states else law
+
+
+def _is_state(condition: Term) -> bool:
+    """What is not an action is a precondition of the law."""
+    return is_call(condition, "not", 1) or (type(condition) is Constant and is_opaque(condition.name))

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from nvcore.logic.calculus.notation import is_call, is_comparison, show
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjoin, conjuncts, subterms
-from nvcore.logic.norms.reading import NotConvertible, Period, implication, is_normative, is_variable, norms, timed
+from nvcore.logic.norms.reading import (
+    NotConvertible,
+    Period,
+    alternatives,
+    implication,
+    is_normative,
+    is_variable,
+    norms,
+    timed,
+)
 
 THEORY = Path(__file__).with_name("norms.lp")
 
@@ -34,7 +43,13 @@ def to_asp(form: Term, clause: int = 1) -> str:
 
 
 def _period(period: Period | None) -> str:
+    if period and period.is_worded:
+        return f"worded({asp_term(Constant(period.unit))})"
     return f"{period.unit}({period.amount})" if period else "unlimited"
+
+
+def _has_period(term: Term) -> bool:
+    return any(is_call(part, "within", 2) for part in subterms(term))
 
 
 class _Clause:
@@ -45,9 +60,16 @@ class _Clause:
 
     def rules(self, form: Term) -> list[str]:
         for norm in norms(form):
-            trigger = self._condition(conjoin(norm.conditions)) if norm.conditions else "start(T)"
+            conditions = [term for term in norm.conditions if term not in norm.exceptions or _has_period(term)]
+            trigger = self._condition(conjoin(conditions)) if conditions else "start(T)"
             head = f"norm({self._number},{norm.force},{asp_term(norm.act)},{_period(norm.period)},T)"
             self._rules.append(f"{head} :- {trigger}.")
+            for term in norm.conditions:
+                if term not in conditions:
+                    lifted = f"lifted({self._number},{asp_term(norm.act)},T)"
+                    self._rules.append(f"{lifted} :- {self._condition(term.children[0])}.")
+            if len(acts := alternatives(norm.act)) > 1:
+                self._rules += [f"happens({asp_term(norm.act)},T) :- happens({asp_term(act)},T)." for act in acts]
             if norm.force == "duty":
                 self._rules.append(f"imposes({self._number},{asp_term(norm.act)},{_period(norm.period)}).")
         return self._rules

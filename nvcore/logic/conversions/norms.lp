@@ -2,9 +2,12 @@
 %
 % A contract gives  norm(Clause, duty|ban|permission|exemption, Act, Period, Day)  for each day on which one arises.
 % A log gives       happens(Act, Day), start(Day) and today(Day), with every event between the two.
-#defined norm/5. #defined met/3. #defined watch/3. #defined imposes/3. #defined happens/2.
+% An exception gives  lifted(Clause, Act, Day).  holiday(Day) is no business day. A worded period has no known end.
+#defined lifted/3. #defined holiday/1. #defined norm/5. #defined met/3. #defined watch/3. #defined imposes/3. #defined happens/2.
 
-arises(C,F,A,P,T) :- norm(C,F,A,P,T), today(N), T <= N.
+arises(C,F,A,P,T) :- norm(C,F,A,P,T), today(N), T <= N, not gone(C,A,T).
+gone(C,A,T) :- lifted(C,A,T).
+gone(C,A,T+1) :- gone(C,A,T), today(N), T < N.
 so_far(C,K,T) :- met(C,K,T).
 so_far(C,K,T+1) :- so_far(C,K,T), today(N), T < N.
 
@@ -17,6 +20,12 @@ runs(T,P) :- arises(_,_,_,P,T).
 runs(T,P) :- clock(_,_,P,T).
 ends(T,days(K),T+K) :- runs(T,days(K)).
 ends(T,weeks(K),T+7*K) :- runs(T,weeks(K)).
+ends(T,hours(K),T+(K+23)/24) :- runs(T,hours(K)).
+ends(T,business_days(K),D) :- worked(T,K,D,K).
+worked(T,K,T,0) :- runs(T,business_days(K)).
+worked(T,K,D+1,J+1) :- worked(T,K,D,J), J < K, D\7 < 5, not holiday(D+1).
+worked(T,K,D+1,J) :- worked(T,K,D,J), J < K, D\7 >= 5.
+worked(T,K,D+1,J) :- worked(T,K,D,J), J < K, holiday(D+1).
 ends(T,P,E) :- same_day(T,P,E,Last), E <= Last.
 ends(T,P,Last) :- same_day(T,P,E,Last), E > Last.
 
@@ -38,20 +47,21 @@ imposed(C,A) :- watch(C,A,_), imposes(D,A,_), D != C.
 timely(C,A,P,U) :- clock(C,A,P,T), in_time(A,P,T), next(A,T,U).
 omitted(C,A,P,E+1) :- clock(C,A,P,T), ends(T,P,E), not in_time(A,P,T), today(N), E < N.
 
-% Without a period of its own, an omission is a missed deadline. Where there is no deadline it is judged as of today.
+% Without a period of its own, an omission is a missed deadline. Where there is no deadline it lasts until the act.
 omitted(C,A,unlimited,E+1) :- watch(C,A,unlimited), missed(D,A,_,E), D != C.
-omitted(C,A,unlimited,N) :- clock(C,A,unlimited,T), today(N), not next(A,T,_), not has_deadline(C,A).
+omitted(C,A,unlimited,T) :- watch(C,A,unlimited), start(T), not has_deadline(C,A).
+lifted(C,B,T) :- omitted(C,A,unlimited,_), not has_deadline(C,A), happens(A,T), norm(C,_,B,_,_).
 has_deadline(C,A) :- watch(C,A,_), imposes(D,A,P), D != C, P != unlimited.
 
 % in_force(C,F,A,T,E): on day T the norm holds, and it will until day E. A duty ends once it is done.
 in_force(C,F,A,T,E) :- arises(C,F,A,P,T), ends(T,P,E).
 in_force(C,F,A,T,#sup) :- arises(C,F,A,unlimited,T).
-in_force(C,F,A,T+1,E) :- in_force(C,F,A,T,E), F != duty, T < E, today(N), T < N.
-in_force(C,duty,A,T+1,E) :- in_force(C,duty,A,T,E), not happens(A,T), T < E, today(N), T < N.
+in_force(C,F,A,T+1,E) :- in_force(C,F,A,T,E), F != duty, T < E, today(N), T < N, not gone(C,A,T+1).
+in_force(C,duty,A,T+1,E) :- in_force(C,duty,A,T,E), not happens(A,T), T < E, today(N), T < N, not gone(C,A,T+1).
 
-missed(C,A,T,E) :- arises(C,duty,A,P,T), ends(T,P,E), not in_time(A,P,T), today(N), E < N.
-open(C,A,T,E) :- arises(C,duty,A,P,T), ends(T,P,E), not in_time(A,P,T), today(N), N <= E.
-open(C,A,T,unlimited) :- arises(C,duty,A,unlimited,T), not next(A,T,_).
+missed(C,A,T,E) :- arises(C,duty,A,P,T), ends(T,P,E), not in_time(A,P,T), today(N), E < N, not gone(C,A,E).
+open(C,A,T,E) :- arises(C,duty,A,P,T), ends(T,P,E), not in_time(A,P,T), today(N), N <= E, not gone(C,A,N).
+open(C,A,T,unlimited) :- arises(C,duty,A,unlimited,T), not next(A,T,_), today(N), not gone(C,A,N).
 breach(C,A,T) :- in_force(C,ban,A,T,_), happens(A,T).
 
 % A ban that ends before a duty does still leaves time to do the act.

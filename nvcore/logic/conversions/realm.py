@@ -5,30 +5,42 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from nvcore.logic.calculus.notation import is_call, show
-from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants
+from nvcore.logic.calculus.terms import Constant, Term, conjoin, constants, is_opaque
 from nvcore.logic.conversions.formula import DISJUNCTION, Formula
-from nvcore.logic.norms.reading import NotConvertible, event, implication, is_normative, is_time, norms
+from nvcore.logic.norms.reading import NotConvertible, event, implication, is_normative, is_time, layers, norms
 from nvcore.logic.parsing.words import NUMBER_WORDS
 from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
 
-_DURATION = re.compile(r"(.+)_(second|minute|hour|day|week|month|year)s?")
+_SHAPE = "REALM needs one duty on one condition, each with a subject and an object"
+_DURATION = re.compile(r"(.+?)_(business_day|second|minute|hour|day|week|month|year)s?")
 
 
 def _as_realm_rule(form: Term) -> Term:
     """REALM says that one act must follow another, perhaps within a period."""
     norm, *others = norms(form)
-    acts = [event(act) for act in (*norm.conditions, norm.act)]
-    if others or norm.force != "duty" or [len(act.children) for act in acts] != [2, 2]:
-        raise NotConvertible("REALM needs one duty on one condition, each with a subject and an object")
+    if others or norm.force != "duty" or len(norm.conditions) != 1:
+        raise NotConvertible(_SHAPE)
     first, second = Constant("T1"), Constant("T2")
-    trigger, *response = (
-        Constant("do", (act.children[0], Constant(constants(act)[0].name), act.children[1], time))
-        for act, time in zip(acts, (first, second), strict=True)
-    )
-    if norm.period:
+    trigger, response = _as_action(norm.conditions[0], first), _as_action(norm.act, second)
+    if norm.period and norm.period.is_worded:
+        response.append(Constant("within", (second, Constant(norm.period.unit))))
+    elif norm.period:
         length = Constant(f"{norm.period.amount}_{norm.period.unit}")
         response.append(Constant("equals", (Constant("difference", (second, first)), length)))
-    return Constant("implies", (Constant("g", (trigger,)), Constant("f", (conjoin(response),))))
+    return Constant("implies", (Constant("g", (conjoin(trigger),)), Constant("f", (conjoin(response),))))
+
+
+def _as_action(act: Term, time: Term) -> list[Term]:
+    """The action, and whatever else is said of it. Words that were not analysed are something that occurs."""
+    core, wrappers = layers(event(act))
+    if type(core) is Constant and is_opaque(core.name):
+        core = Constant("occur", (Constant("unnamed"), core))
+    if type(core) is not Constant or len(core.children) not in (2, 3):
+        raise NotConvertible(_SHAPE)
+    subject, thing, *recipient = core.children
+    said = [Constant("to", (time, each)) for each in recipient]
+    said += [Constant(wrapper.name, (time, *wrapper.children[1:])) for wrapper in wrappers]
+    return [Constant("do", (subject, Constant(core.name), thing, time)), *said]
 
 
 def to_realm(form: Term, names: Mapping[str, str] | None = None) -> str:

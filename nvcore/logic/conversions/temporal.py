@@ -1,9 +1,9 @@
 """Forms as temporal obligations, in which the last argument of an event is its time."""
 
 from nvcore.logic.calculus.notation import is_call, is_comparison, show
-from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjuncts, constants
+from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjuncts, constants, is_opaque
 from nvcore.logic.conversions.formula import ATOM, CONJUNCTION, Formula, quantified, variables
-from nvcore.logic.norms.reading import NotConvertible, implication, is_normative, is_time
+from nvcore.logic.norms.reading import NotConvertible, alternatives, implication, is_normative, is_time
 
 
 def to_temporal(form: Term) -> str:
@@ -41,13 +41,19 @@ class _Timer:
             return f"∀{time}({condition}{order} → {self.statement(sides[1], time)})"
         if not (type(form) is Constant and form.name in ("obl", "perm") and len(form.children) == 1):
             raise NotConvertible(f"{show(form)} is neither obl(...) nor perm(...)")
-        negated = is_call(form.children[0], "not", 1)
+        return " ∧ ".join(self._norm(form.name, content, since or "T0") for content in conjuncts(form.children[0]))
+
+    def _norm(self, modality: str, content: Term, since: str) -> str:
+        negated = is_call(content, "not", 1)
         time = self._time()
-        act, limit = self._event(form.children[0].children[0] if negated else form.children[0], time, since or "T0")
-        window = " ∧ ".join([f"({time} > {since or 'T0'})", *limit])
-        if form.name == "obl" and not negated:
-            return f"∃{time}({window} ∧ obl({act}))"
-        return f"∀{time}({window} → {form.name}({'¬' * negated}{act}))"
+        events = [self._event(act, time, since) for act in alternatives(content.children[0] if negated else content)]
+        if any(limits != events[0][1] for _, limits in events):
+            raise NotConvertible("the acts that it joins by or have different deadlines")
+        window = " ∧ ".join([f"({time} > {since})", *events[0][1]])
+        if modality == "obl" and not negated:
+            return f"∃{time}({window} ∧ obl({' ∨ '.join(act for act, _ in events)}))"
+        each = " ∧ ".join(f"{modality}({'¬' * negated}{act})" for act, _ in events)
+        return f"∀{time}({window} → {each})"
 
     def _time(self) -> str:
         self._count += 1
@@ -56,7 +62,9 @@ class _Timer:
     def _event(self, term: Term, time: str, since: str) -> tuple[str, list[str]]:
         if is_call(term, "within", 2):
             act, limits = self._event(term.children[0], time, since)
-            return act, [*limits, f"({time} − {since} ≤ {self._formula(term.children[1])})"]
+            length = term.children[1]
+            elapsed = time if type(length) is Constant and is_opaque(length.name) else f"{time} − {since}"
+            return act, [*limits, f"({elapsed} ≤ {self._formula(length)})"]
         if type(term) is not Constant or implication(term) or term.name in ("not", "or", "obl", "perm"):
             raise NotConvertible(f"{show(term)} is not a single event")
         return self._formula(Constant(term.name, (*term.children, Constant(time)))), []

@@ -13,20 +13,22 @@ METHODS = ("supplied", "idiom", "inverse", "generalization", "template")  # no o
 SUPPLIED, IDIOM, INVERSE, GENERALIZATION, TEMPLATE = METHODS
 SUPPLIED_WEIGHT, LEARNED_WEIGHT = 0.1, 0.01
 
+Spans = frozenset[tuple[int, int]] | None  # the only runs of words that may form a phrase; None allows all
+
 _JAPANESE = "々-〇ぁ-ヿ㐀-鿿豈-﫿𠀀-𲎯"
 JAPANESE = re.compile(f"[{_JAPANESE}]")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_JAPANESE_SPACE = re.compile(f"(?<=[{_JAPANESE}、。]) | (?=[{_JAPANESE}、。])")
+INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+JAPANESE_SPACE = re.compile(f"(?<=[{_JAPANESE}、。]) | (?=[{_JAPANESE}、。])")
 
 
 def fold(text: str) -> str:
     """Width, letter case and invisible characters mean nothing to the grammar."""
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower().replace("’", "'")
+    return unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).lower().replace("’", "'")
 
 
 def phrase_key(tokens: Iterable[str]) -> str:
     """What a run of tokens is looked up by. Japanese has no spaces, so 保証 人 finds 保証人."""
-    return _JAPANESE_SPACE.sub("", " ".join(tokens))
+    return JAPANESE_SPACE.sub("", " ".join(tokens))
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Example:
     tokens: tuple[str, ...]
     form: Term
     line: int = 0
+    spans: Spans = None
 
 
 class Lexicon:
@@ -79,9 +82,10 @@ class Lexicon:
         self._longest = max(self._longest, len(entry.word))
         return True
 
-    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
-        """Other entries under the same overrides."""
-        return Lexicon(entries, [(word, c) for word, categories in self.overrides.items() for c in categories])
+    def with_entries(self, entries: Iterable[Entry], overrides: Iterable[tuple[str, Category]] = ()) -> "Lexicon":
+        """Other entries under the same overrides, and any more."""
+        own = [(word, category) for word, categories in self.overrides.items() for category in categories]
+        return Lexicon(entries, [*own, *overrides])
 
     def lookup(self, phrase: str) -> Sequence[Entry]:
         return self._by_phrase.get(phrase, ())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nvcore.logic.grammar.categories import SKIP
-from nvcore.logic.grammar.lexicon import Entry, Lexicon
+from nvcore.logic.grammar.lexicon import Entry, Example, Lexicon
 from nvcore.logic.grammar.rules import Grammar
 
 THRESHOLD = 0.6  # above a half, so that a tie between two readings is never settled by chance
@@ -17,6 +17,7 @@ class Model:
     weights: dict[str, float] = field(default_factory=dict)  # of rules, links and contexts; entries hold their own
     threshold: float = THRESHOLD  # a form less likely than this is withheld
     compounds: bool = False  # whether a run of English words may be guessed to be one name
+    pairs: list[Example] = field(default_factory=list)  # what it was taught, to see what later learning changes
 
 
 def context_features(tokens: Sequence[str], start: int, end: int, entry: Entry) -> tuple[str, ...]:

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from nvcore.errors import InputError
+from nvcore.logic.chunking.cues import Cues, has_chunks
 from nvcore.logic.grammar.lexicon import Entry, Example, Lexicon
 from nvcore.logic.grammar.links import starting_weights
 from nvcore.logic.grammar.model import Model
 from nvcore.logic.grammar.rules import Grammar
+from nvcore.logic.learning.blame import Blocked, blocked_by
+from nvcore.logic.learning.chunked import PairReader, actors, new_modals
 from nvcore.logic.learning.induction import Induction
-from nvcore.logic.learning.loop import Blocked, LearningLoop, Sentence, blocked_by
+from nvcore.logic.learning.loop import LearningLoop, Sentence
 from nvcore.logic.learning.weights import Progress, fit_weights
 from nvcore.logic.parsing.chart import TooComplex, uncovered
 from nvcore.logic.parsing.generalization import known_leaves
-from nvcore.logic.parsing.words import read_sentence
 
 Method = Literal["auto", "inverse", "templates"]
 
@@ -41,17 +43,25 @@ def learn(
     if not examples:
         raise InputError("there are no pairs to learn from")
     start = supplied if isinstance(supplied, Model) else Model(supplied)
+    if has_chunks(start.lexicon) and method != "templates":
+        start = replace(start, lexicon=start.lexicon.with_entries(start.lexicon, new_modals(examples, start)))
     sentences, blocked = [], []
+    reader = PairReader(start, chunks=method != "templates")
     for example in examples:
         try:
-            words = read_sentence(example.tokens, start.lexicon)
-            sentences.append(Sentence(replace(example, tokens=tuple(word.text for word in words)), words))
+            sentences.append(reader.sentence(example))
         except TooComplex as error:
             blocked.append(Blocked(example, (), str(error)))
     if method == "templates" or (method == "auto" and _needs_templates(sentences, start, progress)):
         model, failures = _by_templates(sentences, start, progress)
     else:
         model, failures = _by_inverse(sentences, start, progress)
+    underivable = {(failure.example.line, failure.example.form) for failure in blocked + failures}
+    derived = [example for example in examples if (example.line, example.form) not in underivable]
+    model.pairs = list({pair.tokens: pair for pair in (*start.pairs, *derived)}.values())
+    if has_chunks(model.lexicon):
+        for entry in actors(derived, Cues(model.lexicon)):
+            model.lexicon.add(entry)
     entries = [entry for entry in model.lexicon if entry not in start.lexicon]
     return Learned(model, entries, sorted(blocked + failures, key=lambda failure: failure.example.line))
 
@@ -61,7 +71,7 @@ def _needs_templates(sentences: Sequence[Sentence], start: Model, progress: Prog
 
     That it derives the pairs it learns from says little: Inverse-Lambda can give one word whatever is missing.
     """
-    if len(sentences) < TRIAL_PAIRS:
+    if len(sentences) < TRIAL_PAIRS or has_chunks(start.lexicon):
         return False
     sample = [sentences[n * len(sentences) // TRIAL_PAIRS] for n in range(TRIAL_PAIRS)]
     taught, held_out = [s for n, s in enumerate(sample) if n % 4], sample[::4]

@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nvcore.logic.calculus.inverse import Inverter
-from nvcore.logic.calculus.terms import IDENTITY, constants
+from nvcore.logic.calculus.notation import show
+from nvcore.logic.calculus.terms import IDENTITY, constants, is_opaque
 from nvcore.logic.grammar.categories import SKIP, Category
 from nvcore.logic.grammar.lexicon import INVERSE, LEARNED_WEIGHT, Entry, Example, Lexicon, phrase_key
 from nvcore.logic.grammar.rules import Grammar
+from nvcore.logic.learning.blame import Blocked, blame
 from nvcore.logic.learning.descent import Need, descend
+from nvcore.logic.learning.vetoes import veto
 from nvcore.logic.learning.weights import Progress
 from nvcore.logic.parsing.chart import Chart, Item, Leaf, Parser, TooComplex, uncovered
 from nvcore.logic.parsing.derivation import best_derivation
@@ -22,20 +25,6 @@ STEPS_PER_PAIR = 200_000  # of Inverse-Lambda; no one word gets more than a fift
 class Sentence(NamedTuple):
     example: Example
     words: list[Word]
-
-
-class Blocked(NamedTuple):
-    """A pair that could not be derived."""
-
-    example: Example
-    words: tuple[str, ...]  # those without a usable meaning
-    reason: str
-
-
-def blocked_by(example: Example, unknown: Iterable[str]) -> Blocked:
-    words = tuple(dict.fromkeys(unknown))
-    reason = f"no meaning for {', '.join(words)}" if words else "its words are known, but do not make this form"
-    return Blocked(example, words, reason)
 
 
 class LearningLoop:
@@ -68,9 +57,12 @@ class LearningLoop:
         """Whether the lexicon and Generalization suffice for a pair. It teaches nothing."""
         leaves = [*known_leaves(sentence.words, self.lexicon), *self._guesses(sentence)]
         try:
-            return self._parser.parse(len(sentence.words), leaves).reading_of(sentence.example.form) is not None
+            return self._chart(sentence, leaves).reading_of(sentence.example.form) is not None
         except TooComplex:
             return False
+
+    def _chart(self, sentence: Sentence, leaves: Sequence[Leaf]) -> Chart:
+        return self._parser.parse(len(sentence.words), leaves, spans=sentence.example.spans)
 
     def _guesses(self, sentence: Sentence) -> list[Leaf]:
         wanted = {constant.name for constant in constants(sentence.example.form)}
@@ -86,13 +78,11 @@ class LearningLoop:
             return earlier[1]
         unknown = uncovered(len(words), leaves)
         try:
-            if self._derive(sentence, leaves, self._holes(sentence, known, unknown, revise=revise)):
-                return None
-            unlisted = uncovered(len(words), known)
-            failure = blocked_by(example, [words[position].text for position in unknown or unlisted])
+            failure = self._derive(sentence, leaves, self._holes(sentence, known, unknown, revise=revise))
         except TooComplex as error:
             failure = Blocked(example, (), str(error))
-        self._failures[example, revise] = (keys, failure)
+        if failure:
+            self._failures[example, revise] = (keys, failure)
         return failure
 
     def _holes(
@@ -104,28 +94,34 @@ class LearningLoop:
         for start, end, phrase in self.lexicon.phrases([word.text for word in sentence.words]):
             listed = {entry.category for entry in self.lexicon.lookup(phrase)}
             is_open = start in unlisted or not listed.issuperset(self.lexicon.overrides.get(phrase, ()))
-            if (is_open or revise) and all(start <= position < end for position in unknown):
+            if (is_open or revise) and not is_opaque(phrase) and all(start <= position < end for position in unknown):
                 holes.append((start, end, phrase))
         return sorted(holes, key=lambda hole: hole[2] not in self.lexicon.overrides)
 
-    def _derive(self, sentence: Sentence, leaves: Sequence[Leaf], holes: Sequence[tuple[int, int, str]]) -> bool:
+    def _derive(
+        self, sentence: Sentence, leaves: Sequence[Leaf], holes: Sequence[tuple[int, int, str]]
+    ) -> Blocked | None:
         example, words = sentence
-        if not holes and uncovered(len(words), leaves):
-            return False
-        chart = self._parser.parse(len(words), leaves)
+        chart = self._chart(sentence, leaves)
         if reading := chart.reading_of(example.form):
             self._add(_entries([reading], example.tokens))
-            return True
-        solutions = list(self._solutions(sentence, chart, holes))
+            return None
+        solutions = sorted(self._solutions(sentence, chart, holes), key=lambda s: self._cost(s[0], s[1], example))
+        for entry, need, vetoed in solutions:
+            if not vetoed:
+                self._add([*_entries(need.beside, example.tokens), entry])
+                return None
+        failure = blame(example, words, leaves, chart, self.lexicon)
         if solutions:
-            solutions.sort(key=lambda solution: self._cost(solution[0], solution[1], example))
-            entry, need = solutions[0]
-            self._add([*_entries(need.beside, example.tokens), entry])
-        return bool(solutions)
+            entry, _, kind = solutions[0]
+            refusal = f'refused to give {kind} "{entry.word}" the meaning {show(entry.meaning)}'
+            return failure._replace(reason=f"{failure.reason}; {refusal}")
+        return failure
 
     def _solutions(
         self, sentence: Sentence, chart: Chart, holes: Sequence[tuple[int, int, str]]
-    ) -> Iterator[tuple[Entry, Need]]:
+    ) -> Iterator[tuple[Entry, Need, str | None]]:
+        """Each entry that would derive the pair, with its veto. An override says that the user means it."""
         example, words = sentence
         steps = self._steps
         for start, end, phrase in holes:
@@ -137,8 +133,13 @@ class LearningLoop:
                 needs = list(descend(chart, words, example.form, (start, end), categories, inverter))
                 steps -= budget - inverter.steps
                 word = " ".join(example.tokens[start:end])
-                yield from ((Entry(word, n.category, n.meaning, LEARNED_WEIGHT, INVERSE), n) for n in needs)
-                if needs:
+                entries = [Entry(word, need.category, need.meaning, LEARNED_WEIGHT, INVERSE) for need in needs]
+                is_meant = phrase in self.lexicon.overrides
+                vetoes = [
+                    None if is_meant else veto(entry, words, start, example.form, self.lexicon) for entry in entries
+                ]
+                yield from zip(entries, needs, vetoes, strict=True)
+                if None in vetoes:
                     break
 
     def _cost(self, entry: Entry, need: Need, example: Example) -> tuple[float, ...]:
@@ -161,7 +162,11 @@ class LearningLoop:
 
     def _add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            if entry.category is not SKIP and self.lexicon.add(entry := replace(entry, weight=LEARNED_WEIGHT)):
+            if (
+                entry.category is not SKIP
+                and not is_opaque(entry.word)
+                and self.lexicon.add(entry := replace(entry, weight=LEARNED_WEIGHT))
+            ):
                 self._generalizer.note(entry)
                 self._categories.add(entry.category)
 

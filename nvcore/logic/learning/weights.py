@@ -49,7 +49,7 @@ def fit_weights(
 def _gradient(parser: Parser, example: Example, leaves: Sequence[Leaf]) -> dict[str, float]:
     length = len(example.tokens)
     try:
-        chart = guided = parser.parse(length, leaves)
+        chart = guided = parser.parse(length, leaves, spans=example.spans)
         right = chart.reading_of(example.form)
         if right is not None and chart.probability(right) > SETTLED:
             return {}

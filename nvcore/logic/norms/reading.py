@@ -1,16 +1,28 @@
 """Reads a form as norms: who must, may or must not do what, on which condition, and by when."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from nvcore.errors import InputError
 from nvcore.logic.calculus.notation import is_call, is_comparison, show
-from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjoin, conjuncts, constants, subterms, transform
+from nvcore.logic.calculus.terms import (
+    Conjunction,
+    Constant,
+    Term,
+    conjoin,
+    conjuncts,
+    constants,
+    is_opaque,
+    subterms,
+    transform,
+)
 
-UNITS = ("days", "weeks", "months", "years")
+UNITS = ("hours", "days", "business_days", "weeks", "months", "years")
 MAX_AMOUNT = 100_000
 _URGENCIES = ("immediately", "promptly", "without_delay")  # deadlines without a length
+_WRAPPERS = {"within": 2, "by": 2, "qualified": 2, "only": 1} | dict.fromkeys(_URGENCIES, 1)
 
 Force = Literal["duty", "ban", "permission", "exemption"]
 
@@ -22,7 +34,20 @@ class NotConvertible(InputError):
 @dataclass(frozen=True)
 class Period:
     amount: int
-    unit: str
+    unit: str  # one of UNITS, or the opaque words of a deadline that has no length
+
+    @property
+    def is_worded(self) -> bool:
+        return is_opaque(self.unit)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A norm as the form has it."""
+
+    force: Force
+    acts: tuple[Term, ...]  # several if doing any one is enough
+    premises: tuple[Term, ...]  # the implications that it stands under
 
 
 @dataclass(frozen=True)
@@ -31,6 +56,7 @@ class Norm:
     act: Term
     period: Period | None
     conditions: tuple[Term, ...]
+    exceptions: frozenset[Term] = frozenset()  # the conditions that were written as exceptions
 
 
 def implication(term: Term) -> tuple[Term, Term] | None:
@@ -53,8 +79,12 @@ def is_normative(form: Term) -> bool:
 
 
 def norms(form: Term) -> list[Norm]:
+    return [_norm(statement) for statement in statements(form)]
+
+
+def statements(form: Term) -> list[Statement]:
     """Times are dropped from a form that has them, since a norm always runs from the day of its condition."""
-    return list(_norms(_untimed(form), ()))
+    return list(_statements(_untimed(form), ()))
 
 
 def _untimed(form: Term) -> Term:
@@ -67,7 +97,7 @@ def _untimed(form: Term) -> Term:
             if not (is_time(later) and is_time(sooner) and sooner.name in earlier and later.name not in earlier):
                 raise NotConvertible(f"{show(term)} does not say that a duty follows its condition")
         elif type(term) is Constant and term.children and is_time(term.children[-1]):
-            return Constant(term.name, term.children[:-1])
+            return term.with_children(term.children[:-1])
         elif type(term) is Conjunction and not all(map(is_comparison, term.children)):
             return conjoin(part for part in term.children if not is_comparison(part))
         return term
@@ -75,36 +105,74 @@ def _untimed(form: Term) -> Term:
     return transform(form, drop)
 
 
-def _norms(form: Term, conditions: tuple[Term, ...]) -> Iterator[Norm]:
+def _statements(form: Term, premises: tuple[Term, ...]) -> Iterator[Statement]:
     if type(form) is Conjunction:
         for part in form.children:
-            yield from _norms(part, conditions)
+            yield from _statements(part, premises)
     elif sides := implication(form):
-        yield from _norms(sides[1], (*conditions, sides[0]))
+        yield from _statements(sides[1], (*premises, form))
     elif is_call(form, "obl", 1) or is_call(form, "perm", 1):
+        forces: tuple[Force, Force] = ("duty", "ban") if is_call(form, "obl", 1) else ("permission", "exemption")
         for content in conjuncts(form.children[0]):
             negated = is_call(content, "not", 1)
-            act, period = timed(content.children[0] if negated else content)
-            forces: tuple[Force, Force] = ("duty", "ban") if is_call(form, "obl", 1) else ("permission", "exemption")
-            yield Norm(forces[negated], act, period, conditions)
+            acts = alternatives(content.children[0] if negated else content)
+            # A duty leaves the choice to its bearer; any other norm holds for each of the acts.
+            for chosen in [acts] if forces[negated] == "duty" else ([act] for act in acts):
+                yield Statement(forces[negated], tuple(chosen), premises)
     else:
         raise NotConvertible(f"{show(form)} is neither obl(...) nor perm(...)")
 
 
+def _norm(statement: Statement) -> Norm:
+    acts, periods = zip(*map(timed, statement.acts), strict=True)
+    if len(set(periods)) > 1:
+        raise NotConvertible("the acts between which it leaves a choice have different deadlines")
+    act = functools.reduce(lambda rest, first: Constant("or", (first, rest)), reversed(acts))
+    conditions = tuple(premise.children[0] for premise in statement.premises)
+    exceptions = frozenset(premise.children[0] for premise in statement.premises if is_exception(premise))
+    return Norm(statement.force, act, periods[0], conditions, exceptions)
+
+
+def alternatives(term: Term) -> list[Term]:
+    return [act for side in term.children for act in alternatives(side)] if is_call(term, "or", 2) else [term]
+
+
+def is_exception(premise: Term) -> bool:
+    """Whether one word, such as "unless", gave both the implication and its negation. Only a derived form can tell."""
+    condition = premise.children[0]
+    if type(premise) is not Constant or type(condition) is not Constant:
+        return False
+    return is_call(condition, "not", 1) and premise.origin is not None and condition.origin == premise.origin
+
+
+def layers(term: Term) -> tuple[Term, list[Constant]]:
+    """An act's verb with its arguments, and what is wrapped around it, from the outside in."""
+    wrappers = []
+    while type(term) is Constant and _WRAPPERS.get(term.name) == len(term.children):
+        wrappers.append(term)
+        term = term.children[0]
+    return term, wrappers
+
+
 def timed(term: Term) -> tuple[Term, Period | None]:
-    """An event, and the period within which it falls if the term gives one."""
-    if any(is_call(term, urgency, 1) for urgency in _URGENCIES):
-        return timed(term.children[0])
-    if not is_call(term, "within", 2):
-        return event(term), None
-    act, length = term.children
+    """An event with its qualifiers, and the period within which it falls if the term gives one."""
+    act, wrappers = layers(term)
+    act, periods = event(act), [_period(wrapper.children[1]) for wrapper in wrappers if wrapper.name == "within"]
+    if len(periods) > 1:
+        raise NotConvertible(f"{show(term)} has two deadlines")
+    for wrapper in reversed(wrappers):
+        if wrapper.name not in ("within", *_URGENCIES):
+            act = wrapper.with_children((act, *wrapper.children[1:]))
+    return event(act), periods[0] if periods else None
+
+
+def _period(length: Term) -> Period:
+    if type(length) is Constant and is_opaque(length.name):
+        return Period(0, length.name)
     if type(length) is Constant and length.name in UNITS and len(length.children) == 1:
         amount = show(length.children[0])
         if amount.isdecimal() and len(amount) < 10 and int(amount) <= MAX_AMOUNT:
-            act, inner = timed(act)
-            if inner is None:
-                return act, Period(int(amount), length.name)
-            raise NotConvertible(f"{show(term)} has two deadlines")
+            return Period(int(amount), length.name)
     raise NotConvertible(f"the period {show(length)} is not a whole number of {', '.join(UNITS[:-1])} or {UNITS[-1]}")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from nvcore.errors import InputError
 from nvcore.logic.calculus.terms import IDENTITY, Application, Lambda, Term, subterms
 from nvcore.logic.grammar.categories import SKIP, Category, S
-from nvcore.logic.grammar.lexicon import Entry
+from nvcore.logic.grammar.lexicon import Entry, Spans
 from nvcore.logic.grammar.links import LinkFeatures
 from nvcore.logic.grammar.rules import Grammar, Rule
 
@@ -108,14 +108,14 @@ class Parser:
         weight = self.weights.get
         return sum([weight(feature, 0.0) for feature in features])
 
-    def parse(self, length: int, leaves: Iterable[Leaf], goal: Goal | None = None) -> "Chart":
-        return Chart(self, length, leaves, goal)
+    def parse(self, length: int, leaves: Iterable[Leaf], goal: Goal | None = None, spans: Spans = None) -> "Chart":
+        return Chart(self, length, leaves, goal, spans)
 
 
 class Chart:
     """`readings` holds one item for each form of the whole sentence, the likeliest first."""
 
-    def __init__(self, parser: Parser, length: int, leaves: Iterable[Leaf], goal: Goal | None) -> None:
+    def __init__(self, parser: Parser, length: int, leaves: Iterable[Leaf], goal: Goal | None, spans: Spans) -> None:
         self._parser, self._goal = parser, goal
         self._work = 0
         self._items: list[Item] = []  # children before parents
@@ -127,7 +127,10 @@ class Chart:
         self._place(leaves, length)
         for width in range(1, length + 1):
             for start in range(length - width + 1):
-                self._fill(start, start + width)
+                if spans is None or (start, start + width) in spans:
+                    self._fill(start, start + width)
+                else:
+                    self.cells[start, start + width] = {}
         self.readings = self._read(length)
 
     def _place(self, leaves: Iterable[Leaf], length: int) -> None:

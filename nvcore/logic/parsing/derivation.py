@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nvcore.logic.calculus.terms import Term
+from nvcore.logic.calculus.terms import Term, with_origin
 from nvcore.logic.grammar.categories import SKIP, Category
 from nvcore.logic.grammar.lexicon import Entry, phrase_key
 from nvcore.logic.parsing.chart import Item, Leaf
@@ -26,7 +26,7 @@ class Derivation:
 
 
 def best_derivation(item: Item, tokens: Sequence[str]) -> Derivation:
-    """Meanings are reduced afresh, so that conjuncts come in the order of this derivation."""
+    """Meanings are reduced afresh, so that conjuncts come in this derivation's order and constants have origins."""
     (derivation,) = _derive(item, tokens)
     return derivation
 
@@ -37,7 +37,8 @@ def _derive(item: Item, tokens: Sequence[str]) -> list[Derivation]:
     parts = [part for child in children for part in _derive(child, tokens)]
     if isinstance(source, Leaf):
         entry = source.entry
-        parts.insert(0, Derivation(phrase_key(tokens[source.start : source.end]), entry.category, entry.meaning, entry))
+        own = with_origin(entry.meaning, range(source.start, source.end))
+        parts.insert(0, Derivation(phrase_key(tokens[source.start : source.end]), entry.category, own, entry))
         if entry.category is SKIP:
             return parts
     kept = [part for part in parts if part.category is not SKIP]

@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nvcore.logic.calculus.terms import IDENTITY, Constant, Term, rename
 from nvcore.logic.grammar.categories import SKIP, Category
@@ -20,7 +20,7 @@ MAX_COMPOUND = 8
 
 _OWN = "\0"  # stands for the word's own constant
 _NOMINAL = (Kind.NOUN, Kind.ADVERBIAL, Kind.SUFFIX)
-_LIGHT_VERBS = ("する", "できる", "出来る")  # a Japanese noun is a verb only before one of these
+LIGHT_VERBS = ("する", "す", "できる", "出来る")  # a Japanese noun is a verb only before one of these
 _PARTICIPLE = re.compile(r".{2,}(ed|en|id)")
 
 
@@ -80,9 +80,10 @@ class Generalizer:
             tokens = [word.text for word in words[start:end]]
             phrase, kind = phrase_key(tokens), _kind(word)
             allowed = self._lexicon.overrides.get(phrase)
-            if allowed is None and (kind is Kind.FUNCTION or phrase in self._fixed):
+            is_fixed = phrase in self._fixed and not word.is_main_verb
+            if allowed is None and (kind in (Kind.FUNCTION, Kind.OPAQUE) or is_fixed):
                 continue
-            is_verbal = end < len(words) and words[end].lemma in _LIGHT_VERBS
+            is_verbal = end < len(words) and words[end].lemma in LIGHT_VERBS
             is_plain_noun = kind is Kind.NOUN and not (is_verbal or either_name or allowed)
             known = {entry.category for entry in self._lexicon.lookup(phrase)}
             for pattern in self._patterns.values():
@@ -155,6 +156,8 @@ def known_leaves(words: Sequence[Word], lexicon: Lexicon) -> Iterator[Leaf]:
     """The lexicon's entries for a sentence, and its punctuation as words that may be skipped."""
     for start, end, phrase in lexicon.phrases([word.text for word in words]):
         for entry in lexicon.lookup(phrase):
+            if words[start].kind is Kind.OPAQUE:
+                entry = replace(entry, meaning=rename(entry.meaning, {phrase: words[start].lemma}))
             yield Leaf(start, end, entry, entry.weight)
     for position, word in enumerate(words):
         if is_optional(words, position):

@@ -25,6 +25,7 @@ class Kind(enum.Enum):
     PREFIX = enum.auto()
     SUFFIX = enum.auto()
     ADVERBIAL = enum.auto()  # a noun such as 毎月, which can end a compound but otherwise stands alone
+    OPAQUE = enum.auto()  # a chunk: its text is a placeholder such as {name}, and its lemma the constant
     FUNCTION = enum.auto()  # never given a meaning by guessing
 
 
@@ -32,6 +33,7 @@ class Word(NamedTuple):
     text: str
     lemma: str
     kind: Kind
+    is_main_verb: bool = False  # then it is an act, whatever else the lexicon has it as
 
 
 _CLOSED_CLASS = """
@@ -61,6 +63,7 @@ NUMBER_WORDS = {word: number for number, word in enumerate(_UNITS.split())} | {
     for number, unit in enumerate(_UNITS.split()[:10])
 }
 _NUMBER = re.compile(r"(\d{1,3}(,\d{3})+|\d+)(\.\d+)?")
+_PERIOD = re.compile("([一二三四五六七八九十百]+)([日月年]|週間)")
 _PIECE = re.compile(r'[,;:!?()"“”]|\.(?!\w)|(?:\d,(?=\d{3})|\.(?=\w)|[^,;:!?()"“”.])+')
 _tokenizers = threading.local()
 
@@ -71,9 +74,8 @@ def read_sentence(sentence: str | Sequence[str], lexicon: Lexicon) -> list[Word]
     What stands between spaces stays whole if the lexicon has it, or if it holds no particle or punctuation.
     """
     text = sentence if isinstance(sentence, str) else " ".join(sentence)
-    if len(text) > MAX_CHARACTERS or len(text := fold(text)) > MAX_CHARACTERS:
-        raise TooComplex(f"the sentence has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
-    chunks = text.split()
+    check_characters(text)
+    chunks = fold(text).split()
     if JAPANESE.search("".join(chunks)):
         words = list(_japanese(chunks, lexicon))
     else:
@@ -81,6 +83,11 @@ def read_sentence(sentence: str | Sequence[str], lexicon: Lexicon) -> list[Word]
         words = _without_repeated_numbers([_english(piece) for piece in pieces])
     check_length([word.text for word in words])
     return [_in_context(words, position) for position in range(len(words))]
+
+
+def check_characters(text: str) -> None:
+    if len(text) > MAX_CHARACTERS or len(text := fold(text)) > MAX_CHARACTERS:
+        raise TooComplex(f"the sentence has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
 
 
 def _in_context(words: Sequence[Word], position: int) -> Word:
@@ -108,7 +115,7 @@ def analyses(word: str) -> tuple[Word, ...]:
         return (Word("_".join(word.split()), "_".join([*word.split()[:-1], parts[-1].lemma]), kind),)
     text = phrase_key([word])
     found = [
-        _joined(text, [morpheme for morpheme in _analyze(text + ending) if morpheme.begin() < len(text)], len(text))
+        _joined(text, [morpheme for morpheme in analyze(text + ending) if morpheme.begin() < len(text)], len(text))
         for ending in ("", "ない", "た", "ます")
     ]
     return tuple(dict.fromkeys(found))
@@ -140,7 +147,7 @@ def _without_repeated_numbers(words: list[Word]) -> list[Word]:
     return kept
 
 
-def _analyze(text: str) -> list["Morpheme"]:
+def analyze(text: str) -> list["Morpheme"]:
     if not hasattr(_tokenizers, "sudachi"):
         from sudachipy import Dictionary
 
@@ -152,22 +159,29 @@ def _analyze(text: str) -> list["Morpheme"]:
 def _japanese(chunks: Sequence[str], lexicon: Lexicon) -> Iterator[Word]:
     """The whole sentence is analyzed at once, since a lemma depends on what follows."""
     text = phrase_key(chunks)
-    morphemes = _analyze(text)
+    morphemes = analyze(text)
     end = 0
     for chunk in chunks:
         start = text.index(chunk, end)
         end = start + len(chunk)
         inside = [morpheme for morpheme in morphemes if morpheme.begin() < end and morpheme.end() > start]
         if not inside or (inside[0].begin(), inside[-1].end()) != (start, end):
-            inside, end_inside = _analyze(chunk), len(chunk)
+            inside, end_inside = analyze(chunk), len(chunk)
         else:
             end_inside = end
-        parts = [_word(morpheme) for morpheme in inside if morpheme.surface()]
+        parts = [word for morpheme in inside if morpheme.surface() for word in _split_period(_word(morpheme))]
         is_one_word = parts[0].kind is not Kind.NUMBER and all(part.kind is not Kind.FUNCTION for part in parts)
-        if lexicon.knows(chunk) or is_one_word:
+        if lexicon.knows(chunk) or (is_one_word and len(chunks) > 1):
             yield _joined(chunk, inside, end_inside)
         else:
             yield from parts
+
+
+def _split_period(word: Word) -> list[Word]:
+    """The dictionary has 百日, 十日 and 一月 as single nouns."""
+    if match := _PERIOD.fullmatch(word.text):
+        return [*map(_word, analyze(match[1])), Word(match[2], match[2], Kind.SUFFIX)]
+    return [word]
 
 
 def _joined(text: str, morphemes: Iterable["Morpheme"], end: int) -> Word:

@@ -1,5 +1,6 @@
 """A model as text: a version line, settings, and tab-separated sections that can be read and edited."""
 
+import codecs
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from nvcore.errors import StorageError
 from nvcore.logic.calculus.notation import show
 from nvcore.logic.grammar.categories import Category
-from nvcore.logic.grammar.lexicon import Entry, Lexicon
+from nvcore.logic.grammar.lexicon import Entry, Example, Lexicon
 from nvcore.logic.grammar.model import Model
 from nvcore.logic.grammar.rules import Grammar
 from nvcore.logic.storage.starters import locate
@@ -16,14 +17,16 @@ from nvcore.logic.storage.tables import (
     Row,
     in_columns,
     parse_entry,
+    parse_example,
     parse_override,
     parse_rows,
     read_rows,
 )
 
-FORMAT, VERSION = "nvstream logic model", "1"
+FORMAT = "nvstream logic model"
+VERSIONS = ("1", "2")  # 2 added [pairs]
 
-_SECTIONS = ("[entries]", "[syntax]", "[weights]", "[end]")
+_SECTIONS = ("[entries]", "[syntax]", "[weights]", "[pairs]", "[end]")
 _CHOICES = {"grammar": ("strict", "relaxed"), "compounds": ("no", "yes")}
 
 
@@ -46,7 +49,7 @@ def _quoted(cell: str) -> str:
 
 
 def _rows(model: Model) -> Iterator[Sequence[str]]:
-    yield FORMAT, VERSION
+    yield FORMAT, VERSIONS[-1]
     yield "grammar", "relaxed" if model.grammar.relaxed else "strict"
     yield "threshold", str(model.threshold)
     yield "compounds", "yes" if model.compounds else "no"
@@ -60,6 +63,8 @@ def _rows(model: Model) -> Iterator[Sequence[str]]:
         yield from ((word, category.text) for category in categories)
     yield ("[weights]",)
     yield from ((feature, f"{weight:.4f}") for feature, weight in sorted(model.weights.items()))
+    yield ("[pairs]",)
+    yield from ((" ".join(pair.tokens), show(pair.form)) for pair in model.pairs)
     yield ("[end]",)
 
 
@@ -76,6 +81,7 @@ def load_lexicons(
 ) -> Model:
     """What learning starts from: lexicon tables, and the entries of models or starter grammars."""
     entries: list[Entry] = []
+    pairs: list[Example] = []
     syntax, compounds = list(overrides), False
     for source in sources:
         path = locate(source)
@@ -84,17 +90,18 @@ def load_lexicons(
             model = _model(rows)
             entries += model.lexicon
             syntax += [(word, c) for word, categories in model.lexicon.overrides.items() for c in categories]
+            pairs += model.pairs
             compounds |= model.compounds
         else:
             entries += parse_rows(in_columns(rows, *ENTRY_COLUMNS), parse_entry)
-    return Model(Lexicon(entries, syntax), compounds=compounds)
+    return Model(Lexicon(entries, syntax), compounds=compounds, pairs=pairs)
 
 
 def is_model_file(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as stream:
-        return stream.read(len(FORMAT)) == FORMAT.encode()
+        return stream.read(len(FORMAT) + 3).removeprefix(codecs.BOM_UTF8).startswith(FORMAT.encode())
 
 
 def _is_model(rows: Sequence[Row]) -> bool:
@@ -103,9 +110,10 @@ def _is_model(rows: Sequence[Row]) -> bool:
 
 def _model(rows: Sequence[Row]) -> Model:
     source = rows[0].source
-    if list(rows[0].cells[1:]) != [VERSION]:
-        found = " ".join(rows[0].cells[1:]) or "no"
-        raise StorageError(f"{source} has format {found}, and this release reads format {VERSION}; upgrade nvstream")
+    if (found := " ".join(rows[0].cells[1:]) or "no") not in VERSIONS:
+        raise StorageError(
+            f"{source} has format {found}, and this release reads up to {VERSIONS[-1]}; upgrade nvstream"
+        )
     if list(rows[-1].cells) != ["[end]"]:
         raise StorageError(f"{source} does not finish with [end], so it may be cut short; learn it again")
     sections: dict[str, list[Row]] = {name: [] for name in ("", *_SECTIONS)}
@@ -122,6 +130,7 @@ def _model(rows: Sequence[Row]) -> Model:
         dict(parse_rows(sections["[weights]"], _weight)),
         float(settings.get("threshold", Model.threshold)),
         settings.get("compounds") == "yes",
+        parse_rows(sections["[pairs]"], parse_example),
     )
 
 

@@ -166,12 +166,13 @@ def parse_override(row: Row) -> tuple[str, Category]:
     return row.word(0), row.category(1)
 
 
-def read_examples(path: Path | str, encoding: str = "utf-8") -> list[Example]:
-    def parse(row: Row) -> Example:
-        row.require("a sentence", "its form")
-        return Example(tuple(row.cells[0].split()), row.term(1), row.line)
+def parse_example(row: Row) -> Example:
+    row.require("a sentence", "its form")
+    return Example(tuple(row.cells[0].split()), row.term(1), row.line)
 
-    return parse_rows(in_columns(read_rows(path, encoding), "sentence", "form"), parse)
+
+def read_examples(path: Path | str, encoding: str = "utf-8") -> list[Example]:
+    return parse_rows(in_columns(read_rows(path, encoding), "sentence", "form"), parse_example)
 
 
 def read_overrides(path: Path | str, encoding: str = "utf-8") -> list[tuple[str, Category]]:

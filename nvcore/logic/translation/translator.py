@@ -1,17 +1,24 @@
 """Translates a sentence with a model, or says why it will not."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from nvcore.logic.calculus.notation import show
-from nvcore.logic.calculus.terms import Term
-from nvcore.logic.grammar.lexicon import Entry
+from nvcore.logic.calculus.terms import Term, opaque_parts
+from nvcore.logic.chunking.actors import can_act
+from nvcore.logic.chunking.cues import has_chunks
+from nvcore.logic.chunking.outline import Abstention, NoNorm, Unfamiliar
+from nvcore.logic.chunking.passage import Passage, Span
+from nvcore.logic.chunking.skeleton import Chunker, Place, Skeleton, takes_verb_for_name
+from nvcore.logic.grammar.lexicon import GENERALIZATION, INVERSE, Entry
 from nvcore.logic.grammar.links import misplaced_name
-from nvcore.logic.grammar.model import Model, context_features
-from nvcore.logic.parsing.chart import Leaf, Parser, TooComplex, uncovered
+from nvcore.logic.grammar.model import Model
+from nvcore.logic.parsing.chart import TooComplex, uncovered
 from nvcore.logic.parsing.derivation import Derivation, best_derivation
-from nvcore.logic.parsing.generalization import Generalizer, known_leaves
-from nvcore.logic.parsing.words import Word, read_sentence
+from nvcore.logic.parsing.phrases import PhraseParser
+from nvcore.logic.parsing.words import Word, check_characters, read_sentence
+from nvcore.logic.translation.frames import Frame, frames
 
 
 @dataclass(frozen=True)
@@ -23,50 +30,92 @@ class Translation:
     probability: float = 0.0
     derivation: Derivation | None = None
     guessed: tuple[Entry, ...] = ()  # entries that Generalization made for this sentence
+    frames: tuple[Frame, ...] = ()
+    states_no_norm: bool = False  # whether there is no form because the sentence only defines or describes
+
+    @property
+    def is_partial(self) -> bool:
+        return self.form is not None and bool(opaque_parts(self.form))
+
+    def taught(self) -> set[str]:
+        entries = self.derivation.entries() if self.derivation else ()
+        return {entry.key for entry in entries if entry.method == INVERSE}
 
 
 class Translator:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._parser = Parser(model.grammar, model.weights)
-        self._generalizer = Generalizer(model.lexicon, compounds=model.compounds)
+        self._parser = PhraseParser(model)
+        self.chunker = Chunker(self._parser) if has_chunks(model.lexicon) and not model.grammar.relaxed else None
+        self._is_taught = any(entry.method == INVERSE for entry in model.lexicon)
 
-    def translate(self, sentence: str | Sequence[str]) -> Translation:
-        """The sentence is raw text or a list of tokens."""
+    def translate(self, sentence: str | Sequence[str], provisos: Sequence[str] = ()) -> Translation:
+        """The sentence is raw text or a list of tokens. A grammar with chunks makes exceptions of its provisos."""
+        text = sentence if isinstance(sentence, str) else " ".join(sentence)
         try:
-            return self._translate(read_sentence(sentence, self.model.lexicon))
+            for part in (text, *provisos):
+                check_characters(part)
+            return self._by_skeleton(self.chunker, text, provisos) if self.chunker else self._by_words(text)
         except TooComplex as error:
             return Translation(reason=str(error))
 
-    def _translate(self, words: list[Word]) -> Translation:
-        if not words:
+    def _by_skeleton(self, chunker: Chunker, text: str, provisos: Sequence[str]) -> Translation:
+        """Word by word is for what the chunker does not know: a sentence of another shape, or a taught construction."""
+        passage = Passage("".join((text, *provisos)))
+        edges = map(passage.position, itertools.accumulate(map(len, (text, *provisos)), initial=0))
+        sentence, *exceptions = itertools.starmap(Span, itertools.pairwise(edges))
+        is_unfamiliar = False
+        try:
+            outlined = self._parse(chunker.skeleton(passage, sentence, exceptions), passage)
+        except Abstention as why:
+            outlined = Translation(reason=str(why), states_no_norm=isinstance(why, NoNorm))
+            is_unfamiliar = isinstance(why, Unfamiliar)
+        is_complete = outlined.form is not None and not outlined.is_partial
+        if is_complete or provisos or not (is_unfamiliar or self._is_taught):
+            return outlined
+        try:
+            plain = self._by_words(text)
+        except TooComplex:
+            return outlined
+        if plain.derivation is None or takes_verb_for_name(plain.derivation):
+            return outlined
+        if any(frame.bearer and can_act(frame.bearer, chunker.cues.actors) is False for frame in plain.frames):
+            return outlined
+        return plain if is_unfamiliar or plain.taught() - outlined.taught() else outlined
+
+    def _by_words(self, text: str) -> Translation:
+        words, passage = read_sentence(text, self.model.lexicon), Passage(text)
+        return self._parse(Skeleton(words, list(_places(words, passage))), passage)
+
+    def _parse(self, skeleton: Skeleton, passage: Passage) -> Translation:
+        if not (words := skeleton.words):
             return Translation(reason="the sentence is empty")
-        tokens = [word.text for word in words]
-        known = list(known_leaves(words, self.model.lexicon))
-        guesses = self._guesses(words)
-        leaves = known + guesses
+        tokens, leaves = [word.text for word in words], self._parser.leaves(words)
         if unknown := uncovered(len(words), leaves):
             return Translation(reason=f"no meaning for {', '.join(dict.fromkeys(tokens[p] for p in unknown))}")
-        if self.model.grammar.relaxed:
-            leaves = [replace(x, features=context_features(tokens, x.start, x.end, x.entry)) for x in leaves]
-        chart = self._parser.parse(len(words), leaves)
+        chart = self._parser.chart(len(words), leaves, skeleton.spans)
         if not chart.readings:
             return Translation(reason="the words do not combine into a sentence")
         best, *others = chart.readings
         probability = chart.probability(best)
         derivation = best_derivation(best, tokens)
+        form = derivation.meaning
         if probability < self.model.threshold:
-            reason = f"ambiguous: {show(derivation.meaning)} (probability {probability:.2f}) or "
+            reason = f"ambiguous: {show(form)} (probability {probability:.2f}) or "
             return Translation(reason=reason + show(best_derivation(others[0], tokens).meaning))
         # A relaxed grammar puts a name somewhere even when it knows no place for it.
         if self.model.grammar.relaxed and (doubt := misplaced_name(best.meaning, self.model.weights)):
             return Translation(reason=doubt)
-        made = {leaf.entry.key for leaf in guesses}
-        guessed = tuple(dict.fromkeys(entry for entry in derivation.entries() if entry.key in made))
         if not any(entry in self.model.lexicon for entry in derivation.entries()):
             return Translation(reason="none of the words is known")
-        return Translation(derivation.meaning, "", probability, derivation, guessed)
+        made = (entry for entry in derivation.entries() if entry.method == GENERALIZATION)
+        guessed = tuple(dict.fromkeys(entry for entry in made if entry not in self.model.lexicon))
+        return Translation(form, "", probability, derivation, guessed, frames(form, passage, skeleton.places))
 
-    def _guesses(self, words: list[Word]) -> list[Leaf]:
-        generalizer = self._generalizer
-        return list(generalizer.cautious_guesses(words) if self.model.grammar.relaxed else generalizer.guesses(words))
+
+def _places(words: Sequence[Word], passage: Passage) -> Iterator[Place | None]:
+    text, position = "".join(char.lower()[0] for char in passage.text), 0
+    for word in words:
+        start = text.find(word.text, position)
+        position = position if start < 0 else start + len(word.text)
+        yield None if start < 0 else Place(Span(start, position))

@@ -16,18 +16,19 @@ from streams.cli.logic.flags import MODEL, counted
 from streams.cli.options import EXISTING_FILE, setting
 
 if TYPE_CHECKING:
-    from nvcore.logic.compliance.checker import Clause, Finding
+    from nvcore.logic.compliance import Clause, Finding
 
 _KINDS = {
     "missed": ("missed deadline", "missed deadlines"),
     "breach": ("breach", "breaches"),
     "conflict": ("conflict", "conflicts"),
+    "judgement": ("needs a person's judgement", "need a person's judgement"),
     "open": ("open duty", "open duties"),
 }
 
 
 def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
-    from nvcore.logic.compliance.checker import parse_date
+    from nvcore.logic.compliance import parse_date
 
     try:
         return None if text is None else parse_date(text)
@@ -41,6 +42,8 @@ def _date(_context: click.Context, _option: click.Parameter, text: str | None) -
 @setting("--grammar", type=MODEL, help="CLAUSES holds sentences: translate them with this model or starter grammar.")
 @setting("--start", metavar="DATE", callback=_date, help="When the clauses begin to hold. Default: the first event.")
 @setting("--today", metavar="DATE", callback=_date, help="The day to judge on. Default: the last event.")
+@setting("--holidays", metavar="FILE|CODE", help="Days that are no business days: a file of dates, or JP, US-CA, ...")
+@setting("--fail-on-findings", is_flag=True, help="Exit with 1 on any finding other than an open duty.")
 @setting("--json", "as_json", is_flag=True, help="Print the findings as JSON Lines.")
 @encoding_option
 def command(
@@ -49,16 +52,18 @@ def command(
     grammar: str | None,
     start: date | None,
     today: date | None,
+    holidays: str | None,
+    fail_on_findings: bool,
     as_json: bool,
     encoding: str,
 ) -> None:
-    """Report missed deadlines, breaches and conflicts. Needs the extra nvstream[solver].
+    """Report missed deadlines, breaches and conflicts.
 
     CLAUSES has a form a line, as `translate` prints them, or a sentence, a tab and its form. EVENTS has a date,
     a tab and an event such as pay(buyer,price). The status is 1 if a clause could not be checked.
     """
     from nvcore.logic.calculus.notation import show
-    from nvcore.logic.compliance.checker import check, mentioned, read_events, why_uncheckable
+    from nvcore.logic.compliance import check, read_events, read_holidays, unmentioned, why_uncheckable
 
     refusals, usable = Refusals(), []
     read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding)
@@ -74,37 +79,47 @@ def command(
         click.echo(f"{events} has no events", err=True)
     days = [day for day in (start, today, *(event.day for event in log)) if day] or [date.today()]
     start, today = start or min(days), today or max(days)
-    findings, acts = check(usable, log, start, today), mentioned(usable)
-    for act, event in {event.act: event for event in reversed(log) if event.act not in acts}.items():
+    findings = check(usable, log, start, today, read_holidays(holidays, encoding) if holidays else ())
+    if not holidays and any("business_days(" in show(clause.form) for clause in usable):
+        click.echo("Business days are Monday to Friday; name the holidays with --holidays", err=True)
+    for act, event in {event.act: event for event in reversed(unmentioned(usable, log))}.items():
         click.echo(f"{events}:{event.line}: no clause mentions {show(act)}", err=True)
     if outside := sum(not start <= event.day <= today for event in log):
         click.echo(f"Left out {counted(outside, 'event')} before {start} or after {today}", err=True)
     for finding in findings:
         click.echo(_as_json(finding) if as_json else _as_text(finding, source_name(clauses)))
     kinds: Counter[str] = Counter(finding.kind for finding in findings)
-    totals = ", ".join(counted(kinds[kind], *names) for kind, names in _KINDS.items())
+    totals = ", ".join(
+        counted(kinds[kind], *names) for kind, names in _KINDS.items() if kinds[kind] or kind != "judgement"
+    )
     click.echo(f"Checked {counted(len(usable), 'clause')} from {start} to {today}: {totals}", err=as_json)
     if refusals.count:
         raise InputError(f"{counted(refusals.count, 'clause')} could not be checked")
+    if fail_on_findings and kinds.total() > kinds["open"]:
+        click.get_current_context().exit(1)
 
 
 def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> Iterator["Clause"]:
-    from nvcore.logic.compliance.checker import Clause
+    from nvcore.logic.compliance import Clause
     from nvcore.logic.storage.models import load_model
-    from nvcore.logic.translation.translator import Translator
+    from nvcore.logic.translation import Translator, is_layout, translate_document
 
     translator = Translator(load_model(grammar))
-    for number, line in read_text([path], encoding, refusals):
-        if line.strip():
-            translation = translator.translate(line)
-            if translation.form is None:
-                refusals(f"{source_name(path)}:{number}: not translated: {translation.reason}")
-            else:
-                yield Clause(number, " ".join(line.split()), translation.form)
+    for sentence, translation in translate_document(translator, read_text([path], encoding, refusals)):
+        if translation.form is not None:
+            yield Clause(
+                sentence.line, " ".join(" ".join((sentence.text, *sentence.provisos)).split()), translation.form
+            )
+        elif is_layout(sentence, translation):
+            continue
+        elif translation.states_no_norm:
+            click.echo(f"{source_name(path)}:{sentence.line}: nothing to check: {translation.reason}", err=True)
+        else:
+            refusals(f"{source_name(path)}:{sentence.line}: not translated: {translation.reason}")
 
 
 def _forms(path: Path, encoding: str) -> list["Clause"]:
-    from nvcore.logic.compliance.checker import Clause
+    from nvcore.logic.compliance import Clause
     from nvcore.logic.grammar.lexicon import fold
     from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
 
@@ -126,6 +141,7 @@ def _as_text(finding: "Finding", source: str) -> str:
     from nvcore.logic.calculus.notation import show
 
     lines = [f"{finding.day}  {_KINDS[finding.kind][0].capitalize()}: {show(finding.act)}: {finding.detail}"]
+    lines += [f"    {doubt}" for doubt in finding.depends_on]
     return "\n".join(lines + [f"    {source}:{clause.line}: {clause.text}" for clause in finding.clauses])
 
 
@@ -134,4 +150,4 @@ def _as_json(finding: "Finding") -> str:
 
     clauses = [{"line": clause.line, "text": clause.text, "form": show(clause.form)} for clause in finding.clauses]
     fields = {"kind": finding.kind, "date": str(finding.day), "act": show(finding.act), "detail": finding.detail}
-    return json.dumps(fields | {"clauses": clauses}, ensure_ascii=False)
+    return json.dumps(fields | {"depends_on": finding.depends_on, "clauses": clauses}, ensure_ascii=False)

@@ -1,6 +1,6 @@
 """`nvstream logic translate`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,42 +52,51 @@ def converter(language: str, realm_names: Path | None, encoding: str = "utf-8") 
 @click.argument("model", type=MODEL)
 @click.argument("file", type=INPUT_FILE, default="-")
 @conversion_options
+@setting("--frames", is_flag=True, help="Print a line of JSON for each sentence, with the parts of each norm.")
+@setting(
+    "--table", is_flag=True, help="Read a whole contract, and print who must do what, when, and on which condition."
+)
 @setting("--derivation", is_flag=True, help="Draw each derivation on standard error.")
 @encoding_option
-def command(model: str, file: Path, language: str, realm_names: Path | None, derivation: bool, encoding: str) -> None:
-    """Translate sentences, one on each line.
+def command(
+    model: str,
+    file: Path,
+    language: str,
+    realm_names: Path | None,
+    frames: bool,
+    table: bool,
+    derivation: bool,
+    encoding: str,
+) -> None:
+    """Translate sentences into forms, frames or a table.
 
     FILE, or standard input, holds raw or tokenized text; of a .tsv file the first column is read.
-    MODEL is a learned model or a starter grammar: contracts-en or contracts-ja. Where it abstains the line is empty,
-    and standard error says why.
+    MODEL is a learned model or a starter grammar: contracts-en or contracts-ja. Each line gives a line with its form.
+    Where it abstains the line is empty, and standard error says why.
     """
-    from nvcore.logic.storage.models import load_model
-    from nvcore.logic.translation.translator import Translator
-    from streams.cli.logic.drawing import draw
+    from nvcore.logic.storage import load_model
+    from nvcore.logic.translation import Translator
+    from streams.cli.logic.printing import Printer
 
+    if frames and table:
+        raise click.UsageError("choose either --frames or --table")
     convert = converter(language, realm_names, encoding)
-    translator = Translator(load_model(model))
-    name, refusals = source_name(file), Refusals()
-    sentences = translated = 0
+    printer = Printer(Translator(load_model(model)), convert, source_name(file), draws=derivation)
+    refusals = Refusals()
+    write = printer.table if table else printer.frames if frames else printer.forms
+    for line in write(_lines(file, encoding, refusals)):
+        click.echo(line)
+    if printer.translated < printer.sentences:
+        click.echo(f"Translated {printer.translated:,} of {counted(printer.sentences, 'sentence')}", err=True)
+    refusals.finish()
+
+
+def _lines(file: Path, encoding: str, refusals: Refusals) -> Iterator[tuple[int, str]]:
+    """A line that cannot be read is refused, and keeps its place as an empty one."""
     with open_input(file) as stream:
         for number, line in chain.from_iterable(read_lines(stream, encoding)):
-            answer = ""
             if isinstance(line, InputError):
-                refusals(f"{name}:{number}: {line}")
-            elif line.strip():
-                sentences += 1
-                translation = translator.translate(line.split("\t")[0] if file.suffix.lower() == ".tsv" else line)
-                if derivation and translation.form is not None:
-                    click.echo("\n".join(draw(translation)), err=True)
-                try:
-                    if translation.form is None:
-                        click.echo(f"{name}:{number}: not translated: {translation.reason}", err=True)
-                    else:
-                        answer = convert(translation.form, number)
-                        translated += 1
-                except InputError as error:
-                    click.echo(f"{name}:{number}: not converted: {error}", err=True)
-            click.echo(answer)
-    if translated < sentences:
-        click.echo(f"Translated {translated:,} of {counted(sentences, 'sentence')}", err=True)
-    refusals.finish()
+                refusals(f"{source_name(file)}:{number}: {line}")
+                yield number, ""
+            else:
+                yield number, line.split("\t")[0] if file.suffix.lower() == ".tsv" else line

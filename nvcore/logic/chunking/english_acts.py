@@ -1,0 +1,241 @@
+"""The verbs after an English modal, each with the phrases that belong to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nvcore.logic.chunking.actors import acts_in_english
+from nvcore.logic.chunking.cues import Cues
+from nvcore.logic.chunking.english_tokens import (
+    AUXILIARIES,
+    DETERMINERS,
+    ITEM,
+    JOINERS,
+    PREPOSITIONS,
+    PUNCTUATION,
+    RELATIVES,
+    SUBORDINATORS,
+    is_adverb,
+    is_bare_verb,
+    is_content,
+    is_participle,
+    joined,
+    trimmed,
+)
+from nvcore.logic.chunking.outline import Abstention, Act, Condition, Modifier
+from nvcore.logic.chunking.passage import Span, Token, span_of
+from nvcore.logic.grammar.categories import parse_category
+from nvcore.logic.parsing.words import Kind, analyses
+
+_TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
+_GIVES = "give pay send provide grant offer bill charge issue refund reimburse lend tell furnish".split()
+_PRONOUNS = ("you", "us", "them", "it", "him", "her", "me")
+_SAYS_NOTHING = ("also", "further", "then", "hereby", "either", "both")
+_LINKING = ("relating", "arising", "pertaining", "resulting", "belonging", "necessary", "applicable", "relevant")
+_PARTICLES = ("up", "out", "off", "over", "down", "back", "harmless")
+_LENGTH = r"(\S+ ){1,3}?(calendar |business |working )?(hour|day|week|month|year)s?\b"
+_DEADLINE = re.compile(
+    rf"(?P<period>(within|not? later than) {_LENGTH})(?P<since> (after|of|from|following) )?"
+    rf"|(at least|not? (less|fewer) than) {_LENGTH}'? (before|prior to|in advance)"
+    r"|not? later than|on or before|within the (\S+ ){1,3}period\b"
+    r"|by (the (\S+ ){0,3}(date|day|deadline|end)\b|\d{1,2} \w+ \d{4}"
+    r"|(january|february|march|april|may|june|july|august|september|october|november|december) \d)"
+)
+_UNNUMBERED = re.compile(r"within a (reasonable|few)")
+
+
+def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
+    """The acts, and whether "or" joins them."""
+    is_listed = any(token.text == ITEM for token in tokens[:1])
+    acts: list[Act] = []
+    joiners: set[str] = set()
+    while tokens:
+        verbs, rest, between = _verbs(tokens[tokens[0].text == ITEM :], cues)
+        own, tokens, joiner = _until_next_verb(rest, is_listed=is_listed)
+        shared = Act(verbs[0].verb, verbs[-1].name)
+        fill(shared, own, cues)
+        acts += [replace(shared, verb=v.verb, name=v.name, modifiers=v.modifiers + shared.modifiers) for v in verbs]
+        joiners |= between | joiner
+    is_choice = bool(joiners - {"and"})
+    if is_choice and "and" in joiners:  # a form would have to guess how they nest
+        raise MixedJoiners(acts)
+    return acts, is_choice
+
+
+class MixedJoiners(Abstention):
+    def __init__(self, acts: list[Act]) -> None:
+        super().__init__('both "and" and "or" join its verbs; split it')
+        self.acts = acts
+
+
+def adverb(token: Token) -> list[Modifier]:
+    span = span_of([token])
+    if token.text in _SAYS_NOTHING:
+        return []
+    return [Modifier("only" if token.text in ("only", "solely") else "qualifier", span, span)]
+
+
+def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set[str]]:
+    """Verbs that share what follows them, as in "copy, modify or sell the software"."""
+    joiners: set[str] = set()
+    verbs, position = [], 0
+    while True:
+        modifiers = []
+        while position < len(tokens) and (is_adverb(tokens[position]) or tokens[position].text in JOINERS):
+            modifiers += adverb(tokens[position]) if is_adverb(tokens[position]) else []
+            position += 1
+        if position == len(tokens) or not (is_content(verb := tokens[position]) or verb.text == "do"):
+            raise Abstention("no verb follows its modal")
+        pair = tokens[position : position + 2]
+        size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or pair[1].text in _PARTICLES) else 1
+        act = Act(Span(verb.start, verb.start + len(verb.lemma)), joined(pair[:size]), modifiers=modifiers)
+        verbs.append(act)
+        position += size
+        gap = next((n for n, token in enumerate(tokens[position:]) if token.text not in (",", *JOINERS)), 0)
+        following = next((token for token in tokens[position + gap :] if not is_adverb(token)), None)
+        between = {token.text for token in tokens[position : position + gap]}
+        if not gap or following is None or not is_content(following) or following.lemma.istitle():
+            return verbs, tokens[position:], joiners
+        joiners |= between - {","}
+        position += gap
+
+
+def _until_next_verb(tokens: list[Token], *, is_listed: bool) -> tuple[list[Token], list[Token], set[str]]:
+    """One verb's phrases, the tokens from the next verb on, and the conjunction between them."""
+    for position, token in enumerate(tokens):
+        after = tokens[position + 1 :]
+        if is_listed:
+            starts = token.text == ITEM and bool(after) and (is_bare_verb(after[0]) or is_adverb(after[0]))
+            start = position
+        elif token.text in RELATIVES | SUBORDINATORS | AUXILIARIES | {"including"} or _is_infinitive(tokens, position):
+            break  # a later verb may be that clause's
+        else:
+            starts, start = token.text in (*JOINERS, ",") and _starts_predicate(after, token), position + 1
+        if starts:
+            own = trimmed(tokens[:position])
+            gap = [other.text for other in tokens[:start] if not own or other.start >= own[-1].end]
+            return own, tokens[start:], {word for word in gap if word in JOINERS}
+    return trimmed(tokens), [], set()
+
+
+def _starts_predicate(tokens: Sequence[Token], joiner: Token) -> bool:
+    """Most verbs are nouns too, so one counts only where a noun could not stand: before the start of an object."""
+    words = [token for token in tokens[:4] if not is_adverb(token)]
+    if len(words) < 2 or not is_bare_verb(words[0]):
+        return False
+    is_named = words[1].lemma.istitle() and joiner.text != ","
+    return words[1].text in DETERMINERS or words[1].text in _PRONOUNS or is_named
+
+
+def _is_infinitive(tokens: Sequence[Token], position: int) -> bool:
+    words = [token for token in tokens[position + 1 : position + 4] if not is_adverb(token)]
+    return tokens[position].text == "to" and bool(words) and (is_bare_verb(words[0]) or words[0].text in AUXILIARIES)
+
+
+def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
+    """Give the act its deadline, its object, its recipient, and the rest as qualifiers."""
+    tokens, after = take_deadline(act.modifiers, tokens)
+    size = _name_length(tokens)
+    name, rest = trimmed(tokens[:size]), tokens[size:]
+    if name and name[0].text in ("no", "nothing", "neither", "none", "not", "nobody"):
+        raise Abstention(f'"{name[0].text}" after the verb reverses the norm; write it with "not" before the verb')
+    words = [token.text for token in name]
+    is_party = name and act.name in _GIVES and (words[-1] in _PRONOUNS or acts_in_english(name[-1].lemma, cues.actors))
+    if cues.lists(act.name, _TAKES_OF) and "of" in words[1:-1]:
+        cut = words.index("of")
+        act.marker, act.recipient, act.object = "of", span_of(name[:cut]), span_of(name[cut + 1 :])
+    elif cut := _indirect_object(name, cues) if act.name in _GIVES else 0:
+        act.recipient, act.object = span_of(name[:cut]), span_of(name[cut:])
+    elif is_party and joined(rest[:1]) == "with" and (given := trimmed(rest[1 : 1 + _name_length(rest[1:])])):
+        act.recipient, act.object, rest = span_of(name), span_of(given), rest[1 + len(given) :]
+    elif name:
+        act.object = span_of(name)
+    if not act.recipient and len(rest) > 1 and rest[0].text == "to" and not _is_infinitive(rest, 0):
+        size = 1 + _name_length(rest[1:])
+        if (recipient := trimmed(rest[1:size])) and not joined(recipient).startswith("the extent"):
+            act.recipient, rest = span_of(recipient), rest[size:]
+    for part in (trimmed(rest), trimmed(after)):
+        if part:
+            act.qualify(span_of(part))
+    if any(token.text in ("only", "solely") for token in rest[:1]):
+        act.modifiers.append(Modifier("only", span_of(rest[:1]), span_of(rest[:1])))
+
+
+def _name_length(tokens: Sequence[Token]) -> int:
+    """A noun phrase ends at a preposition, unless a clause inside it has begun: that runs to the end."""
+    for position, token in enumerate(tokens):
+        following = tokens[position + 1] if position + 1 < len(tokens) else None
+        is_modifier = (
+            following is not None
+            and is_content(following)
+            and (not position or tokens[position - 1].text in DETERMINERS)
+        )
+        if token.text in RELATIVES or (
+            position
+            and (is_participle(token) or token.text in _LINKING)
+            and following
+            and following.text in PREPOSITIONS
+        ):
+            return next((n for n in range(position, len(tokens)) if tokens[n].text == ";"), len(tokens))
+        if token.text in ("prior", "following", "subject") and is_modifier:
+            continue
+        ends_in_adverb = is_adverb(token) and (
+            following is None or following.text in PREPOSITIONS | {"as", *PUNCTUATION}
+        )
+        if token.text in PREPOSITIONS or token.text in SUBORDINATORS or token.text in (";", "but") or ends_in_adverb:
+            return position
+    return len(tokens)
+
+
+def _indirect_object(name: Sequence[Token], cues: Cues) -> int:
+    """Where the first of two objects ends, as in "give the landlord notice"."""
+    for cut in range(1, min(len(name), 5)):
+        head, following = name[cut - 1], name[cut]
+        if head.text in (*JOINERS, ",", "of"):
+            break
+        is_party = head.text in _PRONOUNS or (acts_in_english(head.lemma, cues.actors) and is_content(head))
+        is_set_off = head.text in _PRONOUNS or head.lemma[0].isupper() or name[0].text in DETERMINERS
+        starts_name = following.text in DETERMINERS or (is_set_off and not following.lemma.istitle())
+        if is_party and starts_name and following.text not in (*JOINERS, ",", "of", *RELATIVES):
+            return cut
+    return 0
+
+
+def take_deadline(modifiers: list[Modifier], tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Move the deadline, if there is one, to the modifiers. Returns the tokens before it and after it."""
+    for position, match in _deadlines(tokens):
+        stop = next((n for n in range(position, len(tokens)) if tokens[n].text in (",", ";")), len(tokens))
+        if match["period"] and not match["since"]:
+            size = len(match["period"].split())
+            if joined(tokens[position + size : position + size + 1]) not in ("before", "prior"):
+                stop = position + size
+        elif stop + 1 < len(tokens) and re.fullmatch(r"\d{4}", tokens[stop + 1].text):  # May 1, 2026
+            stop += 2
+        span = span_of(tokens[position:stop])
+        modifiers.append(Modifier("deadline", span, span))
+        return tokens[:position], tokens[stop:]
+    return tokens, []
+
+
+def _deadlines(tokens: Sequence[Token]) -> Iterator[tuple[int, re.Match[str]]]:
+    for position, token in enumerate(tokens):
+        if token.text in ("that", "which", "who"):  # what follows may be about the noun
+            return
+        text = joined(tokens[position : position + 10])
+        if (match := _DEADLINE.match(text)) and not _UNNUMBERED.match(text):
+            yield position, match
+
+
+def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
+    """ "Within 30 days after delivery" as a period, and the event from which it runs."""
+    inside = [token for token in tokens if deadline.span.start <= token.start < deadline.span.end]
+    match = _DEADLINE.match(joined(inside))
+    if not match or not match["since"] or not any(analyses(word)[0].kind is Kind.NUMBER for word in match[0].split()):
+        return None
+    size = len(match["period"].split())
+    event = inside[size + 1 :]
+    if re.search(rf"\bor {_LENGTH}", joined(event)):
+        return None
+    connective = "when" if inside[size].text == "after" else ""
+    period = Modifier("deadline", deadline.span, span_of(inside[:size]))
+    return period, Condition("deadline", deadline.span, span_of(event), connective)

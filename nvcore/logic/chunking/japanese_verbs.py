@@ -1,0 +1,129 @@
+"""Where a Japanese verb starts, and which earlier verbs are joined to it."""
+
+import re
+from collections.abc import Sequence
+
+from nvcore.logic.chunking.japanese_tokens import (
+    COMMA,
+    CONJUNCTIONS,
+    DISJUNCTIONS,
+    ending,
+    is_adverbial,
+    is_inflected,
+    is_noun,
+    joined,
+    modifies_noun,
+    trimmed,
+)
+from nvcore.logic.chunking.outline import Act
+from nvcore.logic.chunking.passage import Span, Token
+
+_VOICES = ("せる", "させる", "れる", "られる", "しめる")
+_AFTER_TE = ("おく", "置く", "いる")
+# Verbs that have worn down to postpositions.
+POSTPOSITION = re.compile(
+    r"に(対し|より|よっ|基づき|基づい|基き|基い|応じ|従い|従っ|関し|つき|つい|限り|限っ|際し|当たり|当たっ|あたり|あたっ|当り|代え"
+    r"|代わり|代わっ|代り|代っ|のっとり|のっとっ|則り|かかはらず|準じ|鑑み|かんがみ|照らし|てらし|おい|あっ|先立ち|先立っ|わたり|伴い|加え|かかわらず|拘らず|即し|沿っ)て?"
+    r"|を(除き|除い|除くほか|通じ|通し|もっ|以っ?|問わず|含め|踏まえ)て?|として"
+)
+_TOGETHER = re.compile("とともに|と共に")
+
+
+def take_verb(tokens: Sequence[Token]) -> tuple[list[Token], Act] | None:
+    """The verb at the end, and what comes before it."""
+    end = len(tokens)
+    if end > 2 and tokens[-1].lemma in _AFTER_TE and tokens[-2].text in ("て", "で"):
+        end -= 2
+    start = end - 1
+    while start > 0 and tokens[start].lemma in _VOICES:
+        start -= 1
+    if start < 0:
+        return None
+    verb = tokens[start]
+    # Before できる a noun is the verb by itself, and Sudachi takes some stems for nouns.
+    if verb.tags[0] != "動詞" and not is_noun(verb):
+        return None
+    is_light = (
+        verb.lemma in ("する", "す")
+        and start > 0
+        and is_noun(tokens[start - 1])
+        and not is_adverbial(tokens[start - 1])
+    )
+    start -= is_light
+    if not is_light and verb.lemma == "する" and start > 1 and tokens[start - 2].tags[0] == "形状詞":  # 明らかにする
+        start -= 2 * (tokens[start - 2].text not in ("よう", "速やか", "すみやか", "適切", "適正", "確実"))
+    while start and _starts_compound(tokens[start - 1], tokens[start]) and not ending(tokens[:start], POSTPOSITION):
+        start -= 1
+    if (
+        verb.lemma == "する"
+        and start > 2
+        and joined(tokens[start - 2 : start]) == "ように"
+        and tokens[start - 3].tags[0] == "動詞"
+    ):
+        return take_verb(tokens[: start - 2])
+    stem = tokens[start : end - (is_light and tokens[end - 1] is verb)]
+    name = joined(stem[:-1]) + (stem[-1].lemma if is_inflected(stem[-1]) else stem[-1].text)
+    return list(tokens[:start]), Act(Span(stem[0].start, min(stem[-1].end, stem[-1].start + len(stem[-1].text))), name)
+
+
+def _starts_compound(token: Token, following: Token) -> bool:
+    if token.tags[0] == "接頭辞":
+        return True
+    if is_noun(following):
+        return (
+            is_noun(token) and not is_adverbial(token) and ("サ変可能" in token.tags or following.tags[0] == "接尾辞")
+        )
+    return token.tags[0] == "動詞" and token.tags[5].startswith("連用形")
+
+
+def continues(tokens: Sequence[Token]) -> int | None:
+    """If the tokens end in a verb that another follows, as in 作成し or 公示するとともに, where that verb ends."""
+    if size := ending(tokens, _TOGETHER):
+        return len(tokens) - size
+    last = tokens[-1]
+    is_verb = last.tags[0] == "動詞" or last.lemma in _VOICES
+    return len(tokens) if is_verb and last.tags[5].startswith("連用形") and not ending(tokens, POSTPOSITION) else None
+
+
+def last_joined_verb(
+    tokens: Sequence[Token], main: Act, *, needs_or: bool
+) -> tuple[list[Token], Act, str, list[Token]] | None:
+    """What precedes the verb, the verb, the conjunction, and the phrases after it."""
+    if listed := _listed_noun(tokens):
+        return listed
+    for position in reversed(range(1, len(tokens) + 1)):
+        after = trimmed(tokens[position:])
+        joiner = after[0].text if after and after[0].text in CONJUNCTIONS else ""
+        is_cut = tokens[position - 1].text != COMMA and (
+            joiner or joined(tokens[position : position + 1]) in (COMMA, "")
+        )
+        if not is_cut or (end := continues(tokens[:position])) is None:
+            continue
+        own = trimmed(after[bool(joiner) :])
+        # The verb could belong to a later clause, or fall under the main verb's causative or only part of a ban.
+        is_embedded = any(
+            modifies_noun(own, n) and own[n + 1].text in ("こと", "よう", "とき", "場合") for n in range(len(own))
+        )
+        is_embedded |= bool(joiner) and (
+            any(modifies_noun(own, n) for n in range(len(own))) or joined(own[-2:]) == "して"
+        )
+        found = take_verb(tokens[:end])
+        if is_embedded or found is None or (needs_or and joiner not in DISJUNCTIONS):
+            return None
+        if found[1].name == "する" and joined(found[0][-1:]) == "と":  # 額とし、 says what it is
+            return None
+        if main.name.endswith("せる") and not found[1].name.endswith("せる"):
+            return None
+        return found[0], found[1], joiner, own
+    return None
+
+
+def _listed_noun(tokens: Sequence[Token]) -> tuple[list[Token], Act, str, list[Token]] | None:
+    """In 複製、改変又は翻案する the nouns share one する."""
+    joiner = tokens[-1].text if tokens and tokens[-1].text in CONJUNCTIONS else ""
+    nouns = trimmed(tokens[: len(tokens) - bool(joiner)])
+    if len(nouns) == len(tokens) or not nouns or "サ変可能" not in nouns[-1].tags or not (found := take_verb(nouns)):
+        return None
+    before = found[0][-1:]
+    stands_alone = not before or before[0].text in (COMMA, "を", "に", "て", "で", "なく", *CONJUNCTIONS)
+    return (*found, joiner, []) if stands_alone else None

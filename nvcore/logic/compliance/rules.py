@@ -1,0 +1,90 @@
+"""The norms of a contract, each with what it takes to follow it through a log."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from nvcore.logic.calculus.notation import is_call
+from nvcore.logic.calculus.terms import Conjunction, Constant, Term
+from nvcore.logic.compliance.events import Event, Moment
+from nvcore.logic.compliance.matching import Match, Matcher, verb_and_roles
+from nvcore.logic.norms.reading import Norm, alternatives, layers, norms, timed
+
+
+@dataclass(frozen=True)
+class Clause:
+    line: int
+    text: str
+    form: Term
+
+
+@dataclass(eq=False)
+class Rule:
+    clause: Clause
+    norm: Norm
+
+    @property
+    def qualifiers(self) -> list[Constant]:
+        return [wrapper for act in alternatives(self.norm.act) for wrapper in layers(act)[1]]
+
+    @property
+    def is_restriction(self) -> bool:
+        """ "Shall only use it for X" limits an act, and does not ask for it."""
+        return self.norm.force != "ban" and any(wrapper.name == "only" for wrapper in self.qualifiers)
+
+
+@dataclass(eq=False)
+class Spell:
+    """One time that a norm arose."""
+
+    rule: Rule
+    since: Moment
+    until: Moment | None
+    done: Event | None = None  # of a duty: what met it, in time or late
+    perhaps: list[Event] = field(default_factory=list)  # what may have met it
+    is_missed: bool = False
+
+    def covers(self, day: date) -> bool:
+        return self.since.day <= day and (self.until is None or day <= self.until.day)
+
+
+def rules_of(clauses: Sequence[Clause]) -> list[Rule]:
+    return [Rule(clause, norm) for clause in clauses for norm in norms(clause.form)]
+
+
+def events_in(condition: Term) -> Iterator[Term]:
+    """The events that a condition asks about. Raises `NotConvertible` if it asks about anything else."""
+    if type(condition) is Conjunction or is_call(condition, "or", 2) or is_call(condition, "not", 1):
+        for part in condition.children:
+            yield from events_in(part)
+    else:
+        yield timed(condition)[0]
+
+
+def acts_of(rules: Sequence[Rule]) -> list[Term]:
+    asked = [act for rule in rules for condition in rule.norm.conditions for act in events_in(condition)]
+    return [*(act for rule in rules for act in alternatives(rule.norm.act)), *asked]
+
+
+class Log:
+    """Events in order of time, found by the acts that they match."""
+
+    def __init__(self, events: Sequence[Event], rules: Sequence[Rule]) -> None:
+        self.matcher = Matcher(acts_of(rules))
+        self.events = sorted(events, key=lambda event: event.moment)
+        self._by_verb: dict[str, list[Event]] = defaultdict(list)
+        self._found: dict[Term, dict[Event, Match]] = {}
+        for event in self.events:
+            self._by_verb[verb_and_roles(event.act)[0]].append(event)
+
+    def matches(self, act: Term) -> dict[Event, Match]:
+        if act not in self._found:
+            verbs = dict.fromkeys(verb_and_roles(each)[0] for each in alternatives(act))
+            events = sorted((event for verb in verbs for event in self._by_verb[verb]), key=lambda event: event.moment)
+            verdicts = {each: self.matcher.match(act, each) for each in {event.act for event in events}}
+            self._found[act] = {event: verdicts[event.act] for event in events if verdicts[event.act] > Match.NO}
+        return self._found[act]
+
+    def occurrences(self, act: Term) -> list[Event]:
+        return [event for event, match in self.matches(act).items() if match >= Match.LOOSE]

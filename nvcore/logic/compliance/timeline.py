@@ -1,0 +1,146 @@
+"""Goes through the days on which anything changes, and notes when each norm arises and how each duty ends."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from nvcore.logic.compliance.conditions import Trigger, Watch
+from nvcore.logic.compliance.events import Event, Moment
+from nvcore.logic.compliance.matching import Match
+from nvcore.logic.compliance.periods import end_of
+from nvcore.logic.compliance.rules import Log, Rule, Spell
+from nvcore.logic.norms.reading import Period
+
+
+@dataclass
+class _Clock:
+    watch: Watch
+    until: Moment
+    duty: Spell | None  # whose act it waits for; without one it runs from the start
+
+
+class Timeline:
+    def __init__(self, rules: Sequence[Rule], log: Log, start: date, today: date, holidays: Container[date]) -> None:
+        self.log, self.today, self._holidays = log, today, holidays
+        self.triggers = {rule: Trigger(rule, rules, log, start) for rule in rules}
+        self.spells: dict[Rule, list[Spell]] = {rule: [] for rule in rules}
+        self.days: list[date] = []
+        self._watches = [watch for trigger in self.triggers.values() for watch in trigger.watches]
+        self._owed: list[Spell] = []
+        self._overdue: dict[Rule, list[Spell]] = defaultdict(list)
+        self._agenda = sorted({start, *(event.day for event in log.events)})
+        self._clocks = [
+            _Clock(watch, self._end(watch.period, Moment.of(start)), None)
+            for watch in self._watches
+            if watch.period and not watch.duties
+        ]
+        by_day: dict[date, list[Event]] = defaultdict(list)
+        for event in log.events:
+            by_day[event.day].append(event)
+        while self._agenda and (day := heapq.heappop(self._agenda)) <= today:
+            if day not in self.days[-1:]:
+                self.days.append(day)
+                self._live(day, by_day[day])
+
+    def in_force(self, rule: Rule, moment: Moment) -> Iterator[Spell]:
+        if self.triggers[rule].condition.holds(moment.latest):
+            for spell in reversed(self.spells[rule]):
+                is_over = spell.until and spell.until.latest < moment.earliest
+                if spell.covers(moment.day) and not is_over and not (spell.done and spell.done.day < moment.day):
+                    yield spell
+
+    def _end(self, period: Period, since: Moment) -> Moment:
+        end = end_of(period, since, self._holidays)
+        heapq.heappush(self._agenda, end.day + timedelta(1))
+        return end
+
+    def _live(self, day: date, events: Sequence[Event]) -> None:
+        self._expire(day)
+        unspent, arisen = list(events), Counter[Rule]()
+        while True:  # an act in time can give rise to a duty that is met on the same day
+            unspent = [event for event in unspent if not self._settle(event)]
+            self._read_clocks(day)
+            if not self._raise_norms(day, arisen):
+                break
+        for event in unspent:
+            self._settle_late(event)
+        for duty in [d for d in self._owed if not self.triggers[d.rule].condition.holds(Moment.of(day).latest)]:
+            self._owed.remove(duty)  # its exception has come true, so it lapses
+            self.spells[duty.rule].remove(duty)
+
+    def _expire(self, day: date) -> None:
+        for duty in self._owed:
+            if not duty.covers(day):
+                duty.is_missed = True
+                self._overdue[duty.rule] += [] if duty.done else [duty]
+                for watch in self._watches:
+                    if not watch.period and duty.rule in watch.duties and self._is_sure(duty):
+                        watch.outcomes.add(Moment.of(day))
+        self._owed = [duty for duty in self._owed if not duty.is_missed]
+
+    def _is_sure(self, duty: Spell) -> bool:
+        return not self.triggers[duty.rule].doubts and not duty.perhaps
+
+    def _raise_norms(self, day: date, arisen: Counter[Rule]) -> bool:
+        before = arisen.total()
+        for rule, trigger in self.triggers.items():
+            for since in trigger.condition.on(day)[arisen[rule] :]:
+                arisen[rule] += 1
+                period = rule.norm.period
+                spell = Spell(rule, since, self._end(period, since) if period and not period.is_worded else None)
+                self.spells[rule].append(spell)
+                if rule.norm.force == "duty" and not rule.is_restriction:
+                    self._owed.append(spell)
+                    for watch in self._watches:
+                        if watch.period and rule in watch.duties and not trigger.doubts:
+                            self._clocks.append(_Clock(watch, self._end(watch.period, since), spell))
+        return arisen.total() > before
+
+    def _settle(self, event: Event) -> bool:
+        """Let the event meet the duty that is due first. Whether it did, and so is spent."""
+        candidates = []
+        for duty in self._owed:
+            match = self.log.matches(duty.rule.norm.act).get(event, Match.NO)
+            if duty.until and duty.until.latest < event.moment.earliest:
+                continue
+            if match is Match.UNSURE and event not in duty.perhaps:
+                duty.perhaps.append(event)
+            elif match >= Match.LOOSE:
+                candidates.append(duty)
+        # A duty that may not exist takes the event from no other.
+        sure = [duty for duty in candidates if not self.triggers[duty.rule].doubts]
+        first = min(sure, key=lambda duty: (duty.until is None, duty.until or duty.since), default=None)
+        met: dict[Rule, Spell] = {first.rule: first} if first else {}
+        for duty in candidates:
+            is_restated = first and (duty.since, duty.rule.norm.conditions) == (first.since, first.rule.norm.conditions)
+            if is_restated or duty not in sure:
+                met.setdefault(duty.rule, duty)
+        for duty in met.values():
+            duty.done = event
+            self._owed.remove(duty)
+        return first is not None
+
+    def _settle_late(self, event: Event) -> None:
+        """An event that meets no duty in time makes up for the one that was due first."""
+        waiting = [duties[0] for duties in self._overdue.values() if duties]
+        waiting += [d for d in self._owed if not d.done and d.until and d.until.latest < event.moment.earliest]
+        late = [duty for duty in waiting if self.log.matches(duty.rule.norm.act).get(event, 0) >= Match.LOOSE]
+        if duty := min(late, key=lambda duty: duty.until or duty.since, default=None):
+            duty.done = event
+            if duty.is_missed:
+                self._overdue[duty.rule].remove(duty)
+
+    def _read_clocks(self, day: date) -> None:
+        running = []
+        for clock in self._clocks:
+            done = clock.duty.done if clock.duty else next(iter(self.log.occurrences(clock.watch.act)), None)
+            if done and done.day <= day and done.moment.earliest <= clock.until.latest:
+                if not clock.watch.wants_omission:
+                    clock.watch.outcomes.add(done.moment)
+            elif clock.until.day >= day:
+                running.append(clock)
+            elif clock.watch.wants_omission:
+                clock.watch.outcomes.add(Moment.of(day))
+        self._clocks = running
