@@ -26,6 +26,14 @@ ENGLISH = {
     "The fees must be paid by Customer within 5 days.": "obl(within(pay(customer,fees),days(5)))",
     "Recipient will return or destroy the files.": "obl(or(return(recipient,files),destroy(recipient,files)))",
     "The agent shall pay the tax and file a return.": "obl(pay(agent,tax) ∧ file(agent,return))",
+    "Zorblat may terminate this agreement.": "perm(terminate(zorblat,agreement))",
+    "You must be an adult.": "obl(be(you,adult))",
+    "You shall fix it and send a note within 2 days.": (
+        "obl(within(fix(you,{it}),days(2)) ∧ within(send(you,note),days(2)))"
+    ),
+    "You must object within 9 days of delivery, billing, or notice.": (
+        "implies({delivery, billing, or notice},obl(within(object(you),days(9))))"
+    ),
     "The agent shall pay taxes and charges.": "obl(pay(agent,{taxes and charges}))",
     "We may use cookies, and you may block cookies.": "perm(use(we,cookies)) ∧ perm(block(you,cookies))",
     "Developer must only collect logs.": "obl(only(collect(developer,logs)))",
@@ -48,6 +56,7 @@ JAPANESE = {
     "手数料は、申請者が納付するものとする。": "obl(納付(申請者,手数料))",
     "照会は、文書を添えてしなければならない。": "obl(qualified(する(unnamed,照会),{文書を添えて}))",
     "国又は県は、道路を管理しなければならない。": "obl(管理({国又は県},道路))",
+    "窓口は、結果を申請者に通知するものとする。": "obl(通知(窓口,結果,申請者))",
     "甲は乙に商品を使用させてはならない。": "obl(not(使用させる(甲,商品,乙)))",
     "甲は毎月賃料を支払わなければならない。": "obl(qualified(支払う(甲,賃料),{毎月}))",
     "甲は、百日以内に代金を支払わなければならない。": "obl(within(支払う(甲,代金),days(100)))",
@@ -97,6 +106,7 @@ def test_a_partial_form_is_an_action_law_and_a_realm_rule():
         ("en", '"Service" means the application that Provider may offer.'),
         ("en", "This Agreement will renew each year."),
         ("en", "Violations may result in suspension."),
+        ("en", "This SOW will expire."),
         ("en", "You may lose your data."),
         ("en", "Neither party will be liable for delays."),
         ("en", "We cannot guarantee uptime."),
@@ -106,7 +116,7 @@ def test_a_partial_form_is_an_action_law_and_a_realm_rule():
         ("ja", "この規則は、手続に必要な事項を定めるものとする。"),
         ("ja", "「会員」とは、入会した者をいう。"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_sentence_that_states_no_norm_has_no_frame(language, sentence):
     translation = starter(language).translate(sentence)

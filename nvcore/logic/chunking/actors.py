@@ -30,7 +30,7 @@ _THING_ENDING = re.compile(r".{2,}(ment|ion|ance|ence|ity|ness|ing|ure|ship|ware
 
 _JAPANESE_ACTOR = re.compile(
     r"([者人長官吏員会社庁省局署所院県村主士師司商家隊団盟党民]|大臣|[知理幹監判検主]事|組合|機構|団体|機関|政府|内閣|銀行|金庫|公庫|基金"
-    r"|本部|企業|大学|学校|主体|警察|[大公]使|[部事官]補|[遺親家]族|法廷|船舶|船|車両|航空機|顧客|客|相手方|双方|一方|他方|[先元]|都|国|市|[別政]区"
+    r"|本部|企業|大学|学校|主体|税関|警察|[大公]使|[部事官]補|[遺親家]族|法廷|船舶|船|車両|航空機|顧客|客|相手方|双方|一方|他方|[先元]|都|国|市|[別政]区"
     r"|保険医|[科獣業]医|親|子|夫|妻|役|[甲乙丙丁]|ユーザー?|ベンダー?|メンバー|オーナー|パートナー|センター|クライアント"
     r"|ライセン[シサ]ー|テナント|スタッフ|お客様|お客さま)(等|ら)?$"
 )
@@ -59,6 +59,10 @@ def acts_in_english(head: str, taught: Collection[str]) -> bool | None:
     return True if any(_AGENT_ENDING.fullmatch(form) for form in forms[:2]) else None
 
 
+def names_deed(phrase: Sequence[Token]) -> bool:
+    return "サ変可能" in phrase[-1].tags or phrase[-1].text in ("届出", "申出", "手続", "取扱い", "申込み")
+
+
 def acts_in_japanese(phrase: Sequence[Token], taught: Collection[str]) -> bool | None:
     """The head of a phrase is its end. A noun that takes する names a deed, even if it ends like a doer: 照会, 入国."""
     text, head = "".join(token.text for token in phrase), phrase[-1]
@@ -67,7 +71,7 @@ def acts_in_japanese(phrase: Sequence[Token], taught: Collection[str]) -> bool |
     if head.text == "もの":  # 法人で…もの is a 法人
         ends = [n for n, token in enumerate(phrase) if n and token.text in ("で", "うち")]
         return any(acts_in_japanese(phrase[: n - (phrase[n - 1].text == "の") or 1], taught) for n in ends)
-    if "サ変可能" in head.tags or _JAPANESE_THING.search(text):
+    if names_deed(phrase) or _JAPANESE_THING.search(text):
         return False
     if _JAPANESE_ACTOR.search(text) or "人名" in head.tags:
         return True

@@ -6,15 +6,18 @@ from dataclasses import replace
 
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.english_acts import MixedJoiners, adverb, fill, read_acts, split_deadline, take_deadline
+from nvcore.logic.chunking.english_acts import MixedJoiners, adverb, fill, read_acts
 from nvcore.logic.chunking.english_conditions import read_opening, take_closing
+from nvcore.logic.chunking.english_deadlines import note_advance_notice, split_deadline, take_deadline
 from nvcore.logic.chunking.english_subjects import STATES, cores, head_of, next_clause, subject_acts
 from nvcore.logic.chunking.english_tokens import (
+    DETERMINERS,
     ITEM,
     JOINERS,
     PREPOSITIONS,
     is_adverb,
     is_bare_verb,
+    is_content,
     is_participle,
     joined,
     phrase_at,
@@ -107,7 +110,9 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
         modifiers += found[1] + [m for token in part if is_adverb(token) and len(part) <= 2 for m in adverb(token)]
     rest, closing = take_closing(rest, cues)
     clause = Clause(span_of(subject), modal, [], conditions=conditions + closing)
-    if rest[0].text == "be":
+    if rest[0].text in ("be", "have") and _is_requirement(modal, subject, rest[1:], cues):
+        clause.acts = [Act(span_of(rest[:1]), rest[0].text, span_of(trimmed(rest[1:])))]
+    elif rest[0].text == "be":
         _passive(clause, subject, rest[1:], cues)
     else:
         _active(clause, subject, rest, cues)
@@ -117,6 +122,13 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
             replace(m, role="qualifier") if m.role == "deadline" and has_deadline else m for m in modifiers
         ]
     return clause
+
+
+def _is_requirement(modal: str, subject: Sequence[Token], rest: Sequence[Token], cues: Cues) -> bool:
+    """ "You must be 18" asks something of a party, where "shall be liable" only says how things stand."""
+    rest = trimmed(rest)
+    is_state = bool(rest) and not is_participle(rest[0]) and not is_adverb(rest[0]) and rest[0].text != "no"
+    return modal in ("must", "must not") and is_state and bool(subject_acts(subject, cues))
 
 
 def _before_verb(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -178,6 +190,11 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
     if joined(subject) == "it":
         verdict = None if subject[0].lemma == "it" else False
     is_name = head_of(subject)[-1].lemma[0].isupper() and not head_of(subject)[-1].text.endswith("s")
+    is_name &= subject[0].text not in ("this", "these", "that", "such")
+    # "Scheduled Downtime" has capitals too, but is a common noun, and does nothing to anything.
+    has_object = any(is_content(token) or token.text in DETERMINERS | {"you", ","} for token in tokens[1:2])
+    is_name &= len(subject) == 1 or has_object
+    verdict = False if verdict is None and not is_name and verb in _OF_A_CONTRACT and not has_object else verdict
     if verdict is False or (verdict is None and first in ("will", "can") and not (is_name or joined(subject) == "it")):
         may_bind = first in _BINDING and verb not in _OF_A_CONTRACT
         raise (Abstention if may_bind else NoNorm)(
@@ -195,6 +212,8 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
         if is_negative or not cues.permits(clause.modal):
             raise
         clause.acts, clause.is_choice = mixed.acts, True  # however they nest, each is permitted
+    if not is_negative and not cues.permits(clause.modal):
+        note_advance_notice(clause.acts[-1], tokens)
     if is_negative and len(clause.acts) > 1 and not clause.is_choice:
         raise Abstention('a ban on acts joined by "and" may forbid each or only all together; write "or"')
 

@@ -1,11 +1,11 @@
 """The verbs after an English modal, each with the phrases that belong to it."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
+from nvcore.logic.chunking.english_deadlines import take_deadline
 from nvcore.logic.chunking.english_tokens import (
     AUXILIARIES,
     DETERMINERS,
@@ -22,10 +22,9 @@ from nvcore.logic.chunking.english_tokens import (
     joined,
     trimmed,
 )
-from nvcore.logic.chunking.outline import Abstention, Act, Condition, Modifier
+from nvcore.logic.chunking.outline import Abstention, Act, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
 from nvcore.logic.grammar.categories import parse_category
-from nvcore.logic.parsing.words import Kind, analyses
 
 _TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
 _GIVES = "give pay send provide grant offer bill charge issue refund reimburse lend tell furnish".split()
@@ -33,15 +32,6 @@ _PRONOUNS = ("you", "us", "them", "it", "him", "her", "me")
 _SAYS_NOTHING = ("also", "further", "then", "hereby", "either", "both")
 _LINKING = ("relating", "arising", "pertaining", "resulting", "belonging", "necessary", "applicable", "relevant")
 _PARTICLES = ("up", "out", "off", "over", "down", "back", "harmless")
-_LENGTH = r"(\S+ ){1,3}?(calendar |business |working )?(hour|day|week|month|year)s?\b"
-_DEADLINE = re.compile(
-    rf"(?P<period>(within|not? later than) {_LENGTH})(?P<since> (after|of|from|following) )?"
-    rf"|(at least|not? (less|fewer) than) {_LENGTH}'? (before|prior to|in advance)"
-    r"|not? later than|on or before|within the (\S+ ){1,3}period\b"
-    r"|by (the (\S+ ){0,3}(date|day|deadline|end)\b|\d{1,2} \w+ \d{4}"
-    r"|(january|february|march|april|may|june|july|august|september|october|november|december) \d)"
-)
-_UNNUMBERED = re.compile(r"within a (reasonable|few)")
 
 
 def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
@@ -56,6 +46,9 @@ def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
         fill(shared, own, cues)
         acts += [replace(shared, verb=v.verb, name=v.name, modifiers=v.modifiers + shared.modifiers) for v in verbs]
         joiners |= between | joiner
+    for act in acts[:-1]:  # a deadline at the end is for all of them
+        if not any(modifier.role == "deadline" for modifier in act.modifiers) and not is_listed:
+            act.modifiers += [modifier for modifier in acts[-1].modifiers if modifier.role == "deadline"]
     is_choice = bool(joiners - {"and"})
     if is_choice and "and" in joiners:  # a form would have to guess how they nest
         raise MixedJoiners(acts)
@@ -87,7 +80,8 @@ def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set
         if position == len(tokens) or not (is_content(verb := tokens[position]) or verb.text == "do"):
             raise Abstention("no verb follows its modal")
         pair = tokens[position : position + 2]
-        size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or pair[1].text in _PARTICLES) else 1
+        is_particle = pair[-1].text in _PARTICLES and joined(tokens[position + 1 : position + 3]) != "over time"
+        size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or is_particle) else 1
         act = Act(Span(verb.start, verb.start + len(verb.lemma)), joined(pair[:size]), modifiers=modifiers)
         verbs.append(act)
         position += size
@@ -199,43 +193,3 @@ def _indirect_object(name: Sequence[Token], cues: Cues) -> int:
         if is_party and starts_name and following.text not in (*JOINERS, ",", "of", *RELATIVES):
             return cut
     return 0
-
-
-def take_deadline(modifiers: list[Modifier], tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """Move the deadline, if there is one, to the modifiers. Returns the tokens before it and after it."""
-    for position, match in _deadlines(tokens):
-        stop = next((n for n in range(position, len(tokens)) if tokens[n].text in (",", ";")), len(tokens))
-        if match["period"] and not match["since"]:
-            size = len(match["period"].split())
-            if joined(tokens[position + size : position + size + 1]) not in ("before", "prior"):
-                stop = position + size
-        elif stop + 1 < len(tokens) and re.fullmatch(r"\d{4}", tokens[stop + 1].text):  # May 1, 2026
-            stop += 2
-        span = span_of(tokens[position:stop])
-        modifiers.append(Modifier("deadline", span, span))
-        return tokens[:position], tokens[stop:]
-    return tokens, []
-
-
-def _deadlines(tokens: Sequence[Token]) -> Iterator[tuple[int, re.Match[str]]]:
-    for position, token in enumerate(tokens):
-        if token.text in ("that", "which", "who"):  # what follows may be about the noun
-            return
-        text = joined(tokens[position : position + 10])
-        if (match := _DEADLINE.match(text)) and not _UNNUMBERED.match(text):
-            yield position, match
-
-
-def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
-    """ "Within 30 days after delivery" as a period, and the event from which it runs."""
-    inside = [token for token in tokens if deadline.span.start <= token.start < deadline.span.end]
-    match = _DEADLINE.match(joined(inside))
-    if not match or not match["since"] or not any(analyses(word)[0].kind is Kind.NUMBER for word in match[0].split()):
-        return None
-    size = len(match["period"].split())
-    event = inside[size + 1 :]
-    if re.search(rf"\bor {_LENGTH}", joined(event)):
-        return None
-    connective = "when" if inside[size].text == "after" else ""
-    period = Modifier("deadline", deadline.span, span_of(inside[:size]))
-    return period, Condition("deadline", deadline.span, span_of(event), connective)

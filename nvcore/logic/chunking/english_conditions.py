@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.english_acts import take_deadline
+from nvcore.logic.chunking.english_deadlines import take_deadline
 from nvcore.logic.chunking.english_tokens import (
     AUXILIARIES,
     DETERMINERS,
@@ -24,9 +24,10 @@ from nvcore.logic.chunking.passage import Token, span_of
 # These have no meaning of their own in the grammar, so they stay in the text that is kept.
 _CONDITION = re.compile(
     r"only (if|when|where|after|upon)\b|provided( , however ,| further| always)? that\b|in (the )?case\b"
-    r"|upon\b(?! (\S+ ){0,5}notice\b)|(on|at) (\S+ ){0,4}request\b(?! for)"
+    r"|upon\b(?! (\S+ ){0,5}notice\b(?! from))|(on|at) (\S+ ){0,4}request\b(?! for)"
 )
-_OPENING_CONDITION = re.compile(r"(after|following|should|where|upon|on (termination|expir|receipt|completion))")
+_OPENING_CONDITION = re.compile(r"(should|where|upon|on (termination|expir|receipt|completion))")
+_OPENING_TIME = re.compile(r"(after|following) ")  # the norm arises then, but a frame has it as no condition
 _EXCEPTION = re.compile(r"except\b|save (as|where|that)\b")
 _NO_CONDITION = re.compile(
     r"(even|as|and|or|including|of|about|regarding|determine|decide|based|rely|agreed) "
@@ -97,6 +98,8 @@ def read_opening(tokens: Sequence[Token], cues: Cues) -> tuple[list[Condition], 
     for part in filter(None, (trimmed([*p[:-1]] if p[-1].text == "then" else p) for p in parts)):
         if role := _role(part, 0, cues) or ("condition" if _OPENING_CONDITION.match(joined(part)) else ""):
             conditions.append(_condition(role, part, cues))
+        elif _OPENING_TIME.match(joined(part)):
+            conditions.append(Condition("qualifier", span_of(part), span_of(part)))
         elif _is_deadline(part):
             modifiers.append(Modifier("deadline", span_of(part), span_of(part)))
         elif not _SAYS_NOTHING.fullmatch(joined(part)):

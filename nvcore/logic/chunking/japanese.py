@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nvcore.logic.chunking.actors import acts_in_japanese
+from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import fill, phrases, segments, split_deadline
 from nvcore.logic.chunking.japanese_tokens import (
@@ -193,8 +193,17 @@ def _place_topics(clause: Clause, front: Front, doer: Span | None, cues: Cues) -
     """A topic is the bearer only if it can act. Otherwise it is what is acted on."""
     main = clause.acts[0]
 
+    recipient = [
+        token for token in front.rest if main.recipient and main.recipient[0] <= token.start < main.recipient[1]
+    ]
+    # With an object and someone to give it to, no other place is left for the only topic.
+    gives_to_someone = main.object and recipient and acts_in_japanese(recipient, cues.actors) and not doer
+    gives_to_someone = gives_to_someone and len(front.topics) == 1 and "これ" not in joined(front.rest)
+
     def acts(topic: Sequence[Token]) -> bool:
         verdict = acts_in_japanese(topic, cues.actors)
+        if verdict is False and gives_to_someone and not names_deed(topic):
+            return True
         return main.object is not None if verdict is None else verdict
 
     actors = [topic for topic in front.topics if acts(topic)]

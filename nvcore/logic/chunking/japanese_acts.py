@@ -103,6 +103,7 @@ def phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
             leads = not start and position > embedded and (particle == "が" or ending(so_far, _LIMIT))
             is_free = position > embedded and position >= adverbial
             is_whole = not any(modifies_noun(so_far, n) for n in range(len(so_far))) or particle == "を"
+            is_whole = is_whole or bool(ending(so_far, _PERIOD))  # its clause says from when it runs
             if (
                 is_free
                 or leads
@@ -125,10 +126,8 @@ def _outruns(segment: Sequence[Token], position: int, particle: str) -> bool:
         return not any(token.text in ("こと", "者", "もの") for token in segment[position:])
     if _is_deadline(segment[: position + 1]):  # unless the clause tells what someone did by then
         ends = [n for n in range(position, len(segment)) if modifies_noun(segment, n)]
-        is_theirs = any(
-            segment[n].lemma in ("た", "ない", "べし") or segment[n + 1].text in ("こと", "者", "もの") for n in ends
-        )
-        return not is_theirs and "を" in (token.text for token in segment[position : min(ends, default=None)])
+        is_theirs = any(n - position < 4 or segment[n + 1].text in ("こと", "者", "もの", "旨", "よう") for n in ends)
+        return not is_theirs and "を" in (token.text for token in segment[position:])
     rest = itertools.takewhile(lambda n: not modifies_noun(segment, n), range(position + 1, len(segment)))
     words = [segment[n] for n in rest]
     cut = next((n for n, token in enumerate(words) if token.text == "を"), None)

@@ -22,7 +22,7 @@ from nvcore.logic.chunking.outline import Abstention, Condition, Role
 from nvcore.logic.chunking.passage import Token, span_of
 
 _CONDITION = re.compile(
-    r"(とき|時|場合)(に|において|にあって|であって|について|で)?[はも]?|(とき|場合)に限り|(とき|場合)にのみ|際に?は|限り"
+    r"(とき|時|場合)(に|において|にあって|であって|について|で)?[はも]?|(とき|場合)に限り|(とき|場合)にのみ|際に?は|に(当た?って|あたって|際して?)は?|に(当た?り|あたり)|には|限り"
     r"|で?なければ|であれば|ならば?"
 )
 _EXCEPTION = re.compile(r"(とき|場合|もの)を(除き|除いては?|除くほか|除く外)|場合のほか")
@@ -93,13 +93,13 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
     is_clause = is_inflected(body[-1])
     if connective == "限り" and body[-1].lemma != "ない":
         return None
-    if connective.startswith(("時", "際")) and not is_clause:
+    if connective.startswith(("時", "際", "に")) and not is_clause:
         return None
     if connective in ("とき", "場合") and re.search("(とき|場合)に?は", joined(following)) and not is_clause:
         return None
     is_exception = _EXCEPTION.fullmatch(connective) or connective == "限り"
     role: Role = cues.connectives.get(connective, "condition")
-    shown = span_of(stretch[: len(stretch) - ending(stretch, _FOCUS)])
+    shown = span_of(stretch if connective == "には" else stretch[: len(stretch) - ending(stretch, _FOCUS)])
     if connective in cues.connectives and is_clause:
         return Condition(role, shown, span_of(body), connective * is_event(body))
     if connective == "限り":  # 承諾がない限り holds the norm up, rather than lifts it

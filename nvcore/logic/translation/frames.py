@@ -51,14 +51,15 @@ class _Tracer:
             if thing and thing.role == "recipient":
                 thing, person = None, thing
             around = [(self._place(_with_head(each, each.children[1:])), each.name) for each in wrappers]
-            qualifiers = sorted(place.span for place, name in around if place and name != "within")
+            said = [place for place, name in around if place and name != "within"]
+            qualifiers = sorted(place.span for place in said + [p for p, _ in cases if p.role == "qualifier"])
             yield Frame(
                 _MODALITIES[statement.force],
                 self._quote(bearer),
                 self._passage.as_written(verb.span),
                 self._quote(thing),
                 self._quote(person),
-                self._quotes(place.span for place, lifts in cases if not lifts and place.role != "deadline"),
+                self._quotes(place.span for place, lifts in cases if not lifts and place.role in ("condition", "")),
                 self._quotes(place.span for place, lifts in cases if lifts),
                 self._quote(next((place for place, name in around if name == "within"), None)),
                 self._quotes(
