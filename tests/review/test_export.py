@@ -1,16 +1,13 @@
 import csv
 import io
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
-from nvcore.lexicon.folder import StateFolder
+from nvcore import Normalizer
+from nvcore.formats.exports import synonyms
+from nvcore.lexicon.folder import StateFolder, read_folder
 from nvcore.lexicon.records import LOG_FORMAT, Record
-from tests.review.tools import build_sudachi, json_lines, nvstream, sudachi_normalizer
-
-LUCENE = Path(__file__).with_name("lucene")
+from tests.review.tools import build_sudachi, canonical_forms, json_lines, nvstream, sudachi_normalizer
 
 WORDS = {
     "サーバー": "サーバ",
@@ -42,39 +39,6 @@ def export(tmp_path_factory):
         return folder / f"{kind}.txt", result.stderr
 
     return run
-
-
-@pytest.fixture(scope="module")
-def lucene(tmp_path_factory):
-    if not (shutil.which("java") and shutil.which("mvn")):
-        pytest.skip("Lucene needs java and mvn on PATH")
-    folder = tmp_path_factory.mktemp("lucene")
-    fetch = ["mvn", "--quiet", "--batch-mode", "dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
-    subprocess.run(fetch, cwd=LUCENE, check=True)
-
-    def analyze(tokenizer, synonyms, texts):
-        (folder / "texts").write_text("\n".join(texts), "utf-8")
-        command = ["java", "-cp", f"{folder}/*", LUCENE / "Analyze.java", tokenizer, synonyms, folder / "texts"]
-        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-        return dict(zip(texts, (line.replace("\t", "") for line in output.splitlines()), strict=True))
-
-    return analyze
-
-
-def test_lucene_reads_every_synonym_as_it_was_meant(export, lucene):
-    path, notes = export("synonyms")
-    expected = WORDS | SYNTAX | FORMULAS | UNSAFE_IN_SUDACHI | {"1": "1", "000円": "000円", "a": "a"}
-    assert lucene("whitespace", path, list(expected)) == expected
-    assert f"safely: {len(UNSEARCHABLE)} " in notes
-
-
-def test_kuromoji_loads_the_synonyms(export, lucene):
-    expected = {
-        "関西國際空港のサーバー": "関西国際空港のサーバ",
-        "ハード・ディスクを申込": "ハードディスクを申し込み",
-        "1個": "1個",
-    }
-    assert lucene("kuromoji", export("synonyms")[0], list(expected)) == expected
 
 
 def test_sudachi_builds_the_dictionary_and_gives_our_canonical_forms(export):
@@ -110,3 +74,66 @@ def test_the_csv_has_a_bom_and_no_cell_that_excel_would_run_or_convert(export):
     rows = dict(list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))[1:])
     guarded = {f"'{variant}": f"'{canonical}" for variant, canonical in FORMULAS.items()}
     assert rows == {variant: form for variant, form in ALL.items() if variant not in FORMULAS} | guarded
+
+
+def test_synonyms_hold_only_whole_words(export):
+    path, notes = export("synonyms")
+    lines = (line.split(" => ") for line in path.read_text("utf-8").splitlines())
+    found = {variant: canonical for variants, canonical in lines for variant in variants.split(", ")}
+    assert found.items() <= ALL.items()
+    assert {"サーバー", "ｻｰﾊﾞｰ", "申込", "ズンダリンガ", "Github"} <= found.keys()
+    assert found.keys().isdisjoint({*SYNTAX, *UNSEARCHABLE, *FORMULAS, "ハード・ディスク", "行なっ", "一丁目"})
+    assert f"safely: {len(ALL) - len(found)} " in notes
+
+
+def test_spellings_that_the_analyzer_cannot_tell_apart_get_no_synonyms_that_disagree():
+    left_out = []
+    lines = synonyms({"Zunda": "ズンダ", "ZUNDA": "ズンダー", "サーバ": "サーバー"}, left_out.append)
+    assert (list(lines), left_out) == (["サーバ => サーバー\n"], ["ZUNDA", "Zunda"])
+
+
+def exported(state, *flags):
+    rows = json_lines(nvstream("export", "jsonl", "--state", state, *flags).stdout)
+    return {row["variant"]: row["canonical"] for row in rows}
+
+
+def test_all_adds_the_spellings_of_words_seen_and_obeys_rules(tmp_path):
+    assert canonical_forms(tmp_path, "餃子", "サーバー") == ["餃子", "サーバー"]
+    assert exported(tmp_path) == {}
+    everything = exported(tmp_path, "--all")
+    assert (everything["ギョーザ"], everything["サーバ"]) == ("餃子", "サーバー")
+    assert set(everything.values()) == {"餃子", "サーバー"}
+    nvstream("rule", "canonical", "ギョーザ", "--state", tmp_path)
+    nvstream("rule", "protect", "サーバ", "--state", tmp_path)
+    ruled = exported(tmp_path, "--all")
+    assert ruled["餃子"] == "ギョーザ"
+    assert ruled.keys().isdisjoint({"ギョーザ", "サーバ"})
+    assert canonical_forms(tmp_path, *ruled) == list(ruled.values())
+
+
+def test_a_rewrite_that_depends_on_its_sentence_is_not_exported(tmp_path):
+    nvstream("normalize", "--state", tmp_path, input="困った時は、念の為に是非連絡して下さい。\n時は金なり。\nｻｰﾊﾞ\n")
+    found = exported(tmp_path, "--all")
+    assert "ｻｰﾊﾞ" in found
+    assert found.keys().isdisjoint({"時", "為", "是非"})
+
+
+def test_a_saved_state_is_brought_up_to_date_unless_it_has_changes_of_its_own(tmp_path):
+    source, copy = tmp_path / "source", tmp_path / "copy"
+    save = ["export", "state", "--state", source, "-o", copy]
+    for word in ("ｻｰﾊﾞ", "申込"):
+        canonical_forms(source, word)
+        nvstream(*save)
+        assert read_folder(copy).fingerprint() == read_folder(source).fingerprint()
+    nvstream("rule", "protect", "申込", "--state", copy)
+    for word in ("ユーザ", "取扱", "ﾃｽﾄ"):
+        canonical_forms(source, word)
+    assert "changes that this one lacks" in nvstream(*save, status=1).stderr
+    Normalizer.load(copy).save(copy)
+    assert "changes that this one lacks" in nvstream(*save, status=1).stderr
+    assert canonical_forms(copy, "申込") == ["申込"]
+
+
+def test_a_state_needs_a_folder_and_the_others_a_file(tmp_path):
+    assert "folder" in nvstream("export", "state", "--state", tmp_path, status=2).stderr
+    assert "name a file" in nvstream("export", "csv", "--state", tmp_path, "-o", tmp_path, status=2).stderr

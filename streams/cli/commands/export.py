@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nvcore.formats.exports import EXPORTS
+from nvcore.formats.exports import EXPORTS, labelled_pairs
 from nvcore.settings import Settings
 from streams.cli.kafka_options import store_options
-from streams.cli.options import setting
+from streams.cli.options import engine_options, setting
 
 if TYPE_CHECKING:
     from streams.kafka.cluster import Cluster
@@ -17,17 +17,19 @@ _EXAMPLES_SHOWN = 5
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(list(EXPORTS), case_sensitive=False))
+@click.argument("kind", type=click.Choice([*EXPORTS, "pairs", "state"], case_sensitive=False))
 @setting(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, allow_dash=True),
+    type=click.Path(allow_dash=True),
     default="-",
-    help="Write to this file, which is replaced only once the export is whole.",
+    help="Write to this file, which is replaced only once the export is whole; for `state`, to this folder.",
 )
+@setting("--all", "with_unseen", is_flag=True, help="Add the built-in spellings of each word seen, for queries.")
 @store_options
-def command(kind: str, output: str, store: "Path | Cluster | None") -> None:
-    """Write the variants found so far, or the curators' decisions.
+@engine_options
+def command(kind: str, output: str, with_unseen: bool, store: "Path | Cluster | None", settings: Settings) -> None:
+    """Write the variants found so far, the curators' decisions, or the whole lexicon.
 
     \b
       synonyms  Solr and Elasticsearch synonyms
@@ -35,16 +37,29 @@ def command(kind: str, output: str, store: "Path | Cluster | None") -> None:
       jsonl     a variant and its canonical form on each line
       csv       the same for Excel
       pairs     the merge and apart rules as labelled pairs, for `nvstream train`
+      state     the lexicon as a folder, for `--state` and `Normalizer.load`
     """
     from nvcore.engine import Engine
+    from nvcore.formats.rewrites import exportable_rewrites
+    from nvcore.lexicon.folder import copy_to_folder
     from streams.cli.store import open_store
 
-    left_out: list[str] = []
+    if kind == "state" and (output == "-" or Path(output).is_file()):
+        raise click.UsageError("the state is a folder; name one with --output")
+    if kind != "state" and Path(output).is_dir():
+        raise click.UsageError(f"--output {output} is a folder; name a file")
     with open_store(store) as opened:
         lexicon = opened.lexicon
-    if lexicon.rules:
-        lexicon.canonicals = Engine(Settings(), lexicon).rewrites()
-    content = "".join(EXPORTS[kind](lexicon, left_out.append)).encode()
+    if kind == "state":
+        copy_to_folder(Path(output), lexicon)
+        click.echo(f"Saved version {lexicon.version:,} of the lexicon in {output}", err=True)
+        return
+    left_out: list[str] = []
+    if kind == "pairs":
+        lines = labelled_pairs(lexicon)
+    else:
+        lines = EXPORTS[kind](exportable_rewrites(Engine(settings, lexicon), with_unseen), left_out.append)
+    content = "".join(lines).encode()
     is_replaceable = not Path(output).exists() or Path(output).is_file()  # not a pipe or a device
     with click.open_file(output, "wb", atomic=is_replaceable) as file:
         file.write(content)

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The jars that Analyze.java runs with. Nothing is built. -->
+<!-- The jars that Lucene.java runs with. Nothing is built. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>nvstream</groupId>
