@@ -1,8 +1,9 @@
 import json
 
+import jsonschema
 import pytest
 
-from tests.review.tools import json_lines, nvstream
+from tests.review.tools import ROOT, json_lines, nvstream
 
 POSTS = [
     {"title": "ハード", "body": "ディスクの申込"},
@@ -12,6 +13,7 @@ POSTS = [
     None,
 ]
 CHANGES = "".join(json.dumps({"id": number, "after": post}) + "\n" for number, post in enumerate(POSTS))
+SCHEMA = json.loads((ROOT / "docs" / "schemas" / "normalized.schema.json").read_text("utf-8"))
 BOTH = ["--field", "after.title", "--field", "after.body"]
 
 
@@ -24,6 +26,7 @@ def test_each_field_gets_what_it_would_get_alone(path):
     together, alone = normalize(*BOTH, "--emit", "text,terms"), normalize("--field", path, "--emit", "text,terms")
     assert len(together) == len(POSTS)
     for both, one in zip(together, alone, strict=True):
+        jsonschema.validate(both, SCHEMA)
         assert list(both) == ["id", "after", "normalized_fields", "lexicon_version"]
         assert {"id": both["id"], "after": both["after"], **both["normalized_fields"][path]} == one
     assert together[1]["normalized_fields"]["after.title"]["normalized_text"] == "サーバーとハードディスク"
