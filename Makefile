@@ -12,6 +12,7 @@ test: .venv/installed-dev
 
 soak: .venv/installed-dev
 	$(BIN)/python -m tests.service.soak
+	$(BIN)/python -m tests.service.soak --exactly-once
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

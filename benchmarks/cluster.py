@@ -10,7 +10,7 @@ from typing import Self
 
 import click
 import psutil
-from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
+from confluent_kafka import Consumer, ConsumerGroupTopicPartitions, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient
 from confluent_kafka.cimpl import NewTopic
 
@@ -102,8 +102,9 @@ def local_broker(folder: Path) -> Iterator[Broker]:
 class Pipeline(ExitStack):
     """Two topics, and the processes that move records from PREFIX.tokens to PREFIX.normalized."""
 
-    def __init__(self, broker: Broker, prefix: str) -> None:
+    def __init__(self, broker: Broker, prefix: str, transactional: bool = False) -> None:
         super().__init__()
+        self._transactional = transactional
         self.broker, self.prefix = broker, prefix
         self.input, self.output = f"{prefix}.tokens", f"{prefix}.normalized"
         self.running: list[Background] = []
@@ -131,13 +132,13 @@ class Pipeline(ExitStack):
 
     def pump(self, records: Sequence[bytes]) -> tuple[float, float]:
         """Send the records and wait for as many to come out. Returns the processes' CPU and the wall seconds."""
-        expected = sum(self.output_ends()) + len(records)
+        expected = self._relayed() + len(records)
         processes = [program.process for program in self.running]
         used, started = cpu_seconds(processes), time.perf_counter()
         for number, record in enumerate(records):
             self.send(number, record)
         self.producer.flush(_DEADLINE_SECONDS)
-        wait_for(lambda: sum(self.output_ends()) >= expected, f"all records reached {self.output}", self.running)
+        wait_for(lambda: self._relayed() >= expected, f"all records reached {self.output}", self.running)
         return cpu_seconds(processes) - used, time.perf_counter() - started
 
     def output_ends(self) -> list[int]:
@@ -155,6 +156,14 @@ class Pipeline(ExitStack):
             if group.state.name == "STABLE"
             for member in group.members
         )
+
+    def _relayed(self) -> int:
+        if not self._transactional:
+            return sum(self.output_ends())
+        # The output's offsets count each transaction's marker too, and records that are not committed yet.
+        group = f"{self.prefix}.workers"
+        answer = self.broker.admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)])[group].result()
+        return sum(max(0, partition.offset) for partition in answer.topic_partitions if partition.topic == self.input)
 
     def _has_topics(self) -> bool:
         try:

@@ -14,6 +14,7 @@ from benchmarks.results import Result, Target
 from benchmarks.workload import Workload
 
 WORKER, TUNED, DEFAULTS, BARE = "nvstream worker", "Faust, tuned", "Faust, defaults", "aiokafka alone"
+EXACT = "nvstream worker --exactly-once"
 
 _PEERS = {TUNED: "tuned", DEFAULTS: "defaults", BARE: "aiokafka"}
 _RECORDS = 100_000
@@ -23,7 +24,7 @@ _PATIENCE_SECONDS = 120
 
 def throughput(work: Workload) -> Result:
     records = work.records(work.scaled(_RECORDS))
-    with _warmed_up(work, "throughput", [WORKER, *_PEERS], records) as pipelines:
+    with _warmed_up(work, "throughput", [WORKER, EXACT, *_PEERS], records) as pipelines:
         runs: dict[str, list[float]] = {name: [] for name in pipelines}
         for turn in range(work.repeats):
             for name, pipeline in pipelines.items():
@@ -40,6 +41,7 @@ def throughput(work: Workload) -> Result:
         [
             Target("Times the tuned pass-through's rate", cost[TUNED] / cost[WORKER], at_least=0.7),
             Target("Times the default pass-through's rate", cost[DEFAULTS] / cost[WORKER], at_least=2),
+            Target("With --exactly-once, times the worker's rate", cost[WORKER] / cost[EXACT], at_least=0.7),
         ],
     )
 
@@ -111,11 +113,10 @@ def _warmed_up(
         pipelines = {}
         for program in programs:
             note(f"warming up {program}")
-            prefix = _PEERS.get(program, "nv")
-            pipeline = pipelines[program] = stack.enter_context(Pipeline(broker, prefix))
-            pipeline.start(
-                broker.worker(prefix) if program == WORKER else peer("relay", prefix, broker.address, prefix)
-            )
+            prefix = _PEERS.get(program, "exact" if program == EXACT else "nv")
+            pipeline = pipelines[program] = stack.enter_context(Pipeline(broker, prefix, program == EXACT))
+            worker = [*broker.worker(prefix), *program.split()[2:]]
+            pipeline.start(peer("relay", prefix, broker.address, prefix) if program in _PEERS else worker)
             pipeline.pump(_share(program, records))
         yield pipelines
 

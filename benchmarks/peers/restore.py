@@ -17,7 +17,7 @@ async def restore(broker: str, prefix: str, folder: str = "") -> None:
     started = time.process_time()
     async with LexiconLog(cluster, snapshots=snapshots) as log:
         seconds = time.process_time() - started
-        if snapshots and not log.resumed_at:
+        if snapshots and not log.ledger.resumed_at:
             sys.exit(f"there is no usable snapshot in {folder}")
         print(json.dumps([len(log.lexicon), seconds]))
 

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from nvcore.errors import InputError
 from streams.cli.options import EXISTING_FILE, Command, combined, setting
-from streams.kafka.cluster import Cluster, Security, Topics
+from streams.kafka.cluster import OAUTH, REQUEST_BYTES, Cluster, Security, Topics
 from streams.worker.options import WorkerOptions
 
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
@@ -52,12 +52,22 @@ def _connection_flags(*, required: bool, topics: bool) -> Callable[[Command], Co
         setting("--tls-key", type=EXISTING_FILE, help="Its key, if that is in a file of its own."),
         setting(
             "--sasl-mechanism",
-            type=click.Choice(["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN"]),
+            type=click.Choice(["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN", OAUTH]),
             default=Security.sasl_mechanism,
             help="How to log in.",
         ),
         setting("--sasl-username", help="Log in with SASL as this user."),
         setting("--sasl-password", help="Prefer the variable: other users can read a command line."),
+        setting("--sasl-token-provider", metavar="MODULE:FUNCTION", help=f"Log in with {OAUTH} and its tokens."),
+        setting(
+            "--max-request-bytes",
+            type=click.IntRange(1_000_000),
+            default=REQUEST_BYTES,
+            help="The largest request that the broker takes. A record that does not fit is refused.",
+        ),
+        setting(
+            "--managed-topics", is_flag=True, help="Make do with a lexicon topic whose retention is not yours to set."
+        ),
     )
 
 
@@ -66,12 +76,13 @@ def _take_cluster(arguments: dict[str, Any]) -> Cluster | None:
     defaults = Topics.under(prefix)._asdict()
     topics = Topics(*(arguments.pop(f"{role}_topic", None) or name for role, name in defaults.items()))
     security = {field.name: arguments.pop(field.name) for field in dataclasses.fields(Security)}
+    limits = {name: arguments.pop(name) for name in ("max_request_bytes", "managed_topics")}
     if broker is None:
         return None
     if len(set(topics)) < len(topics):
         raise click.UsageError(f"each topic needs a name of its own, but they are {', '.join(topics)}")
     try:
-        return Cluster(broker, prefix, topics, Security(**security))
+        return Cluster(broker, prefix, topics, Security(**security), **limits)
     except InputError as error:
         raise click.UsageError(str(error)) from error
 
@@ -118,6 +129,9 @@ def _seconds(flag: str, default: float, meaning: str, least: float = 1) -> Calla
     return setting(flag, type=click.FloatRange(least, 3600), default=default, metavar="SECONDS", help=meaning)
 
 
+replication_option = setting(
+    "--replication", type=click.IntRange(1), help="Copies of a new topic. By default 3, or one for each broker."
+)
 _worker_flags = combined(
     setting("--group", help="The consumer group, in place of one named after the prefix."),
     setting(
@@ -126,7 +140,8 @@ _worker_flags = combined(
         default=WorkerOptions.partitions,
         help="Partitions of the topics that it creates: the most workers that can share the load.",
     ),
-    setting("--replication", type=click.IntRange(1), help="Their copies. By default 3, or one for each broker."),
+    replication_option,
+    setting("--exactly-once", is_flag=True, help="Commit output and input offsets together, in Kafka transactions."),
     setting("--web-port", type=click.IntRange(0, 65535), help="Serve HTTP on this port; 0 picks a free one."),
     setting("--web-host", default=WorkerOptions.web_host, help="The address to serve it on."),
     setting("--log-format", type=click.Choice(["text", "json"]), default="text", help="The form of log lines."),

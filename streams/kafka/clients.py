@@ -3,22 +3,25 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import AsyncIterator, Coroutine
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, closing
 from typing import Any, Self, TypeVar
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.conn import collect_hosts, create_conn
-from aiokafka.errors import KafkaError
-from aiokafka.protocol.metadata import MetadataRequest
+from aiokafka.errors import KafkaError, KafkaTimeoutError
 
 from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.guide import Guide
+from streams.kafka.internals import client_of, has_stopped_fetching, steady
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 CLOSE_SECONDS = 3
+RETRY_SECONDS = 0.5
+SECOND_OPINION_SECONDS = 5
 REQUEST_TIMEOUT_MS = 30_000
 
 # Commands report a failure once, in their own words; only a worker shows the client's log.
@@ -52,60 +55,69 @@ class Blocking(ExitStack):
 
 async def check_reachable(cluster: Cluster) -> None:
     """Connect and log in once. aiokafka's clients would hide the cause of a failure."""
-    security = cluster.security.client_options
-    failure: Exception | None = None
-    for host, port, _family in collect_hosts(cluster.broker.split(","), randomize=False):
+    with closing(Guide(cluster, CONNECT_SECONDS)) as guide:
         try:
-            connection = await create_conn(host, port, request_timeout_ms=CONNECT_SECONDS * 1000, **security)
-            with closing(connection):
-                await connection.send(MetadataRequest([]))  # a broker that wants a login hangs up only now
-            return
+            await guide.ask([])  # a broker that wants a login hangs up only at the first question
         except (OSError, KafkaError) as error:
-            failure = error
-    assert failure is not None
-    raise BrokerError(f"cannot connect to Kafka at {cluster.broker}: {_explain(failure)}")
+            cause = _explain(error, with_token=bool(cluster.security.sasl_token_provider))
+            raise BrokerError(f"cannot connect to Kafka at {cluster.broker}: {cause}") from error
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception, with_token: bool) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted ({error.verify_message}); check --tls-ca and the host name"
     if isinstance(error, TimeoutError):
         return f"no answer in {CONNECT_SECONDS} s; check the address, and whether it needs --tls"
     if "Authentication" in type(error).__name__ or "Sasl" in type(error).__name__:
-        return f"the login was refused ({describe(error)}); check the SASL user, password and mechanism"
+        remedy = "--sasl-token-provider" if with_token else "the SASL user, password and mechanism"
+        return f"the login was refused ({describe(error)}); check {remedy}"
+    if isinstance(error, KafkaError) and with_token:  # aiokafka takes a token's refusal for a welcome
+        return "it broke off the login; check that it accepts the token, and whether it needs --tls"
     if isinstance(error, KafkaError | ssl.SSLError | ConnectionResetError):
         return "it closed the connection; check that it is Kafka, and whether it needs --tls or SASL"
     return f"{describe(error)}; check that a broker runs there"
 
 
-@asynccontextmanager
-async def open_admin(cluster: Cluster) -> AsyncIterator[AIOKafkaAdminClient]:
+async def with_admin(cluster: Cluster, task: Callable[[AIOKafkaAdminClient], Awaitable[T]]) -> T:
+    """Run a task that is safe to repeat, and do repeat it if a broker fails under it."""
     await check_reachable(cluster)
-    admin = AIOKafkaAdminClient(request_timeout_ms=REQUEST_TIMEOUT_MS, **cluster.client_options)
-    try:
-        await admin.start()
-        yield admin
-    except KafkaError as error:
-        raise BrokerError(f"Kafka at {cluster.broker} refused a request ({describe(error)})") from error
-    finally:
-        await admin.close()
+    deadline = time.monotonic() + REQUEST_TIMEOUT_MS / 1000
+    while True:
+        admin = AIOKafkaAdminClient(request_timeout_ms=REQUEST_TIMEOUT_MS, **cluster.client_options)
+        steady(admin, cluster)
+        try:
+            await admin.start()
+            return await task(admin)
+        except (KafkaError, TimeoutError) as error:
+            if not getattr(error, "retriable", True) or time.monotonic() > deadline:
+                raise BrokerError(f"Kafka at {cluster.broker} refused a request ({describe(error)})") from error
+        finally:
+            await admin.close()
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+def new_consumer(cluster: Cluster, **options: Any) -> AIOKafkaConsumer:
+    """One that reads only committed transactions, and commits nothing by itself."""
+    defaults = {"auto_offset_reset": "earliest", "request_timeout_ms": REQUEST_TIMEOUT_MS}
+    consumer = AIOKafkaConsumer(
+        enable_auto_commit=False, isolation_level="read_committed", **cluster.client_options, **defaults | options
+    )
+    steady(consumer, cluster)
+    return consumer
 
 
 @asynccontextmanager
 async def open_reader(
     cluster: Cluster, partitions: list[TopicPartition], **options: Any
 ) -> AsyncIterator[AIOKafkaConsumer]:
-    """A consumer of just these partitions, which joins no group and commits nothing by itself."""
-    defaults = {"auto_offset_reset": "earliest", "isolation_level": "read_committed"}
-    reader = AIOKafkaConsumer(
-        enable_auto_commit=False, request_timeout_ms=REQUEST_TIMEOUT_MS, **cluster.client_options, **defaults | options
-    )
+    """A consumer of just these partitions, which joins no group."""
+    reader = new_consumer(cluster, **options)
     try:
         await reader.start()
         reader.assign(partitions)
         yield reader
     finally:
-        await close_consumer(reader)
+        await close_client(reader)
 
 
 async def fetch(
@@ -113,15 +125,39 @@ async def fetch(
 ) -> dict[TopicPartition, list[ConsumerRecord]]:
     """`getmany`, except that it fails once aiokafka's fetching task has died, which would pass for an idle topic."""
     fetched: dict[TopicPartition, list[ConsumerRecord]] = await consumer.getmany(*partitions, timeout_ms=seconds * 1000)
-    if not fetched and consumer._fetcher.error_future.done() and not consumer._closed:
+    if not fetched and has_stopped_fetching(consumer):
         raise BrokerError("the Kafka client has stopped fetching after an error of its own; start again")
     return fetched
 
 
-async def close_consumer(consumer: AIOKafkaConsumer) -> None:
+async def span_of(consumer: AIOKafkaConsumer, partition: TopicPartition) -> range:
+    """The offsets that the partition holds now."""
+    first, end = await asyncio.gather(consumer.beginning_offsets([partition]), consumer.end_offsets([partition]))
+    return range(first[partition], end[partition])
+
+
+async def span_without(consumer: AIOKafkaConsumer, partition: TopicPartition, position: int) -> range | None:
+    """After a broker has called the position out of range: the partition's offsets, or None if it was mistaken.
+
+    A deposed leader that has not heard the news yet says so of every record written since.
+    """
+    deadline = time.monotonic() + SECOND_OPINION_SECONDS
+    while True:
+        try:
+            span = await span_of(consumer, partition)
+        except KafkaTimeoutError:
+            return None
+        if span.start <= position <= span.stop:
+            return None
+        if position < span.start or time.monotonic() > deadline:
+            return span
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def close_client(owner: AIOKafkaConsumer | AIOKafkaProducer) -> None:
     """aiokafka's `stop` cancels its own tasks, and now and then trips over one of those or waits for it for ever."""
-    stopping = asyncio.create_task(consumer.stop())
+    stopping = asyncio.create_task(owner.stop())
     await asyncio.wait([stopping], timeout=CLOSE_SECONDS)
     stopping.cancel()
     stopping.add_done_callback(lambda _: stopping.cancelled() or stopping.exception())
-    await consumer._client.close()
+    await client_of(owner).close()

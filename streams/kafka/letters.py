@@ -27,7 +27,8 @@ def _own_headers(record: ConsumerRecord, cause: str) -> list[tuple[str, bytes]]:
 
 
 def dead_letter(record: ConsumerRecord, cause: str) -> Outgoing:
-    return Outgoing(record.key, record.value, [*record.headers, *_own_headers(record, cause)])
+    headers = [(str(name), value) for name, value in record.headers]  # aiokafka writes no subclass, as a garbled one is
+    return Outgoing(record.key, record.value, [*headers, *_own_headers(record, cause)])
 
 
 def stub_letter(record: ConsumerRecord, cause: str) -> Outgoing:

@@ -2,25 +2,28 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, suppress
-from typing import Self
+from typing import Any, Self
 
-from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError, OffsetOutOfRangeError
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.records import Record, decode_record, encode_record
+from nvcore.lexicon.records import Record, encode_record
 from nvcore.lexicon.state import Lexicon
-from streams.kafka.clients import describe, fetch, open_reader
+from streams.kafka.checkpoints import new_mark, parts_of
+from streams.kafka.clients import SECOND_OPINION_SECONDS, describe, fetch, open_reader, span_without
 from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.ledger import RESTORE, Ledger
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
-from streams.kafka.snapshots import Snapshots
-from streams.kafka.topics import ensure_topics, lexicon_topic, partitions_of
+from streams.kafka.shelf import READER_OPTIONS, open_shelf
+from streams.kafka.snapshots import Snapshots, fits
+from streams.kafka.topics import ensure_topics, find_partitions, lexicon_topic, partitions_of
 from streams.kafka.turns import LONGEST_TURN, Turns, claim
 
 TURN_CHECK_SECONDS = 0.1
-FETCH_BYTES = 8 * 1024 * 1024
 
 
 class LexiconLog:
@@ -34,26 +37,33 @@ class LexiconLog:
         snapshots: Snapshots | None = None,
         patience: float | None = COMMAND_PATIENCE,
     ) -> None:
-        self.lexicon = Lexicon()
         self.listeners: list[Callable[[Record], None]] = []  # each hears of every accepted record
-        self.position = 0  # the offset that the tail reads next
-        self.resumed_at = 0  # where it began, if from a snapshot
         self.on_lost_race: Callable[[], None] = lambda: None
+        self.ledger = Ledger(cluster.topics.lexicon, self._note)
         self._cluster = cluster
         self._create = create
         self._snapshots = snapshots
         self._patience = patience
         self._partition = TopicPartition(cluster.topics.lexicon, 0)
-        self._accepted_to = 0  # the offset after the last accepted record
-        self._ignored: set[int] = set()  # offsets from `_ignored_from` on
-        self._ignored_from = 0
         self._own: dict[str, bool] = {}  # the records being committed, and whether each was accepted
+        self._marks: dict[bytes, Callable[[], None]] = {}  # those being written, and what to do on reading each
         self._writer = secrets.token_hex(8).encode()
         self._turns = Turns()
         self._turn_seconds = 1  # doubled with each loss in a row
         self._advanced = asyncio.Event()
-        self._reading = asyncio.Lock()
         self._resources = AsyncExitStack()
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The same object from the end of `__aenter__` on."""
+        return self.ledger.lexicon
+
+    async def refuse_if_deleted(self) -> None:
+        """Before a worker creates the topic: once it exists, others would start on it and learn afresh."""
+        if not self._snapshots or await find_partitions(self._cluster, self._partition.topic):
+            return
+        if (found := self._snapshots.load()) and found[0].version:
+            raise self._snapshots.outlived(found[0], "is gone")
 
     async def __aenter__(self) -> Self:
         if self._create:
@@ -61,16 +71,12 @@ class LexiconLog:
         else:
             await partitions_of(self._cluster, self._partition.topic)
         async with AsyncExitStack() as resources:
-            options = {"auto_offset_reset": "none", "max_partition_fetch_bytes": FETCH_BYTES}
-            self._tail = await resources.enter_async_context(open_reader(self._cluster, [self._partition], **options))
-            # A connection answers in order, so questions would queue behind the tail's long poll.
-            self._probe = await resources.enter_async_context(
-                open_reader(self._cluster, [], fetch_max_wait_ms=10, **options)
-            )
+            self.shelf = await resources.enter_async_context(open_shelf(self._cluster))
             self._publisher = await resources.enter_async_context(Publisher(self._cluster, self._patience))
-            await self._check_head()
-            await self._resume()
-            self._tail.seek(self._partition, self.position)
+            await self._load()
+            tail = open_reader(self._cluster, [self._partition], **READER_OPTIONS)
+            self._tail = await resources.enter_async_context(tail)
+            self._tail.seek(self._partition, self.ledger.position)
             self.following = asyncio.create_task(self._follow())  # ends only by failing
             self.following.add_done_callback(lambda _: self._advanced.set())
             resources.push_async_callback(self._stop_following)
@@ -108,37 +114,40 @@ class LexiconLog:
 
     async def catch_up(self) -> None:
         """Wait until the lexicon holds all that the log holds now."""
-        await self._reach(await self._end())
+        await self._reach(await self.shelf.end())
 
     async def was_accepted(self, offset: int) -> bool:
         """Whether the record at this offset took effect."""
         await self._reach(offset + 1)
-        if offset < self._ignored_from:  # a snapshot hides what came before it
-            version = 0
-            async for message in self.read(0, self._ignored_from):
-                if self._decode(message).base == version:
-                    version += 1
-                else:
-                    self._ignored.add(message.offset)
-            self._ignored_from = 0
-        return offset not in self._ignored
+        if not self.ledger.knows(offset) and offset in (span := await self.shelf.span()):
+            await self.ledger.look_back(self.shelf.read, span)
+        return self.ledger.accepted(offset)
 
-    async def read(self, start: int, end: int) -> AsyncIterator[ConsumerRecord]:
-        """The log's records at these offsets, whether accepted or not."""
-        async with self._reading:
-            self._probe.assign([self._partition])
-            self._probe.seek(self._partition, start)
-            try:
-                while await self._probe.position(self._partition) < end:
-                    for message in (await fetch(self._probe)).get(self._partition, ()):
-                        if message.offset < end:
-                            yield message
-            finally:
-                self._probe.assign([])
+    async def write_checkpoint(self) -> None:
+        """Other writers need not wait: the lexicon is encoded at the moment when the tail reads the mark."""
+        mark = new_mark()
+        sightings: list[Iterator[bytes]] = []
+        self._marks[mark.encode()] = lambda: sightings.append(parts_of(mark, self.lexicon))
+        try:
+            await self._append(Outgoing(None, mark.encode()))
+        finally:
+            del self._marks[mark.encode()]
+        if len(sightings) == 1:  # a retry can append a mark twice, and it must stand for one version
+            for part in sightings[0]:
+                await self._append(Outgoing(None, part))
 
     def save_snapshot(self) -> None:
-        if self._snapshots and not self.following.done():  # a failed tail may have applied half a record
-            self._snapshots.save(self.lexicon, self._accepted_to)
+        if self._snapshots and self.ledger.sound:
+            self._snapshots.save(self.lexicon, self.ledger.accepted_to)
+
+    async def _load(self) -> None:
+        span = await self.shelf.span()
+        found = self._snapshots and self._snapshots.load()
+        if found and await fits(*found, self.shelf.read, span):
+            self.ledger.start_from(*found, "a snapshot")
+        await self.ledger.replay(self.shelf.read, span)
+        if self._snapshots and found and found[0] is not self.lexicon:
+            self._snapshots.supersede(found[0], self.lexicon)
 
     async def _try(self, record: Record) -> bool:
         if record.base != self.lexicon.version:
@@ -151,91 +160,77 @@ class LexiconLog:
             self._own.pop(record.id, None)
 
     async def _append(self, outgoing: Outgoing) -> None:
-        before = self.position
+        before = self.ledger.position
         offset = await self._publisher.append(self._partition.topic, outgoing)
         if offset < before:
             raise self._lost("has lost its last records or was made anew")
         await self._reach(offset + 1)
 
-    async def _end(self) -> int:
-        return int((await self._probe.end_offsets([self._partition]))[self._partition])
-
-    async def _check_head(self) -> None:
-        if first := (await self._probe.beginning_offsets([self._partition]))[self._partition]:
-            raise self._lost(f"has lost its first {first:,} records")
-
-    async def _resume(self) -> None:
-        if not self._snapshots or not (found := self._snapshots.load()):
-            return
-        lexicon, position = found
-        if not 0 < position <= await self._end():
-            self._snapshots.reject("it holds more than the log does")
-            return
-        first = [self._decode(message).id async for message in self.read(0, 1)]
-        last = [self._decode(message) async for message in self.read(position - 1, position)]
-        if first != [lexicon.log_id] or not last or not lexicon.ends_with(last[0]):
-            self._snapshots.reject("it is of another log")
-            return
-        self.lexicon = lexicon
-        self.position = self.resumed_at = self._accepted_to = self._ignored_from = position
-
     async def _follow(self) -> None:
+        last_listed = time.monotonic()
         while True:
             try:
-                fetched = await fetch(self._tail)
+                for message in (await fetch(self._tail)).get(self._partition, ()):
+                    self.ledger.apply(message)
             except OffsetOutOfRangeError:
-                raise self._lost("has lost records or was made anew") from None
+                await self._confirm_position()
             except KafkaError as error:
                 raise BrokerError(f"cannot read {self._partition.topic}: {describe(error)}") from error
-            for message in fetched.get(self._partition, ()):
-                self._apply(message)
-            if (position := await self._tail.position(self._partition)) > self.position:
-                self.position = position
-                self._advanced.set()
-                self._advanced = asyncio.Event()
+            self.ledger.position = await self._tail.position(self._partition)
+            self._advanced.set()
+            self._advanced = asyncio.Event()
+            if self._tail.partitions_for_topic(self._partition.topic):
+                last_listed = time.monotonic()
+            elif time.monotonic() - last_listed > SECOND_OPINION_SECONDS:
+                await self._confirm_topic()
+                last_listed = time.monotonic()
 
-    def _apply(self, message: ConsumerRecord) -> None:
-        record = self._decode(message)
-        if record.base > self.lexicon.version:
-            raise self._lost(f"has lost records before offset {message.offset}")
-        accepted = self.lexicon.apply(record)
-        self._turns.note(message, accepted)
-        if not accepted:
-            self._ignored.add(message.offset)
+    async def _confirm_position(self) -> None:
+        if (span := await span_without(self._tail, self._partition, self.ledger.position)) is None:
             return
-        self._accepted_to = message.offset + 1
-        if record.id in self._own:
-            self._own[record.id] = True
+        if span.start > self.ledger.position:
+            raise StorageError(f"{self._partition.topic} was trimmed past this reader's place; start again")
+        raise self._lost("has lost records or was made anew")
+
+    async def _confirm_topic(self) -> None:
+        with suppress(BrokerError):  # no answer is no proof
+            if not await find_partitions(self._cluster, self._partition.topic):
+                raise self._lost("was deleted")
+
+    def _note(self, message: Any, accepted: Record | None) -> None:
+        self._turns.note(message, accepted is not None)
+        if accepted is None:
+            if self._marks and (on_sight := self._marks.get(message.value)):
+                on_sight()
+            return
+        if accepted.id in self._own:
+            self._own[accepted.id] = True
             self._turn_seconds = 1
         for listener in self.listeners:
-            listener(record)
+            listener(accepted)
 
     async def _reach(self, position: int) -> None:
-        while self.position < position:
-            if not await self._next_records(self._patience):
+        seen, since = self.ledger.position, time.monotonic()
+        while self.ledger.position < position:
+            if self.ledger.position > seen:
+                seen, since = self.ledger.position, time.monotonic()
+            elif self._patience is not None and time.monotonic() - since > self._patience:
                 raise BrokerError(f"Kafka at {self._cluster.broker} has stopped answering")
+            await self._next_records(self._patience)
 
-    async def _next_records(self, seconds: float | None) -> bool:
-        """Wait for the tail to advance, and say whether it did in time."""
+    async def _next_records(self, seconds: float | None) -> None:
+        """Wait for the tail's next fetch."""
         if self.following.done():
             self.following.result()
-        try:
+        with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                return await self._advanced.wait()
-        except TimeoutError:
-            return False
+                await self._advanced.wait()
 
     async def _stop_following(self) -> None:
         self.following.cancel()
         await asyncio.gather(self.following, return_exceptions=True)
 
-    def _decode(self, message: ConsumerRecord) -> Record:
-        try:
-            return decode_record(message.value or b"")
-        except StorageError as error:
-            raise StorageError(f"{message.topic}, offset {message.offset}: {error}") from error
-
     def _lost(self, what: str) -> StorageError:
-        return StorageError(
-            f"{self._partition.topic} {what}; restore it from a backup, or name a new --lexicon-topic to start afresh"
-        )
+        if self._snapshots:
+            return StorageError(f"{self._partition.topic} {what}; run `nvstream restore {self._snapshots.path}`")
+        return StorageError(f"{self._partition.topic} {what}; {RESTORE}")

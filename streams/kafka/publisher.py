@@ -3,21 +3,24 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, Self
 
-from aiokafka import AIOKafkaProducer, errors
+from aiokafka import AIOKafkaProducer, TopicPartition, errors
+from aiokafka.codec import gzip_encode
 from aiokafka.partitioner import murmur2
+from aiokafka.producer.message_accumulator import BatchBuilder
+from aiokafka.record.default_records import DefaultRecordBatch
 
-from streams.kafka.clients import REQUEST_TIMEOUT_MS, describe
+from streams.kafka.clients import REQUEST_TIMEOUT_MS, RETRY_SECONDS, close_client, describe
 from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.internals import client_of, steady
 
 logger = logging.getLogger(__name__)
 
 BATCH_BYTES = 512 * 1024
-# Kafka drops the connection, where it might refuse the record, on a request past 100 MiB.
-LARGEST_BATCH_BYTES = 32 * 1024 * 1024
-RETRY_SECONDS = 0.5
+_ENVELOPE_BYTES = 1024  # what a request adds to a batch, at most
 COMMAND_PATIENCE = 30.0
 
 
@@ -28,10 +31,14 @@ class InvalidRecordError(errors.BrokerResponseError):  # type: ignore[misc]
     message = "INVALID_RECORD"
 
 
+class RequestTooLargeError(Exception):
+    """The batch was never sent."""
+
+
+_TOO_LARGE = (RequestTooLargeError, errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
 # The faults of a record, as opposed to those of the broker or the topic.
-_RECORD_FAULTS = (
-    errors.MessageSizeTooLargeError,
-    errors.RecordListTooLargeError,
+RECORD_FAULTS = (
+    *_TOO_LARGE,
     errors.InvalidTimestampError,
     errors.kafka_errors.setdefault(InvalidRecordError.errno, InvalidRecordError),
     errors.CorruptRecordException,
@@ -59,32 +66,40 @@ class Publisher:
     Order holds all the same, since a run's next batch is sent only when the last is acknowledged.
     """
 
-    def __init__(self, cluster: Cluster, patience: float | None = None) -> None:
+    def __init__(self, cluster: Cluster, patience: float | None = None, *, compress: bool = True) -> None:
         self._cluster = cluster
         self._patience = patience
+        self._compress = compress
+        self._options: dict[str, Any] = {"acks": "all", "request_timeout_ms": REQUEST_TIMEOUT_MS}
+        self._in_flight = 0  # bytes
+        self._room = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        self._producer = AIOKafkaProducer(
-            acks="all",
-            max_batch_size=BATCH_BYTES,
-            request_timeout_ms=REQUEST_TIMEOUT_MS,
-            **self._cluster.client_options,
-        )
+        self._producer = AIOKafkaProducer(**self._options, **self._cluster.client_options)
+        steady(self._producer, self._cluster)
         try:
             await self._producer.start()
         except BaseException:
-            await self._producer.stop()
+            await close_client(self._producer)
             raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._producer.stop()
+        await close_client(self._producer)
+
+    @property
+    def was_answered(self) -> bool:
+        """Whether a broker answered the client's last question, which is never more than seconds ago."""
+        return client_of(self._producer).guide.answered
 
     async def reachable(self) -> bool:
         """Whether a broker answers now."""
         return bool(await self._producer.client.force_metadata_update())
 
-    async def partition_count(self, topic: str) -> int:
+    async def partition_count(self, topic: str, expected: int = 1) -> int:
+        """As last heard, or as it is now if that is fewer than `expected`: partitions can be added at any time."""
+        if len(await self._producer.partitions_for(topic)) < expected:
+            await self.reachable()
         return len(await self._producer.partitions_for(topic))
 
     async def publish(self, topic: str, partition: int, run: Sequence[Outgoing]) -> list[Refusal]:
@@ -110,8 +125,8 @@ class Publisher:
     async def append(self, topic: str, record: Outgoing) -> int:
         """Append one record to partition 0 and return its offset. A retry may have appended it before, too."""
         try:
-            return await self._send(topic, 0, [record])
-        except _RECORD_FAULTS as error:
+            return await self._send(TopicPartition(topic, 0), [record])
+        except RECORD_FAULTS as error:
             raise BrokerError(_refusal(topic, record, error)) from error
 
     async def _publish(
@@ -121,20 +136,31 @@ class Publisher:
         while start < end:
             batch, stop = self._fill(run, start, end)
             try:
-                await self._send(topic, partition, run[start:stop], batch)
-            except _RECORD_FAULTS as error:
-                if stop - start == 1:
-                    refusals.append(Refusal(start, _refusal(topic, run[start], error)))
-                else:  # the broker refuses a batch whole, so halve it to find the records at fault
+                await self._send(TopicPartition(topic, partition), run[start:stop], batch)
+            except RECORD_FAULTS as error:
+                if stop - start > 1:  # the broker refuses a batch whole, so halve it to find the records at fault
                     middle = (start + stop) // 2
                     refusals += await self._publish(topic, partition, run, start, middle)
                     refusals += await self._publish(topic, partition, run, middle, stop)
+                elif not await self._squeeze(TopicPartition(topic, partition), run[start], error):
+                    refusals.append(Refusal(start, _refusal(topic, run[start], error)))
             start = stop
         return refusals
 
-    def _fill(self, run: Sequence[Outgoing], start: int, end: int) -> tuple[Any, int]:
+    async def _squeeze(self, partition: TopicPartition, record: Outgoing, error: Exception) -> bool:
+        """Try a large record again in gzip, which every client reads: Kafka's limits count the compressed size."""
+        if not (self._compress and isinstance(error, _TOO_LARGE) and len(record.value or b"") > BATCH_BYTES):
+            return False
+        try:
+            await self._send(partition, [record], compressed=True)
+        except (*RECORD_FAULTS, errors.UnsupportedForMessageFormatError):
+            return False
+        return True
+
+    def _fill(self, run: Sequence[Outgoing], start: int, end: int, compressed: bool = False) -> tuple[Any, int]:
         """A batch of as many records as fit, which is always at least one, and where the next starts."""
-        batch = self._producer.create_batch()
+        codec = DefaultRecordBatch.CODEC_GZIP if compressed else DefaultRecordBatch.CODEC_NONE
+        batch = BatchBuilder(BATCH_BYTES, codec, is_transactional="transactional_id" in self._options)
         append = batch.append
         for position in range(start, end):
             key, value, headers, timestamp = run[position]
@@ -142,25 +168,60 @@ class Publisher:
                 return batch, position
         return batch, end
 
-    async def _send(self, topic: str, partition: int, records: Sequence[Outgoing], batch: Any = None) -> int:
+    async def _send(
+        self, partition: TopicPartition, records: Sequence[Outgoing], batch: Any = None, compressed: bool = False
+    ) -> int:
         started = time.monotonic()
+        saved = await asyncio.to_thread(_saved_by_gzip, records[0].value or b"") if compressed else 0
         while True:
-            if batch is None:
-                batch, _ = self._fill(records, 0, len(records))
-            if batch.size() > LARGEST_BATCH_BYTES:
-                raise errors.MessageSizeTooLargeError
+            batch = batch or self._fill(records, 0, len(records), compressed)[0]
+            size = batch.size() - saved + _ENVELOPE_BYTES
             try:
-                delivery = await self._producer.send_batch(batch, topic, partition=partition)
-                return int((await delivery).offset)
-            except _RECORD_FAULTS:
+                async with self._room_for(size):
+                    return await self._deliver(partition, batch)
+            except RECORD_FAULTS:
                 raise
             except errors.KafkaError as error:
                 passing = error.retriable or isinstance(error, errors.KafkaTimeoutError)
+                if compressed and isinstance(error, errors.UnsupportedForMessageFormatError):
+                    raise
+                cause = describe(error) + size_hint(size)
                 if not passing or (self._patience is not None and time.monotonic() - started > self._patience):
-                    raise BrokerError(f"cannot write to {topic}: {describe(error)}") from error
-                logger.warning("Cannot write to %s yet, and will try again: %s", topic, describe(error))
+                    raise BrokerError(f"cannot write to {partition.topic}: {cause}") from error
+                logger.warning("Cannot write to %s yet, and will try again: %s", partition.topic, cause)
             batch = None
             await asyncio.sleep(RETRY_SECONDS)
+
+    async def _deliver(self, partition: TopicPartition, batch: Any) -> int:
+        if partition.partition >= await self.partition_count(partition.topic, partition.partition + 1):
+            raise errors.UnknownTopicOrPartitionError(partition)
+        delivery = await self._producer.send_batch(batch, partition.topic, partition=partition.partition)
+        return int((await delivery).offset)
+
+    @asynccontextmanager
+    async def _room_for(self, size: int) -> AsyncIterator[None]:
+        """aiokafka puts all the batches that wait for a broker into one request, so only that much may wait."""
+        limit = self._cluster.max_request_bytes
+        if size > limit:
+            raise RequestTooLargeError(f"--max-request-bytes is {limit:,}")
+        while self._in_flight + size > limit:
+            self._room.clear()
+            await self._room.wait()
+        self._in_flight += size
+        try:
+            yield
+        finally:
+            self._in_flight -= size
+            self._room.set()
+
+
+def size_hint(size: int) -> str:
+    """Some services answer a large request by hanging up, which looks like any other outage."""
+    return f"; if the broker drops requests of {size:,} bytes, set --max-request-bytes" if size > 1_000_000 else ""
+
+
+def _saved_by_gzip(value: bytes) -> int:
+    return len(value) - len(gzip_encode(value))
 
 
 def _refusal(topic: str, record: Outgoing, error: Exception) -> str:

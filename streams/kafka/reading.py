@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
 from streams.kafka.clients import fetch
 
@@ -18,5 +18,17 @@ async def read_to_end(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRe
 
 async def follow(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRecord]]:
     while True:
+        await _adopt_new_partitions(reader)
         for records in (await fetch(reader)).values():
             yield records
+
+
+async def _adopt_new_partitions(reader: AIOKafkaConsumer) -> None:
+    known = reader.assignment()
+    topics = {partition.topic for partition in known}
+    listed = {TopicPartition(topic, number) for topic in topics for number in reader.partitions_for_topic(topic) or ()}
+    if listed - known:
+        positions = {partition: await reader.position(partition) for partition in known}
+        reader.assign(list(listed | known))
+        for partition in listed | known:
+            reader.seek(partition, positions.get(partition, 0))

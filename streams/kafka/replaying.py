@@ -1,4 +1,4 @@
-"""Sends dead letters back to the input topic. A consumer group remembers how far earlier replays came."""
+"""Sends dead letters back to the input topic."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -8,23 +8,25 @@ from operator import attrgetter
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
+from streams.kafka.bookmarks import bookmarks_name, load_bookmarks, save_bookmark
 from streams.kafka.clients import open_reader
-from streams.kafka.cluster import Cluster
+from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.letters import DeadLetter
 from streams.kafka.publisher import COMMAND_PATIENCE, Publisher
 from streams.kafka.reading import read_to_end
-from streams.kafka.topics import partitions_of
+from streams.kafka.topics import bookmark_topic, ensure_topics, partitions_of
 
 
 @dataclass
 class Replay:
     cluster: Cluster
     report: Callable[[str], None]  # hears of each letter that cannot be sent
+    warn: Callable[[str], None]
     again: bool = False
 
     async def show(self, write: Callable[[bytes], None]) -> int:
         count = 0
-        async with self._reader() as reader:
+        async with self._reader() as (reader, _):
             async for records in read_to_end(reader):
                 for letter in self._whole([DeadLetter.read(record) for record in records]):
                     write(letter.as_json())
@@ -35,7 +37,8 @@ class Replay:
         topic = self.cluster.topics.tokens
         partitions = len(await partitions_of(self.cluster, topic))
         count = 0
-        async with self._reader() as reader, Publisher(self.cluster, COMMAND_PATIENCE) as publisher:
+        remembers = await self._prepare_bookmarks()
+        async with self._reader() as (reader, replayed), Publisher(self.cluster, COMMAND_PATIENCE) as publisher:
             async for records in read_to_end(reader):
                 letters = self._whole([DeadLetter.read(record) for record in records])
                 for partition, group in groupby(letters, attrgetter("partition")):
@@ -45,8 +48,19 @@ class Replay:
                         self.report(f"{run[position].source}: {cause}")
                     count += len(run) - len(refusals)
                 last = records[-1]
-                await reader.commit({TopicPartition(last.topic, last.partition): last.offset + 1})
+                if last.offset + 1 > replayed[source := TopicPartition(last.topic, last.partition)]:
+                    if remembers:
+                        await save_bookmark(self.cluster, publisher, last)
+                    await reader.commit({source: last.offset + 1})
         return count
+
+    async def _prepare_bookmarks(self) -> bool:
+        try:
+            await ensure_topics(self.cluster, [bookmark_topic(bookmarks_name(self.cluster))])
+        except BrokerError as error:
+            self.warn(f"{error}. Until then, replay forgets its place when Kafka expires its group's offsets")
+            return False
+        return True
 
     def _whole(self, letters: list[DeadLetter]) -> list[DeadLetter]:
         for letter in letters:
@@ -55,10 +69,14 @@ class Replay:
         return [letter for letter in letters if not letter.truncated]
 
     @asynccontextmanager
-    async def _reader(self) -> AsyncIterator[AIOKafkaConsumer]:
+    async def _reader(self) -> AsyncIterator[tuple[AIOKafkaConsumer, dict[TopicPartition, int]]]:
+        """And how far earlier replays came. Release 1 kept that in the group's offsets alone."""
         dead = self.cluster.topics.dead
         partitions = await partitions_of(self.cluster, dead)
+        bookmarks = await load_bookmarks(self.cluster)
         async with open_reader(self.cluster, partitions, group_id=f"{dead}.replay") as reader:
-            if self.again:
-                await reader.seek_to_beginning()
-            yield reader
+            firsts = await reader.beginning_offsets(partitions)
+            replayed = {at: max(bookmarks.get(at, 0), await reader.committed(at) or 0) for at in partitions}
+            for partition, first in firsts.items():
+                reader.seek(partition, first if self.again else max(first, replayed[partition]))
+            yield reader, replayed

@@ -1,7 +1,6 @@
-"""Creates the topics that are missing, and refuses those whose settings would lose state."""
+"""Creates the topics that are missing, refuses those whose settings would lose state, and warns of frail ones."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,26 +8,38 @@ from aiokafka import TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from streams.kafka.clients import open_admin
-from streams.kafka.cluster import BrokerError, Cluster
-
-logger = logging.getLogger(__name__)
+from streams.kafka.clients import with_admin
+from streams.kafka.cluster import REQUEST_BYTES, BrokerError, Cluster
 
 MIB = 1024 * 1024
 LARGEST_LEXICON_RECORD = 1_000_000
 CREATION_SECONDS = 30
+COPIES = 3
 
 Config = Mapping[str, str]
+
+_REFUSED_SETTING = (errors.PolicyViolationError.errno, errors.InvalidConfigurationError.errno)
+_NEVER_EXPIRES = {"retention.ms": "-1", "retention.bytes": "-1"}
 
 
 @dataclass(frozen=True)
 class TopicPlan:
-    """What a new topic is given. `faults` names the settings that an existing one must change."""
+    """What a new topic is given, and the settings that any must or should change."""
 
     name: str
     config: Config = field(default_factory=dict)
     partitions: int | None = None
     faults: Callable[[Config], Iterator[str]] | None = None
+    risks: Config = field(default_factory=dict)  # the settings without which it loses what it `holds`
+    holds: str = "records"
+    precious: bool = False  # so a risk is a fault, unless topics are managed
+
+
+@dataclass
+class Survey:
+    created: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    settings: dict[str, Config] = field(default_factory=dict)  # of the topics that were checked
 
 
 def input_topic(name: str) -> TopicPlan:
@@ -36,24 +47,23 @@ def input_topic(name: str) -> TopicPlan:
 
 
 def output_topic(name: str) -> TopicPlan:
-    return TopicPlan(name, {"max.message.bytes": str(8 * MIB)})
+    """The largest text, with its tokens, offsets and normalized forms, is several times its size even in gzip."""
+    return TopicPlan(name, {"max.message.bytes": str(REQUEST_BYTES)})
 
 
 def dead_topic(name: str) -> TopicPlan:
-    config = {"max.message.bytes": str(8 * MIB), "cleanup.policy": "delete", "retention.ms": "-1"}
-    return TopicPlan(name, config, partitions=1, faults=_compaction_faults)
+    config = {"max.message.bytes": str(8 * MIB), "cleanup.policy": "delete", **_NEVER_EXPIRES}
+    return TopicPlan(name, config, 1, _compaction_faults, _NEVER_EXPIRES, "dead letters before they are replayed")
+
+
+def bookmark_topic(name: str) -> TopicPlan:
+    return TopicPlan(name, {"cleanup.policy": "compact", **_NEVER_EXPIRES}, 1, None, _NEVER_EXPIRES, "replay's place")
 
 
 def lexicon_topic(name: str) -> TopicPlan:
-    return TopicPlan(name, {**_KEPT_FOR_EVER, "max.message.bytes": str(2 * MIB)}, partitions=1, faults=_lexicon_faults)
-
-
-_KEPT_FOR_EVER = {
-    "cleanup.policy": "delete",
-    "retention.ms": "-1",
-    "retention.bytes": "-1",
-    "unclean.leader.election.enable": "false",
-}
+    risks = {**_NEVER_EXPIRES, "unclean.leader.election.enable": "false"}
+    config = {"cleanup.policy": "delete", "max.message.bytes": str(2 * MIB), **risks}
+    return TopicPlan(name, config, 1, _lexicon_faults, risks, precious=True)
 
 
 def _compaction_faults(config: Config) -> Iterator[str]:
@@ -62,67 +72,133 @@ def _compaction_faults(config: Config) -> Iterator[str]:
 
 
 def _lexicon_faults(config: Config) -> Iterator[str]:
-    for name, wanted in _KEPT_FOR_EVER.items():
-        if config.get(name, wanted) != wanted:
-            yield f"{name}={wanted} (it is {config[name]})"
+    yield from _compaction_faults(config)
     if int(config.get("max.message.bytes", LARGEST_LEXICON_RECORD)) < LARGEST_LEXICON_RECORD:
         yield f"max.message.bytes={LARGEST_LEXICON_RECORD} or more (it is {config['max.message.bytes']})"
 
 
 async def ensure_topics(
     cluster: Cluster, plans: Sequence[TopicPlan], partitions: int = 1, replication: int | None = None
-) -> list[str]:
-    """Make sure that the topics exist and are safe, and return the names of those that were created."""
-    async with open_admin(cluster) as admin:
-        existing = set(await admin.list_topics())
+) -> Survey:
+    """Make sure that the topics exist and are safe."""
+
+    async def ensure(admin: AIOKafkaAdminClient) -> Survey:
+        survey, existing = Survey(), set(await admin.list_topics())
         for plan in plans:
             if plan.name in existing:
-                await _check(admin, plan)
-        missing = [plan for plan in plans if plan.name not in existing]
-        return await _create(admin, missing, partitions, replication) if missing else []
+                await _check(admin, plan, cluster.managed_topics, replication, survey)
+        if missing := [plan for plan in plans if plan.name not in existing]:
+            for plan in await _create(admin, missing, partitions, replication, survey):
+                await _check(admin, plan, cluster.managed_topics, 1, survey)
+        return survey
+
+    return await with_admin(cluster, ensure)
+
+
+async def find_partitions(cluster: Cluster, topic: str) -> list[TopicPartition]:
+    """The topic's partitions; none if it does not exist."""
+
+    async def find(admin: AIOKafkaAdminClient) -> list[TopicPartition]:
+        found = [each for each in await admin.describe_topics() if each["topic"] == topic]
+        return sorted(TopicPartition(topic, part["partition"]) for each in found for part in each["partitions"])
+
+    return await with_admin(cluster, find)
 
 
 async def partitions_of(cluster: Cluster, topic: str) -> list[TopicPartition]:
     """The partitions of a topic that must exist already."""
-    async with open_admin(cluster) as admin:
-        if topic not in await admin.list_topics():
-            raise BrokerError(f"there is no topic {topic} at {cluster.broker}; start a worker, or check --prefix")
-        [description] = await admin.describe_topics([topic])
-    return sorted(TopicPartition(topic, partition["partition"]) for partition in description["partitions"])
+    if partitions := await find_partitions(cluster, topic):
+        return partitions
+    raise BrokerError(f"there is no topic {topic} at {cluster.broker}; start a worker, or check --prefix")
 
 
-async def _check(admin: AIOKafkaAdminClient, plan: TopicPlan) -> None:
-    if plan.faults is None:
+async def _check(
+    admin: AIOKafkaAdminClient, plan: TopicPlan, managed: bool, replication: int | None, survey: Survey
+) -> None:
+    if not plan.risks or (config := await _settings(admin, plan.name, survey)) is None:
         return
+    survey.settings[plan.name] = config
+    faults = list(plan.faults(config)) if plan.faults else []
+    risks = [
+        f"{name}={safe} (it is {config[name]})" for name, safe in plan.risks.items() if config.get(name, safe) != safe
+    ]
+    if plan.precious and risks and not managed:
+        remedy = ", ".join(faults + risks)
+        raise BrokerError(
+            f"topic {plan.name} would lose records; set {remedy}, or if you cannot, pass --managed-topics"
+        )
+    if faults:
+        raise BrokerError(f"topic {plan.name} would lose records; set {', '.join(faults)}")
+    if risks:
+        survey.warnings.append(f"Topic {plan.name} can lose {plan.holds}; set {', '.join(risks)}")
+    if plan.precious:
+        [description] = await admin.describe_topics([plan.name])
+        copies = min((len(partition["replicas"]) for partition in description["partitions"]), default=COPIES)
+        if copies < (replication or 2):
+            survey.warnings.append(f"Topic {plan.name} has {_copies(copies)}; {_add_copies(copies)}")
+        elif copies >= COPIES and config.get("min.insync.replicas") == "1":
+            survey.warnings.append(f"Topic {plan.name} can lose its last records; set min.insync.replicas=2 (it is 1)")
+
+
+async def _settings(admin: AIOKafkaAdminClient, topic: str, survey: Survey) -> Config | None:
     try:
-        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, plan.name)])
+        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
     except errors.IncompatibleBrokerVersion:
-        return  # the demo's embedded broker has no settings
+        return None  # neither the demo's embedded broker nor every managed service tells
     [(code, _message, _type, _name, entries)] = response.resources
     if code:
-        logger.warning("Cannot check the settings of %s: %s", plan.name, errors.for_code(code).__name__)
-    elif faults := list(plan.faults({name: value for name, value, *_ in entries})):
-        raise BrokerError(f"topic {plan.name} would lose records; set {', '.join(faults)}")
+        survey.warnings.append(f"Cannot check the settings of {topic}: {errors.for_code(code).__name__}")
+        return None
+    return {name: value for name, value, *_ in entries if value is not None}
+
+
+def _copies(count: int) -> str:
+    return "only one copy, which goes with its broker's disk" if count == 1 else f"only {count} copies"
+
+
+def _add_copies(count: int) -> str:
+    return f"add copies with kafka-reassign-partitions.sh, or accept this with --replication {count}"
 
 
 async def _create(
-    admin: AIOKafkaAdminClient, plans: Sequence[TopicPlan], partitions: int, replication: int | None
-) -> list[str]:
-    copies = replication or min(3, len((await admin.describe_cluster())["brokers"]))
+    admin: AIOKafkaAdminClient, plans: Sequence[TopicPlan], partitions: int, replication: int | None, survey: Survey
+) -> list[TopicPlan]:
+    """Returns the plans that were not carried out to the letter, whose topics need a check."""
+    brokers = len((await admin.describe_cluster())["brokers"])
+    copies = replication or min(COPIES, brokers)
     # With three copies one broker may be down, and an acknowledged record is still on two.
     durability = {"min.insync.replicas": str(max(1, copies - 1))}
-    wanted = [
-        NewTopic(plan.name, plan.partitions or partitions, copies, topic_configs={**durability, **plan.config})
-        for plan in plans
-    ]
-    created = []
-    for name, code, reason in (await admin.create_topics(wanted)).topic_errors:
+    unchecked = []
+
+    async def attempt(plan: TopicPlan, config: Config, validate_only: bool = False) -> tuple[int, str]:
+        topic = NewTopic(plan.name, plan.partitions or partitions, copies, topic_configs=config)
+        [(_, code, reason)] = (await admin.create_topics([topic], validate_only=validate_only)).topic_errors
+        return code, reason or errors.for_code(code).__name__
+
+    for plan in plans:
+        config = {**durability, **plan.config}
+        code, reason = await attempt(plan, config)
+        if code in _REFUSED_SETTING:
+            allowed = {name: to for name, to in config.items() if not (await attempt(plan, {name: to}, True))[0]}
+            refused = ", ".join(f"{name}={to}" for name, to in config.items() if name not in allowed)
+            survey.warnings.append(f"Kafka refuses {refused} for {plan.name}, so its own default holds: {reason}")
+            unchecked.append(plan)
+            code, reason = await attempt(plan, allowed)
         if not code:
-            created.append(name)
+            survey.created.append(plan.name)
+        elif code == errors.TopicAuthorizationFailedError.errno:
+            raise BrokerError(
+                f"cannot create topic {plan.name}: {reason.rstrip('.')}; grant Create on it, or create it"
+            )
         elif code != errors.TopicAlreadyExistsError.errno:  # else another worker was quicker
-            raise BrokerError(f"cannot create topic {name}: {reason or errors.for_code(code).__name__}")
+            raise BrokerError(f"cannot create topic {plan.name}: {reason}")
+    if survey.created and not replication and copies < COPIES:
+        survey.warnings.append(
+            f"Only {brokers} of the brokers {'is' if brokers == 1 else 'are'} up, so each of "
+            f"{', '.join(survey.created)} has {_copies(copies)}; {_add_copies(copies)}"
+        )
     await _await_leaders(admin, [plan.name for plan in plans])
-    return created
+    return unchecked
 
 
 async def _await_leaders(admin: AIOKafkaAdminClient, names: list[str]) -> None:

@@ -6,6 +6,7 @@ import threading
 from datetime import UTC, datetime
 
 REPEAT_SECONDS = 10
+ALWAYS = {"always": True}  # as `extra`, for a line of code whose every warning is news
 # A new cluster answers so while it creates its offsets topic. That is news only if it lasts.
 _PASSING = "GroupCoordinatorNotAvailable"
 
@@ -42,7 +43,7 @@ class RepeatFilter(logging.Filter):
         self._last: dict[tuple[str, int], float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno < logging.WARNING:
+        if record.levelno < logging.WARNING or hasattr(record, "always"):
             return True
         place = record.pathname, record.lineno
         if _PASSING in record.getMessage():

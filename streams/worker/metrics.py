@@ -12,8 +12,12 @@ class Metrics:
         self.documents = 0
         self._documents = self.counter("documents", "Records written to the output topic.")
         self.dead_letters = self.counter("dead_letters", "Records written to the dead-letter topic.")
+        self.expired = self.counter("expired_records", "Input that Kafka deleted before the group had read it.")
+        self.failed_transactions = self.counter("failed_transactions", "Times that input was read again after one.")
         self.lag = self.gauge("lag_records", "Records on this worker's partitions that it has yet to publish.")
         self.partitions = self.gauge("assigned_partitions", "Input partitions that this worker reads.")
+        self.idle = self.gauge("seconds_since_progress", "Since a batch was finished or the input was found empty.")
+        self.reachable = self.gauge("broker_reachable", "1 if a broker answered when last asked, seconds ago.")
         self.batch_seconds = self._histogram("batch_seconds", "From taking a batch to its acknowledged output.")
         self.latency_seconds = self._histogram(
             "latency_seconds", "From the timestamp of a batch's oldest record to its acknowledged output."

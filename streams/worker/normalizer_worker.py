@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nvcore.engine import Engine
-from nvcore.lexicon.records import Record, decode_record
+from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
-from streams.kafka.faust_app import Handler
+from streams.kafka.ledger import record_of
 from streams.kafka.lexicon_log import LexiconLog
-from streams.kafka.publisher import Publisher
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
 from streams.web.console import Console
 from streams.worker.announcer import Announcer
+from streams.worker.keeper import Keeper
 from streams.worker.normalizing import Normalizing
+from streams.worker.options import LEXICON_LOG_BYTES
 from streams.worker.relay import Relay
 from streams.worker.relay_worker import prepare_topics
 from streams.worker.service import Service
@@ -34,6 +35,7 @@ class NormalizerWorker:
     field: str | None = None
     snapshots: Path | None = None
     web_token: str | None = None
+    log_bytes: int = LEXICON_LOG_BYTES
     on_record: Callable[[Record], None] | None = None  # hears of every accepted record
     page: str | None = None  # the review page's link, once it is served
 
@@ -47,11 +49,13 @@ class NormalizerWorker:
         log.listeners += filter(None, [console.observe, self.on_record])
 
         plans = [input_topic(topics.tokens), output_topic(topics.normalized), TopicPlan(topics.variants)]
-        await prepare_topics(service, [*plans, dead_topic(topics.dead), lexicon_topic(topics.lexicon)])
+        await log.refuse_if_deleted()
+        survey = await prepare_topics(service, [*plans, dead_topic(topics.dead), lexicon_topic(topics.lexicon)])
         async with AsyncExitStack() as resources:
             await resources.enter_async_context(service.serving())
             if not await service.unless_stopped(resources.enter_async_context(log)):
                 return
+            resources.callback(log.save_snapshot)  # after a failure too, when it may be the best copy
             log.following.add_done_callback(service.fail_with)
             _report(log)
             await _show_recent(log, console)
@@ -62,26 +66,23 @@ class NormalizerWorker:
                 self.page = console.url(service.web_port)
                 logger.info("Review page: %s", self.page)
 
-            publisher = await resources.enter_async_context(Publisher(cluster))
-            service.checks["no broker answers"] = publisher.reachable
             service.checks["behind the lexicon log"] = lambda: _caught_up(log)
-            handlers: dict[str, Handler] = {
-                topics.tokens: Relay(
-                    output=topics.normalized,
-                    dead=topics.dead,
-                    transform=normalizing,
-                    publisher=publisher,
-                    metrics=service.metrics,
-                ),
-                topics.lexicon: Announcer(log, publisher, topics.variants, service.metrics),
-            }
-            resources.callback(asyncio.create_task(_keep_saving(log)).cancel)
-            await service.consume(f"{cluster.prefix}.workers", topics.tokens, handlers)
-            log.save_snapshot()
+            relay = Relay(output=topics.normalized, dead=topics.dead, transform=normalizing, metrics=service.metrics)
+            announcer = Announcer(log, topics.variants, service.metrics)
+            group = service.options.group or f"{cluster.prefix}.workers"
+            settings = survey.settings.get(topics.lexicon)
+            keeper = Keeper(log=log, cluster=cluster, group=group, limit=self.log_bytes, settings=settings)
+            # Whoever announces the log's events also keeps it.
+            for chore in (_keep_saving(log), keeper.run(lambda: bool(service.backlog(topics.lexicon)))):
+                task = asyncio.create_task(chore)
+                task.add_done_callback(service.fail_with)
+                resources.callback(task.cancel)
+            await service.consume(group, topics.tokens, {topics.tokens: relay, topics.lexicon: announcer})
 
 
 def _report(log: LexiconLog) -> None:
-    origin = f"a snapshot and {log.position - log.resumed_at:,} records" if log.resumed_at else "its log"
+    ledger = log.ledger
+    origin = f"{ledger.origin} and {ledger.position - ledger.resumed_at:,} records" if ledger.origin else "its log"
     logger.info("Lexicon at version %d with %d terms, from %s", log.lexicon.version, len(log.lexicon), origin)
 
 
@@ -93,12 +94,12 @@ async def _warm_up(engine: Engine) -> None:
 
 async def _show_recent(log: LexiconLog, console: Console) -> None:
     """After a start from a snapshot, give the page the last records that the snapshot hid."""
-    if not log.resumed_at or log.position > log.resumed_at:
+    end = log.ledger.resumed_at
+    if log.ledger.origin != "a snapshot" or log.ledger.position > end:
         return
-    version = None
-    async for message in log.read(max(0, log.resumed_at - RECENT_RECORDS), log.resumed_at):
-        record = decode_record(message.value)
-        if version is None or record.base >= version:
+    version = 0
+    async for message in log.shelf.read(max((await log.shelf.span()).start, end - RECENT_RECORDS), end):
+        if (record := record_of(message)) and record.base >= version:
             console.observe(record)
             version = record.base + 1
 

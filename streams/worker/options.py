@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LEXICON_LOG_BYTES = 64 * 1024 * 1024
+
 
 @dataclass(frozen=True, kw_only=True)
 class WorkerOptions:
@@ -10,6 +12,7 @@ class WorkerOptions:
     group: str | None = None
     partitions: int = 6
     replication: int | None = None
+    exactly_once: bool = False
     web_host: str = "127.0.0.1"
     web_port: int | None = None
     log_format: str = "text"

@@ -6,14 +6,15 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import attrgetter
 
-from aiokafka import ConsumerRecord
+from aiokafka import ConsumerRecord, TopicPartition
 
 from nvcore.errors import InputError
 from streams.kafka.cluster import BrokerError
+from streams.kafka.delivery import Outlets
+from streams.kafka.garbled import GarbledName
 from streams.kafka.letters import SOURCE, dead_letter, source_of, stub_letter
-from streams.kafka.publisher import Outgoing, Publisher
+from streams.kafka.publisher import Outgoing, Publisher, Refusal
 from streams.worker.metrics import Metrics
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 SLICE_BYTES = 512 * 1024
 
 Transform = Callable[[list[bytes]], Awaitable[Sequence[bytes | InputError]]]
+Answered = tuple[ConsumerRecord, bytes | InputError | None]  # None is a tombstone, which stays one
 Refused = tuple[ConsumerRecord, str]
 
 
@@ -31,62 +33,68 @@ class Relay:
     output: str
     dead: str
     transform: Transform
-    publisher: Publisher
     metrics: Metrics
 
-    async def __call__(self, records: list[ConsumerRecord]) -> None:
+    async def __call__(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
         started = time.monotonic()
         for part in _slices(records):
-            await self._relay(part)
+            await self._relay(part, outlets)
         self.metrics.batch_seconds.observe(time.monotonic() - started)
         if (oldest := min(record.timestamp for record in records)) > 0:
             self.metrics.latency_seconds.observe(max(0.0, time.time() - oldest / 1000))
 
-    async def _relay(self, records: list[ConsumerRecord]) -> None:
+    async def _relay(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
         results = iter(await self.transform([record.value for record in records if record.value is not None]))
+        answered = [(record, None if record.value is None else next(results)) for record in records]
+        runs = groupby(answered, lambda pair: pair[0].partition)
+        refused = sum(await asyncio.gather(*(self._publish(list(run), outlets) for _, run in runs)))
+        self.metrics.dead_letters.inc(refused)
+        self.metrics.count_documents(len(records) - refused)
+
+    async def _publish(self, run: list[Answered], outlets: Outlets) -> int:
+        """Publish what came of one partition, and return how many of its records are dead letters."""
         refused: list[Refused] = []
-        deliveries = []
-        for _, run in groupby(records, attrgetter("partition")):
-            sources, outputs = [], []
-            for record in run:
-                result = None if record.value is None else next(results)  # a tombstone stays one
-                if isinstance(result, InputError):
-                    refused.append((record, str(result)))
-                    continue
-                headers = [*record.headers, (SOURCE, source_of(record))]
-                outputs.append(
-                    Outgoing(record.key, result, headers, record.timestamp if record.timestamp >= 0 else None)
-                )
-                sources.append(record)
-            if outputs:
-                deliveries.append(self._deliver(sources, outputs))
-        for rejected in await asyncio.gather(*deliveries):
-            refused += rejected
+        sources, outputs = [], []
+        for record, result in run:
+            if record.headers:
+                result = _header_fault(record) or result
+            if isinstance(result, InputError):
+                refused.append((record, str(result)))
+                continue
+            headers = [*record.headers, (SOURCE, source_of(record))]
+            outputs.append(Outgoing(record.key, result, headers, record.timestamp if record.timestamp >= 0 else None))
+            sources.append(record)
+        source = TopicPartition(run[0][0].topic, run[0][0].partition)
+        publisher = await outlets(source)
+        refused += [(sources[position], cause) for position, cause in await self._deliver(publisher, source, outputs)]
         if refused:
-            await self._bury(refused)
-        self.metrics.count_documents(len(records) - len(refused))
+            await self._bury(publisher, refused)
+        return len(refused)
 
-    async def _deliver(self, sources: list[ConsumerRecord], outputs: list[Outgoing]) -> list[Refused]:
-        topic, partition = sources[0].topic, sources[0].partition
-        count = self.publisher.partition_count
-        if await count(topic) == await count(self.output):
+    async def _deliver(self, publisher: Publisher, source: TopicPartition, outputs: list[Outgoing]) -> list[Refusal]:
+        count = await publisher.partition_count(source.topic, source.partition + 1)
+        if source.partition < count == await publisher.partition_count(self.output):
             # Whatever partitioner wrote the input, the output is partitioned like it.
-            refusals = await self.publisher.publish(self.output, partition, outputs)
-        else:
-            refusals = await self.publisher.spread(self.output, outputs, unkeyed=partition)
-        return [(sources[position], cause) for position, cause in refusals]
+            return await publisher.publish(self.output, source.partition, outputs)
+        return await publisher.spread(self.output, outputs, unkeyed=source.partition)
 
-    async def _bury(self, refused: list[Refused]) -> None:
-        refused.sort(key=lambda pair: (pair[0].partition, pair[0].offset))
-        too_large = await self.publisher.publish(self.dead, 0, [dead_letter(*pair) for pair in refused])
+    async def _bury(self, publisher: Publisher, refused: list[Refused]) -> None:
+        refused.sort(key=lambda pair: pair[0].offset)
+        too_large = await publisher.publish(self.dead, 0, [dead_letter(*pair) for pair in refused])
         stubs = [stub_letter(*refused[position]) for position, _ in too_large]
-        if failures := await self.publisher.publish(self.dead, 0, stubs):
+        if failures := await publisher.publish(self.dead, 0, stubs):
             raise BrokerError(f"cannot write a dead letter: {failures[0].cause}")
-        self.metrics.dead_letters.inc(len(refused))
         first, cause = refused[0]
         logger.warning(
             "Refused %d to %s, the first at %s: %s", len(refused), self.dead, source_of(first).decode(), cause
         )
+
+
+def _header_fault(record: ConsumerRecord) -> InputError | None:
+    for name, _ in record.headers:
+        if isinstance(name, GarbledName):
+            return InputError(f"the header name {name} is not UTF-8, so its letter has it with escapes")
+    return None
 
 
 def _slices(records: list[ConsumerRecord]) -> Iterator[list[ConsumerRecord]]:

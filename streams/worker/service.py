@@ -7,17 +7,24 @@ import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 from aiohttp import web
+from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from nvcore.errors import NvstreamError
 from streams.kafka.clients import describe
 from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.consumer import BatchConsumer
+from streams.kafka.delivery import AtLeastOnce, Delivery
 from streams.kafka.faust_app import Handler, WorkerApp
-from streams.worker.logs import configure_logging
+from streams.kafka.member import Member
+from streams.kafka.publisher import Publisher
+from streams.kafka.transactions import ExactlyOnce
+from streams.worker.logs import ALWAYS, configure_logging
 from streams.worker.metrics import Metrics
 from streams.worker.options import WorkerOptions
 from streams.worker.shutdown import Shutdown
@@ -42,7 +49,9 @@ class Service:
         self.web.add_routes(
             [web.get("/healthz", self._healthz), web.get("/readyz", self._readyz), web.get("/metrics", self._metrics)]
         )
-        self._app: WorkerApp | None = None
+        self._consumer: BatchConsumer | None = None
+        self.metrics.idle.set_function(self._idle_seconds)
+        self.metrics.reachable.set(1)  # or the worker would not have come so far
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -86,63 +95,86 @@ class Service:
     async def consume(
         self, group: str, source: str, handlers: Mapping[str, Handler], batch_records: int = BATCH_RECORDS
     ) -> None:
-        """Run an agent for each topic until a shutdown. `source` is the topic whose lag is reported."""
-        group = self.options.group or group
-        app = WorkerApp(self.cluster, group, handlers, self.options.session_timeout, batch_records, self.shutdown.fail)
-
-        joined = asyncio.Event()
-
-        def backlog() -> list[int]:
-            return [count for tp, count in app.batches.backlog.items() if tp.topic == source]
-
-        async def report(_app: object, /, *assignment: Any, **_signal: Any) -> None:
-            joined.set()
-            numbers = sorted(tp.partition for tp in assignment[0] if tp.topic == source)
-            logger.info("Reading %s, partitions %s", source, ", ".join(map(str, numbers)) or "none (standing by)")
-
-        async def run() -> None:
-            await app.start()
-            await joined.wait()
-            self.metrics.lag.set_function(lambda: sum(backlog()))
-            self.metrics.partitions.set_function(lambda: len(backlog()))
-            app.batches.last_progress = time.monotonic()
-            self._app = app
-            self.consuming.set()
-            logger.info("Ready, in group %s", group)
-
-        async def watch() -> None:
-            await app.wait_until_stopped()
-            if app.crash_reason:
-                self.shutdown.fail(app.crash_reason)
-
-        app.on_partitions_assigned.connect(report)
+        """Run an agent for each topic until a shutdown. `source` is the topic that the metrics are about."""
         # What was loaded lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
         gc.set_threshold(50_000)
-        watcher = asyncio.create_task(watch())
-        try:
-            if await self.unless_stopped(run()):
-                await self.shutdown.requested.wait()
-            if not self.shutdown.failure:
-                logger.info("Stopping")
-        finally:
-            self.shutdown.request()
-            if self.shutdown.failure:
-                app.batches.abandon()
-            await app.batches.leave()
-            await app.stop()
-            await watcher
+        agents = WorkerApp(handlers)
+        member = Member(self.cluster, group, handlers, self.options.session_timeout, batch_records)
+        async with Publisher(self.cluster) as publisher, agents, member:
+
+            def new_delivery() -> Delivery:
+                if self.options.exactly_once:
+                    return ExactlyOnce(self.cluster, group)
+                return AtLeastOnce(publisher, member.commit)
+
+            def on_share(share: frozenset[TopicPartition]) -> None:
+                numbers = sorted(partition.partition for partition in share if partition.topic == source)
+                logger.info("Reading %s, partitions %s", source, ", ".join(map(str, numbers)) or "none (standing by)")
+                if not self._consumer:
+                    self._consumer, consumer.last_progress = consumer, time.monotonic()
+                    self.consuming.set()
+                    logger.info("Ready, in group %s", group)
+
+            consumer = BatchConsumer(
+                member=member,
+                agents=agents,
+                new_delivery=new_delivery,
+                stopping=self.shutdown.requested,
+                on_share=on_share,
+                on_move=partial(self._report_move, source),
+                on_interruption=self.metrics.failed_transactions.inc,
+            )
+            self.checks = {"no broker answers": publisher.reachable, **self.checks}
+            self.metrics.reachable.set_function(lambda: publisher.was_answered)
+            self.metrics.lag.set_function(lambda: sum(self.backlog(source)))
+            self.metrics.partitions.set_function(lambda: len(self.backlog(source)))
+            await self._run(consumer)
         if self.shutdown.failure:
             raise self.shutdown.failure
 
+    def backlog(self, topic: str) -> list[int]:
+        """The unpublished records on each of this worker's partitions of the topic."""
+        backlog = self._consumer.backlog if self._consumer else {}
+        return [count for partition, count in backlog.items() if partition.topic == topic]
+
+    async def _run(self, consumer: BatchConsumer) -> None:
+        running = asyncio.create_task(consumer.run())
+        running.add_done_callback(self.fail_with)
+        try:
+            await self.shutdown.requested.wait()
+            if not self.shutdown.failure:
+                logger.info("Stopping")
+                await asyncio.wait([running])
+        finally:
+            self.shutdown.request()
+            running.cancel()
+            await asyncio.wait([running])
+
+    def _report_move(self, source: str, partition: TopicPartition, position: int, first: int) -> None:
+        place = f"{partition.topic}, partition {partition.partition}"
+        if first < position:
+            logger.error("%s, no longer reaches offset %d, so it is read from its start", place, position, extra=ALWAYS)
+        elif partition.topic == source or position:  # a new group has no use for the lexicon's deleted head
+            logger.error(
+                "Kafka deleted %d records of %s (offsets %d to %d) before the group had read them; "
+                "send them again from their origin, and raise the topic's retention",
+                *(first - position, place, position, first - 1),
+                extra=ALWAYS,
+            )
+            self.metrics.expired.inc(first - position)
+
+    def _idle_seconds(self) -> float:
+        return time.monotonic() - self._consumer.last_progress if self._consumer else 0
+
     def _stall(self) -> str | None:
-        idle = time.monotonic() - self._app.batches.last_progress if self._app else 0
+        idle = self._idle_seconds()
         return f"no progress for {idle:.0f} s" if idle > self.options.stall_timeout else None
 
     async def _obstacle(self) -> str | None:
         if self.shutdown.requested.is_set():
             return "stopping"
-        if not self._app:
+        if not self._consumer:
             return "starting"
         for problem, check in self.checks.items():
             try:

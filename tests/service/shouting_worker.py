@@ -1,6 +1,7 @@
 """A relay worker with no engine, for the tests of delivery alone. It writes each value in capitals."""
 
 import asyncio
+import random
 from pathlib import Path
 
 import click
@@ -16,6 +17,8 @@ async def shout(value):
     order, _, argument = value.partition(b" ")
     if order == b"refuse":
         return InputError("told to refuse")
+    if order == b"quadruple":
+        return random.Random(argument).randbytes(4 * len(argument))
     if order == b"fail-until" and not Path(argument.decode()).exists():
         raise RuntimeError("told to fail")
     if order == b"break-fetching-until" and not Path(argument.decode()).exists():

@@ -2,31 +2,16 @@
 
 import json
 import signal
-import sys
 import time
-from pathlib import Path
 
 import pytest
 from aiokafka.partitioner import murmur2
 from confluent_kafka import Producer
 
 from streams.worker.relay import SLICE_BYTES
+from tests.service.shouting import both_modes, first_with, start, values
 from tests.support.stack import Stack
 from tests.support.waiting import wait_for
-
-SHOUTING = (sys.executable, str(Path(__file__).with_name("shouting_worker.py")))
-
-
-def start(stack, *flags, **options):
-    return stack.worker(*flags, program=SHOUTING, **options)
-
-
-def values(messages):
-    return [message.value for message in messages]
-
-
-def first_with(stack, topic, value):
-    return stack.read(topic, until=lambda message: message.value == value)[-1]
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +81,8 @@ def test_keys_are_placed_by_hash_when_the_output_has_other_partitions(stack):
     assert list(by_key.values()) == [[b"FIRST", b"SECOND"]] * 20
 
 
-def test_only_the_records_that_the_broker_refuses_become_dead_letters(stack):
+@both_modes
+def test_only_the_records_that_the_broker_refuses_become_dead_letters(stack, mode):
     limits = {"max.message.bytes": "2000", "cleanup.policy": "compact", "message.timestamp.before.max.ms": "3600000"}
     stack.kafka.create_topic(stack.topic("normalized"), 1, limits)
     stack.kafka.create_topic(stack.topic("dead"), 1, {"max.message.bytes": "10000"})
@@ -106,7 +92,7 @@ def test_only_the_records_that_the_broker_refuses_become_dead_letters(stack):
     stack.send([b"no key"])
     stack.send([b"too old"], key=b"k", timestamp=int(time.time() * 1000) - 7_200_000)
     stack.send(good[40:], key=b"k")
-    start(stack)
+    start(stack, *mode)
 
     assert values(stack.read("normalized", 60)) == good
     letters = {int(m.headers["nvstream-source"].split(b":")[2]): m for m in stack.read("dead", 4)}
@@ -156,8 +142,9 @@ def test_a_worker_with_no_partition_stands_by_and_takes_over(stack):
     first_with(stack, "normalized", b"AFTER")
 
 
-def test_sigterm_finishes_the_batch_in_hand_and_nothing_is_delivered_twice(stack, tmp_path):
-    worker = start(stack)
+@both_modes
+def test_sigterm_finishes_the_batch_in_hand_and_nothing_is_delivered_twice(stack, tmp_path, mode):
+    worker = start(stack, *mode)
     stack.send([b"hang-until %b" % bytes(tmp_path / "go")])
     wait_for((tmp_path / "go.waiting").exists, "the batch to be in hand")
     worker.signal(signal.SIGTERM)

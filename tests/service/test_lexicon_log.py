@@ -7,42 +7,28 @@ from contextlib import suppress
 from itertools import count
 
 import pytest
-from confluent_kafka import TopicPartition
 
 from nvcore.engine import Engine
 from nvcore.errors import StorageError
 from nvcore.lexicon.records import LOG_FORMAT, Record, encode_record
 from nvcore.settings import Settings
-from streams.kafka.cluster import BrokerError, Cluster, Topics
+from streams.kafka.cluster import BrokerError
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.publisher import Outgoing
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.turns import LONGEST_TURN, Turns, claim
 from tests.service.faults.load import invented_word
+from tests.service.lexicons import delete_head, learn
 
 
 @pytest.fixture
 def cluster(stack):
-    return Cluster(stack.kafka.address, stack.prefix, Topics.under(stack.prefix))
+    return stack.cluster
 
 
 @pytest.fixture
 def snapshots(cluster, tmp_path):
     return lambda: Snapshots(tmp_path, cluster.topics.lexicon)
-
-
-def learn(cluster, *terms, snapshots=None):
-    """Commit a record for each term, and return the closed log."""
-
-    async def run():
-        async with LexiconLog(cluster, create=True, snapshots=snapshots) as log:
-            engine = Engine(Settings(), log.lexicon)
-            for term in terms:
-                assert await log.commit(engine.process([[term]]))
-            log.save_snapshot()
-            return log
-
-    return asyncio.run(run())
 
 
 def test_of_two_records_on_one_version_exactly_one_is_accepted(cluster):
@@ -118,7 +104,7 @@ def test_a_snapshot_resumes_and_what_it_hides_is_still_known_to_be_ignored(stack
 
     async def resume():
         async with LexiconLog(cluster, snapshots=snapshots()) as log:
-            assert log.resumed_at == 3
+            assert log.ledger.resumed_at == 3
             assert log.lexicon.fingerprint() == replayed.lexicon.fingerprint()
             return [await log.was_accepted(offset) for offset in range(4)]
 
@@ -135,9 +121,9 @@ def test_a_damaged_snapshot_is_rebuilt_from_the_log(cluster, snapshots, damage, 
     path = snapshots().path
     path.write_bytes(damage(path.read_bytes()))
     rebuilt = learn(cluster, snapshots=snapshots())
-    assert (rebuilt.resumed_at, rebuilt.lexicon.fingerprint()) == (0, whole.lexicon.fingerprint())
+    assert (rebuilt.ledger.resumed_at, rebuilt.lexicon.fingerprint()) == (0, whole.lexicon.fingerprint())
     assert "Rebuilding" in caplog.text
-    assert learn(cluster, snapshots=snapshots()).resumed_at == 2
+    assert learn(cluster, snapshots=snapshots()).ledger.resumed_at == 2
 
 
 @pytest.mark.parametrize(("kept", "terms"), [(0, ["駅", "空港", "港"]), (1, []), (1, ["駅", "空港"])])
@@ -162,9 +148,8 @@ def test_a_backup_restores_the_same_lexicon(stack, cluster):
 
 def test_a_log_that_lost_its_head_is_refused_even_with_a_snapshot(stack, cluster, snapshots):
     learn(cluster, "図書館", "美術館", snapshots=snapshots())
-    [deletion] = stack.kafka.admin.delete_records([TopicPartition(cluster.topics.lexicon, 0, 1)]).values()
-    deletion.result()
-    with pytest.raises(StorageError, match="has lost its first 1 records; restore"):
+    delete_head(stack, 1)
+    with pytest.raises(StorageError, match="has lost its first 1 records; run `nvstream restore`"):
         learn(cluster, snapshots=snapshots())
 
 
@@ -197,4 +182,4 @@ def test_a_running_worker_stops_when_its_log_is_made_anew(stack, cluster):
     stack.kafka.delete_topic(cluster.topics.lexicon)
     stack.kafka.create_topic(cluster.topics.lexicon)
     assert worker.wait() == 1
-    assert "made anew" in worker.log().splitlines()[-1]
+    assert "run `nvstream restore" in worker.log().splitlines()[-1]

@@ -1,4 +1,7 @@
-"""SCRAM over TLS, and client certificates, against a real broker."""
+"""SCRAM and OAUTHBEARER over TLS, client certificates and ACLs, against a real broker."""
+
+import re
+from pathlib import Path
 
 import pytest
 import trustme
@@ -11,12 +14,14 @@ from confluent_kafka.admin import (
 )
 from cryptography.hazmat.primitives import serialization
 
+from tests.service.tokens import unsigned
 from tests.support.kafka import Kafka, free_port
 from tests.support.processes import run_nvstream
 from tests.support.stack import Stack
 from tests.support.waiting import wait_for
 
 PASSWORD = "correct-horse-7f3a"
+PROVIDERS = {"PYTHONPATH": str(Path(__file__).parent)}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +36,11 @@ def secured(can_run_kafka, tmp_path_factory):
     plain, scram, mutual = free_port(), free_port(), free_port()
     settings = [
         f"listeners=PLAINTEXT://127.0.0.1:{plain},SASL_SSL://127.0.0.1:{scram},SSL://127.0.0.1:{mutual},@CONTROLLER@",
-        "sasl.enabled.mechanisms=SCRAM-SHA-512",
+        "sasl.enabled.mechanisms=SCRAM-SHA-512,OAUTHBEARER",
+        "listener.name.sasl_ssl.oauthbearer.sasl.jaas.config="
+        "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required "
+        'unsecuredLoginStringClaim_sub="x";',
+        "listener.name.sasl_ssl.oauthbearer.connections.max.reauth.ms=5000",
         "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config="
         "org.apache.kafka.common.security.scram.ScramLoginModule required;",
         "listener.name.ssl.ssl.client.auth=required",
@@ -101,6 +110,55 @@ def test_a_worker_that_is_denied_its_output_or_its_group_stops_and_loses_nothing
         assert stack.read("dead") == []
 
 
+def test_a_worker_logs_in_with_tokens_and_again_when_its_session_expires(secured, tmp_path):
+    flags = ["--broker", secured.scram, "--tls-ca", secured.ca, "--sasl-token-provider"]
+    with Stack(secured, tmp_path) as stack:
+        worker = stack.worker(*flags, "tokens:unsigned", env=PROVIDERS)
+        worker.wait_for_log("Connection at .* closed")
+        sent = run_nvstream("send", *stack.flags, *flags, "tokens:with_expiry", input="ｻｰﾊﾞｰ\n", env=PROVIDERS)
+        assert sent.returncode == 0, sent.stderr
+        assert stack.read("normalized", 1)[0].json["normalized"] == ["サーバー"]
+        assert unsigned()[:20] not in worker.log()
+
+
+def test_the_acls_of_the_manual_are_enough_and_a_missing_one_is_named(secured, tmp_path):
+    env = {"NVSTREAM_SASL_PASSWORD": PASSWORD, "NVSTREAM_SASL_USERNAME": "worker", "NVSTREAM_TLS_CA": str(secured.ca)}
+    topic, group, transactions = ResourceType.TOPIC, ResourceType.GROUP, ResourceType.TRANSACTIONAL_ID
+    with Stack(secured, tmp_path) as stack:
+
+        def allow(*grants, user="worker"):
+            acls = [
+                AclBinding(kind, stack.topic(name), "PREFIXED", f"User:{user}", "*", operation, "ALLOW")
+                for kind, names, operation in grants
+                for name in names.split(",")
+            ]
+            for outcome in secured.admin.create_acls(acls).values():
+                outcome.result()
+
+        def start():
+            return stack.worker("--broker", secured.scram, "--exactly-once", env=env, ready=False)
+
+        on_the_cluster = AclBinding(
+            ResourceType.BROKER, "kafka-cluster", "LITERAL", "User:worker", "*", "CREATE", "DENY"
+        )
+        secured.admin.create_acls([on_the_cluster])[on_the_cluster].result()
+        allow((topic, "", "ALL"), (group, "", "ALL"), (transactions, "", "ALL"), user="another")  # so none is open
+        allow(
+            (topic, "tokens,lexicon", "READ"),
+            (topic, "normalized,variants,dead,lexicon", "WRITE"),
+            (topic, "dead,lexicon", "DESCRIBE_CONFIGS"),
+            (group, "workers", "READ"),
+        )
+        for missing, remedy in [((topic, "", "CREATE"), "grant Create"), ((transactions, "workers.", "WRITE"), "id")]:
+            worker = start()
+            assert worker.wait() == 1
+            assert re.search(rf"{remedy} (on it|{stack.prefix}.workers.)", worker.log().splitlines()[-1])
+            allow(missing)
+        start().wait_until_ready()
+        stack.send([{"tokens": ["サーバ"]}, b"{"])
+        assert [len(stack.read(name, 1)) for name in ("normalized", "variants", "dead")] == [1, 1, 1]
+
+
 def test_a_client_certificate_is_presented(secured):
     flags = ["send", "--broker", secured.mutual, "--tls-ca", secured.ca]
     assert run_nvstream(*flags, "--tls-cert", secured.client_certificate, input="文\n").returncode == 0
@@ -115,12 +173,16 @@ def test_a_client_certificate_is_presented(secured):
         ("--tls --sasl-username worker --sasl-password wrong-secret", "its certificate is not trusted"),
         ("--sasl-username worker --sasl-password wrong-secret", "--tls"),
         ("--tls-ca CA", "SASL"),
+        ("--tls-ca CA --sasl-token-provider tokens:expired", "check that it accepts the token"),
+        ("--tls-ca CA --sasl-token-provider tokens:broken", "tokens:broken raised RuntimeError: no credentials"),
+        ("--tls-ca CA --sasl-token-provider tokens:missing", "cannot load --sasl-token-provider"),
     ],
 )
 def test_a_failed_login_is_one_line_that_names_the_cause(secured, flags, cause):
     arguments = [secured.ca if flag == "CA" else flag for flag in flags.split()]
-    done = run_nvstream("worker", "--broker", secured.scram, *arguments)
+    done = run_nvstream("worker", "--broker", secured.scram, *arguments, env=PROVIDERS)
     assert done.returncode == 1
-    [line] = done.stderr.splitlines()
+    line, *more = done.stderr.splitlines()
+    assert not more, done.stderr
     assert cause in line
     assert "wrong-secret" not in line

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, Producer, TopicPartition
 
+from streams.kafka.cluster import Cluster, Topics
 from tests.support.processes import NVSTREAM, WorkerProcess, run_nvstream
 from tests.support.waiting import wait_for
 
@@ -32,9 +33,12 @@ class Stack:
         self.folder = Path(folder)
         self.prefix = f"t{uuid.uuid4().hex[:8]}"
         self.flags = ["--broker", kafka.address, "--prefix", self.prefix]
+        self.cluster = Cluster(kafka.address, self.prefix, Topics.under(self.prefix))
         self.workers = []
         options = {"message.max.bytes": 20_000_000, "enable.idempotence": True, "partitioner": "murmur2_random"}
-        self.producer = Producer(kafka.client_options | options)
+        impatience = {"socket.timeout.ms": 5000, "socket.connection.setup.timeout.ms": 5000}  # of a frozen broker
+        options["linger.ms"] = 50  # `send` flushes, and a load in fewer requests leaves the brokers more time
+        self.producer = Producer(kafka.client_options | options | (impatience if len(kafka.nodes) > 1 else {}))
 
     def __enter__(self):
         return self
@@ -92,9 +96,13 @@ class Stack:
             consumer.close()
         return found
 
-    def scan(self, topic):
+    def count_uncommitted(self, topic):
+        """The records that were written, including those of open and aborted transactions."""
+        return sum(1 for _ in self.scan(topic, "read_uncommitted"))
+
+    def scan(self, topic, isolation="read_committed"):
         """Every record that the topic holds now, one at a time."""
-        consumer = self._consumer(topic, {"enable.partition.eof": True})
+        consumer = self._consumer(topic, {"enable.partition.eof": True, "isolation.level": isolation})
         unread = {partition.partition for partition in consumer.assignment()}
         try:
             while unread:

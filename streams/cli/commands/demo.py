@@ -8,7 +8,7 @@ from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, input_options, read_records
 from streams.cli.options import engine_options, setting
 
-SAMPLE = Path(__file__).parents[1] / "demo" / "sample.txt"
+SAMPLE = Path(__file__).parents[2] / "demo" / "sample.txt"
 
 
 @click.command()

@@ -21,7 +21,7 @@ def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
     from streams.kafka.replaying import Replay
 
     refusals = Refusals()
-    replay = Replay(cluster, refusals, again=again)
+    replay = Replay(cluster, refusals, lambda warning: click.echo(f"Warning: {warning}", err=True), again=again)
     with Blocking() as kafka:
         count = kafka.run(replay.show(click.echo) if dry_run else replay.send())
     letters = f"{count:,} dead letter{'s' * (count != 1)}"

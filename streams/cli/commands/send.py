@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from streams.cli.inputs import INPUT_FILE, Refusals, input_options, read_records
-from streams.cli.kafka_options import cluster_options
+from streams.cli.kafka_options import cluster_options, replication_option
 from streams.cli.options import setting
 from streams.kafka.cluster import Cluster
 from streams.worker.options import WorkerOptions
@@ -14,10 +14,17 @@ from streams.worker.options import WorkerOptions
 @click.command()
 @click.argument("files", nargs=-1, type=INPUT_FILE)
 @cluster_options
+@replication_option
 @input_options
 @setting("--key", metavar="PATH", help="The field that holds a document's key. Documents of one key stay in order.")
 def command(
-    files: tuple[Path, ...], cluster: Cluster, shape: str | None, field: str | None, encoding: str, key: str | None
+    files: tuple[Path, ...],
+    cluster: Cluster,
+    replication: int | None,
+    shape: str | None,
+    field: str | None,
+    encoding: str,
+    key: str | None,
 ) -> None:
     """Send the documents of FILES, or of standard input, to PREFIX.tokens."""
     from nvcore.formats.fields import check_path
@@ -30,9 +37,12 @@ def command(
     key = key and check_path(key)
     refusals = Refusals()
     with Blocking() as kafka:
-        if kafka.run(ensure_topics(cluster, [input_topic(topic)], WorkerOptions.partitions)):
+        survey = kafka.run(ensure_topics(cluster, [input_topic(topic)], WorkerOptions.partitions, replication))
+        for warning in survey.warnings:
+            click.echo(f"Warning: {warning}", err=True)
+        if survey.created:
             click.echo(f"Created {topic}; its documents will wait for a worker", err=True)
-        sender = Sender(kafka.enter(Publisher(cluster, COMMAND_PATIENCE)), topic, refusals, key)
+        sender = Sender(kafka.enter(Publisher(cluster, COMMAND_PATIENCE, compress=False)), topic, refusals, key)
         try:
             for lines in read_records(files, shape, encoding, refusals, field):
                 kafka.run(sender.send(lines))

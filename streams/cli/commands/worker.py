@@ -9,7 +9,7 @@ from streams.cli.inputs import field_option
 from streams.cli.kafka_options import cluster_options, worker_options
 from streams.cli.options import engine_options, setting
 from streams.kafka.cluster import Cluster
-from streams.worker.options import WorkerOptions
+from streams.worker.options import LEXICON_LOG_BYTES, WorkerOptions
 
 
 @click.command()
@@ -21,6 +21,12 @@ from streams.worker.options import WorkerOptions
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for snapshots of the lexicon, which make a restart quick. By default the user's cache.",
 )
+@setting(
+    "--lexicon-log-bytes",
+    type=click.IntRange(0),
+    default=LEXICON_LOG_BYTES,
+    help="Past this size, and four times the lexicon's, a checkpoint replaces the log's head. 0 keeps it whole.",
+)
 @field_option
 @engine_options
 def command(
@@ -28,6 +34,7 @@ def command(
     options: WorkerOptions,
     web_token: str | None,
     snapshots: Path | None,
+    lexicon_log_bytes: int,
     field: str | None,
     settings: Settings,
 ) -> None:
@@ -41,5 +48,7 @@ def command(
     from streams.worker.service import run_service
 
     snapshots = snapshots or cache_folder() / "snapshots"
-    worker = NormalizerWorker(settings=settings, field=field, snapshots=snapshots, web_token=web_token)
+    worker = NormalizerWorker(
+        settings=settings, field=field, snapshots=snapshots, web_token=web_token, log_bytes=lexicon_log_bytes
+    )
     run_service(cluster, options, worker.run)

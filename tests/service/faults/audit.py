@@ -15,6 +15,8 @@ from nvcore.settings import Settings
 
 BREACHES = (
     "lost",
+    "repeated",
+    "events repeated",
     "altered",
     "wrongly refused",
     "out of order",
@@ -37,6 +39,7 @@ class Output(msgspec.Struct):
 
 @dataclass
 class Findings:
+    exactly_once: bool
     counts: Counter = field(default_factory=Counter)
     examples: dict = field(default_factory=dict)
 
@@ -45,12 +48,20 @@ class Findings:
         self.counts[breach] += 1
         self.examples.setdefault(breach, example)
 
+    def note_repeat(self, total, breach, example):
+        self.counts[total] += 1
+        if self.exactly_once:
+            self.note(breach, example)
 
-def audit(scan, poison=(), words=(), fingerprints=()):
+
+def audit(scan, poison=(), words=(), fingerprints=(), exactly_once=False):
     """`scan(topic)` gives a topic's messages, `words` are pairs of spellings that must have ended in one group."""
-    findings = Findings()
+    findings = Findings(exactly_once)
     by_version = _check_delivery(scan, set(poison), findings)
     events = [message.json for message in scan("variants")]
+    for event, times in Counter(event["id"] for event in events).items():
+        for _ in range(times - 1):
+            findings.note_repeat("events duplicated", "events repeated", event)
     engine, spellings = _check_agreement(scan, by_version, {event["id"] for event in events}, findings)
     _check_announced(spellings, events, findings)
     for pair in words:
@@ -84,7 +95,10 @@ def _check_delivery(scan, poison, findings):
             findings.note("altered", source)
         if not is_poison and b"refused a record" not in letter.headers["nvstream-cause"]:
             findings.note("wrongly refused", source)
-        findings.counts["duplicated" if source in seen else "dead letters"] += 1
+        if source in seen:
+            findings.note_repeat("duplicated", "repeated", source)
+        else:
+            findings.counts["dead letters"] += 1
         seen.add(source)
     # A record that the broker refused may be redelivered once the topic takes it, and so behind later ones of its key.
     refused = set(seen)
@@ -96,7 +110,7 @@ def _check_delivery(scan, poison, findings):
         if inputs[source] != (_digest(message.key, original), False):
             findings.note("altered", source)
         if source in seen:
-            findings.counts["duplicated"] += 1
+            findings.note_repeat("duplicated", "repeated", source)
             findings.counts["outputs of dead letters"] += source in refused
             continue
         seen.add(source)

@@ -4,19 +4,29 @@ import asyncio
 import random
 import signal
 import sys
+import time
+from functools import partial
 from pathlib import Path
 
 from nvcore.engine import Engine
 from nvcore.errors import RuleConflict
 from nvcore.lexicon.records import Rule, decode_record
 from nvcore.settings import Settings
-from streams.kafka.cluster import Cluster, Topics
 from streams.kafka.lexicon_log import LexiconLog
 from tests.service.faults.load import LARGE_BYTES, invented_word
 from tests.service.other_release import other_model
 from tests.support.waiting import wait_for
 
 DYING = (sys.executable, str(Path(__file__).with_name("dying_worker.py")))
+FAILOVER_SECONDS = 30
+# Whoever leads the only partition of an internal topic coordinates the group, or the transactions.
+ROLES = {
+    "the lexicon's leader": "{}.lexicon",
+    "an input's leader": "{}.tokens",
+    "an output's leader": "{}.normalized",
+    "the group's coordinator": "__consumer_offsets",
+    "the transactions' coordinator": "__transaction_state",
+}
 
 
 def kill_and_restart_with_an_empty_disk(trial):
@@ -33,8 +43,7 @@ def kill_between_append_and_publish(trial):
     trial.strike("kill -9 between append and publish")
 
     def dead():
-        for partition in (0, 1):  # whichever it has, and even if the load brings no more new words
-            trial.load.interject(partition, list(invented_word(random.Random(trial.load.sent + partition))))
+        trial.load.interject_new_words()
         return not doomed.alive
 
     wait_for(dead, "the worker to discover a variant", interval=0.5)
@@ -75,12 +84,51 @@ def scale_up_and_down(trial):
     trial.add_workers()
 
 
-def kill_the_broker(trial):
-    trial.strike("kill -9 of the broker")
+def strike_a_leader(role, number, trial):
+    """The broker stays away until the workers have learned a new word and published without it."""
+    kafka, topic = trial.kafka, ROLES[role].format(trial.stack.prefix)
+    victim = kafka.leader(topic)
+    witness = next(node for node in kafka.nodes if node != victim)
+    strike = trial.strike(f"{'kill -9' if number == signal.SIGKILL else number.name} of {role}")
+    kafka.processes[victim].send_signal(number)
+    wait_for(lambda: kafka.leader(topic, asking=witness) != victim, "a new leader", interval=0.2)
+    elected = time.monotonic()
+    for metric in ("nvstream_lexicon_version", "nvstream_documents_total"):
+        before = {worker: worker.metric(metric) for worker in trial.workers}
+
+        def moved(metric=metric, before=before):
+            trial.load.interject_new_words()
+            busy = [worker for worker in before if worker.metric("nvstream_assigned_partitions")]
+            return busy and all(worker.metric(metric) > before[worker] for worker in busy)
+
+        wait_for(moved, lambda: f"output after the failover{trial.stack.logs()}", interval=0.3)
+    kafka.ask_only(witness)
+    trial.wait_until_committed(trial.committed() + 1)
+    strike.recovery = time.monotonic() - elected
+    trial.wait_until_committed(trial.load.acknowledged)
+    if number == signal.SIGKILL:
+        kafka.kill(victim)
+        kafka.start(victim)
+    else:
+        kafka.processes[victim].send_signal(signal.SIGCONT)
+    kafka.wait_until_in_sync()
+
+
+def kill_the_leader(role):
+    return partial(strike_a_leader, role, signal.SIGKILL)
+
+
+def freeze_the_leader(role):
+    return partial(strike_a_leader, role, signal.SIGSTOP)
+
+
+def kill_every_broker(trial):
+    trial.strike("kill -9 of every broker")
     trial.kafka.kill()
     for worker in trial.workers:
         wait_for(lambda worker=worker: worker.get("/readyz") == (503, "no broker answers\n"), "/readyz to fail")
     trial.kafka.start()
+    trial.kafka.wait_until_in_sync()
 
 
 def refuse_sends(trial):
@@ -97,7 +145,7 @@ def refuse_sends(trial):
 
 def contradict_at_once(trial):
     words = invented_word(random.Random(trial.load.sent))[0], invented_word(random.Random(-1 - trial.load.sent))[1]
-    cluster = Cluster(trial.kafka.address, trial.stack.prefix, Topics.under(trial.stack.prefix))
+    cluster = trial.stack.cluster
 
     async def insist(log, engine, kind):
         try:
@@ -142,6 +190,6 @@ REPEATABLE = [
     freeze_past_the_timeout,
     append_a_record_twice,
     sigterm_and_restart_from_a_snapshot,
-    kill_the_broker,
+    kill_every_broker,
     scale_up_and_down,
 ]

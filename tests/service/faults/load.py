@@ -1,17 +1,19 @@
 """A steady, seeded load: keyed documents that keep bringing unknown words, with poison and tombstones among them."""
 
-import json
 import random
 import threading
 import time
 from collections import deque
 
+import msgspec
+
 KEYS = 64
-TICK_SECONDS = 0.02
+TICK_SECONDS = 0.05
 LARGE_EVERY = 251
 LARGE_BYTES = 12_000
 POISON_EVERY = 97
 TOMBSTONE_EVERY = 193
+URL_EVERY = 19
 
 POISON = [b'{"tokens": ["\xff"]}', b'{"tokens": [', b'{"tokens": [1]}', b"[]", b"", b'{"a":' * 500 + b"1" + b"}" * 500]
 CLAUSES = [
@@ -49,9 +51,10 @@ class Load(threading.Thread):
         self._finishing.set()
         self.join()
 
-    def interject(self, partition, tokens):
-        """Have one more document sent, from any thread."""
-        self._interjections.append((partition, tokens))
+    def interject_new_words(self):
+        """From any thread: have a new word sent to each partition, even if the load brings no more."""
+        for partition in (0, 1):
+            self._interjections.append((partition, list(invented_word(random.Random(self.sent + partition)))))
 
     def run(self):
         started, producer = time.monotonic(), self._stack.producer
@@ -81,14 +84,15 @@ class Load(threading.Thread):
             return self._rng.choice(POISON)
         if self.sent % TOMBSTONE_EVERY == 0:
             return None
-        tokens = [token for clause in self._rng.choices(CLAUSES, k=2) for token in clause.split()]
+        tokens = self._rng.choice(CLAUSES).split()
         for spellings in self._rng.choices(self.words, k=2) if self.words else ():
             tokens += self._rng.choice(spellings), "、"
-        tokens.append(f"https://example.com/{self.sent}")  # never the same twice, and never to be learned
+        if self.sent % URL_EVERY == 0:
+            tokens.append(f"https://example.com/{self.sent}")  # never the same twice, and never to be learned
         return self._document(tokens, **({"padding": "x" * LARGE_BYTES} if self.sent % LARGE_EVERY == 0 else {}))
 
     def _document(self, tokens, **fields):
-        return json.dumps({"id": self.sent, "tokens": tokens, **fields}, ensure_ascii=False).encode()
+        return msgspec.json.encode({"id": self.sent, "tokens": tokens, **fields})
 
     def _send(self, key, value):
         topic = self._stack.topic("tokens")

@@ -7,9 +7,9 @@ from tests.service.faults.trial import Trial
 from tests.support.waiting import wait_for
 
 
-def run_trial(stack, load, faults, tell=lambda _strike: None):
+def run_trial(stack, load, faults, exactly_once=False, tell=lambda _strike: None):
     """Returns the trial and the audit's findings. `faults` may be a generator that looks at the load."""
-    with Trial(stack, load) as trial:
+    with Trial(stack, load, ["--exactly-once"] * exactly_once) as trial:
         trial.wait_until_working()
         for fault in faults:
             earlier = len(trial.strikes)
@@ -26,4 +26,4 @@ def run_trial(stack, load, faults, tell=lambda _strike: None):
         trial.stop_worker(worker)
         [snapshot] = worker.snapshots.glob("*.snapshot")
         fingerprints.append(read_snapshot(snapshot)[0].fingerprint())
-    return trial, audit(stack.scan, POISON, load.words, fingerprints)
+    return trial, audit(stack.scan, POISON, load.words, fingerprints, exactly_once)

@@ -1,10 +1,11 @@
 """A deployment under load that faults strike: two partitions, and as a rule two workers."""
 
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
-from confluent_kafka import ConsumerGroupTopicPartitions
+from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException
 
 from tests.support.waiting import wait_for
 
@@ -17,6 +18,7 @@ class Strike:
     fault: str
     sent: int
     in_flight: int  # records that were on the input topic and not yet committed
+    recovery: float | None = None  # seconds from Kafka's new leader to committed output with a new word
 
 
 @dataclass
@@ -29,9 +31,10 @@ class MemorySample:
 class Trial:
     """`workers[0]` is spared where a fault allows, so that its memory can be followed."""
 
-    def __init__(self, stack, load):
+    def __init__(self, stack, load, flags=()):
         self.stack, self.kafka, self.load = stack, stack.kafka, load
         self.workers = []
+        self.mode = flags
         self.flags = []  # what an upgrade has changed
         self.strikes = []
         self.memory = []
@@ -48,7 +51,7 @@ class Trial:
         self.load.finish()
 
     def start_worker(self, **options):
-        flags = ["--partitions", PARTITIONS, "--session-timeout", SESSION_SECONDS, *self.flags]
+        flags = ["--partitions", PARTITIONS, "--session-timeout", SESSION_SECONDS, *self.mode, *self.flags]
         return self.stack.worker(*flags, ready=False, **options)
 
     def add_workers(self, count=1, **options):
@@ -89,7 +92,13 @@ class Trial:
 
     def committed(self, topic="tokens"):
         group = f"{self.stack.prefix}.workers"
-        answer = self.kafka.admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)])[group].result()
+
+        def ask():
+            with suppress(KafkaException):  # the coordinator is moving
+                request = [ConsumerGroupTopicPartitions(group)]
+                return self.kafka.admin.list_consumer_group_offsets(request, request_timeout=3)[group].result()
+
+        answer = wait_for(ask, "the group's offsets")
         return sum(max(0, p.offset) for p in answer.topic_partitions if p.topic == self.stack.topic(topic))
 
     def strike(self, fault):
@@ -100,6 +109,7 @@ class Trial:
             return max(0, acknowledged - self.committed())
 
         self.strikes.append(Strike(fault, self.load.sent, wait_for(in_flight, "work in flight")))
+        return self.strikes[-1]
 
     def _sample_memory(self):
         while not self._over.wait(1):

@@ -1,0 +1,97 @@
+"""Reads records with a header name that is not UTF-8. Kafka stores them, and aiokafka raises on their whole batch."""
+
+import struct
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from aiokafka import codec
+from aiokafka.record.default_records import DefaultRecord
+from aiokafka.record.memory_records import MemoryRecords
+from aiokafka.record.util import decode_varint
+
+_FRAME = struct.Struct(">qi")  # a batch's first offset, and the size of the rest
+_HEAD = struct.Struct(">q13xh4xqq14xi")  # first offset, attributes, first and last timestamp, count
+_CODEC_BITS, _APPEND_TIME_BIT = 0b111, 0b1000
+_DECODERS: list[Callable[[bytes], bytes]] = [
+    bytes,
+    codec.gzip_decode,
+    codec.snappy_decode,
+    codec.lz4_decode,
+    codec.zstd_decode,
+]
+
+
+class GarbledName(str):
+    """A header's name, with escapes for its bytes that are not UTF-8."""
+
+
+class TolerantRecords:
+    """Stands in for aiokafka's reader of a fetched partition, which still does the work wherever it can."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._records = MemoryRecords(data)
+        self.has_next, self.size_in_bytes = self._records.has_next, self._records.size_in_bytes
+
+    def next_batch(self) -> Any:
+        batch = self._records.next_batch()
+        return batch if batch.is_control_batch else _Batch(batch, self._data)
+
+
+class _Batch:
+    __slots__ = ("_batch", "_data")
+
+    def __init__(self, batch: Any, data: bytes) -> None:
+        self._batch, self._data = batch, data
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._batch, name)
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            return iter(list(self._batch))
+        except UnicodeDecodeError:
+            return _parse(_batch_at(self._data, self._batch.base_offset))
+
+
+def _batch_at(data: bytes, offset: int) -> bytes:
+    start = 0
+    while True:
+        first, size = _FRAME.unpack_from(data, start)
+        end = start + _FRAME.size + size
+        if first == offset:
+            return data[start:end]
+        start = end
+
+
+def _parse(batch: bytes) -> Iterator[DefaultRecord]:
+    first, attributes, earliest, latest, count = _HEAD.unpack_from(batch)
+    body = _Cursor(_DECODERS[attributes & _CODEC_BITS](batch[_HEAD.size :]))
+    stamped = int(bool(attributes & _APPEND_TIME_BIT))
+    for _ in range(count):
+        _size, _attributes, later, place = (body.number() for _ in range(4))
+        key, value = body.field(), body.field()
+        headers = [(_name(body.field() or b""), body.field()) for _ in range(body.number())]
+        yield DefaultRecord(first + place, latest if stamped else earliest + later, stamped, key, value, headers)
+
+
+def _name(raw: bytes) -> str:
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return GarbledName(raw.decode(errors="backslashreplace"))
+
+
+class _Cursor:
+    def __init__(self, data: bytes) -> None:
+        self._data, self._at = bytearray(data), 0
+
+    def number(self) -> int:
+        number, self._at = decode_varint(self._data, self._at)
+        return int(number)
+
+    def field(self) -> bytes | None:
+        if (size := self.number()) < 0:
+            return None
+        self._at += size
+        return bytes(self._data[self._at - size : self._at])

@@ -1,0 +1,85 @@
+"""Keeps the lexicon's log short: writes a checkpoint now and then, and later deletes what lies before it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from aiokafka import TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
+from aiokafka.errors import KafkaError
+
+from streams.kafka.checkpoints import Collector
+from streams.kafka.clients import describe, with_admin
+from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.topics import Config
+
+logger = logging.getLogger(__name__)
+
+CHECK_SECONDS = 60
+# A reader whose place is deleted has to start again, so the slow ones are given time to pass it.
+GRACE_SECONDS = 600
+GROWTH = 4  # times the last checkpoint's size
+SHORTEST_RETENTION_SECONDS = 3600  # assumed of a managed topic that does not tell
+
+
+@dataclass(kw_only=True)
+class Keeper:
+    log: LexiconLog
+    cluster: Cluster
+    group: str
+    limit: int  # the bytes of log that never call for a checkpoint; 0 keeps the log whole
+    settings: Config | None  # the topic's
+    _collector: Collector = field(default_factory=Collector)
+    _read_to: int = 0
+    _latest: int = 0  # the offset of the last checkpoint
+    _latest_bytes: int = 0
+    _written_at: float | None = None  # that checkpoint's time, or else the first record's
+    _grown: int = 0  # bytes since
+
+    async def run(self, on_duty: Callable[[], bool]) -> None:
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            try:
+                if on_duty():
+                    await self.tend()
+            except (KafkaError, BrokerError) as error:
+                logger.warning("Cannot shorten %s, and will try again: %s", self.log.ledger.name, describe(error))
+
+    async def tend(self) -> None:
+        span = await self.log.shelf.span()
+        await self._measure(span)
+        age = time.time() - (self._written_at or time.time())
+        if self.log.lexicon.version and self._is_due(age):
+            await self.log.write_checkpoint()
+            logger.info("Wrote a checkpoint to %s", self.log.ledger.name)
+        if self.limit and self._latest > span.start and age >= GRACE_SECONDS:
+            await with_admin(self.cluster, self._trim)
+        self.log.ledger.forget(span.start)
+
+    def _is_due(self, age: float) -> bool:
+        """The log has outgrown the lexicon, or the topic's retention is on its way to the last checkpoint."""
+        if self.limit and self._grown > max(self.limit, GROWTH * self._latest_bytes):
+            return True
+        if self.settings is None:
+            return self.cluster.managed_topics and age > SHORTEST_RETENTION_SECONDS / GROWTH
+        milliseconds, size = (int(self.settings.get(f"retention.{unit}", -1)) for unit in ("ms", "bytes"))
+        return 0 <= milliseconds < GROWTH * age * 1000 or 0 <= size < GROWTH * self._grown
+
+    async def _measure(self, span: range) -> None:
+        async for message in self.log.shelf.read(max(self._read_to, span.start), span.stop):
+            self._read_to = message.offset + 1
+            self._grown += message.serialized_value_size
+            self._written_at = self._written_at or message.timestamp / 1000
+            if checkpoint := self._collector.note(message):
+                self._latest, self._latest_bytes = checkpoint.offset, sum(map(len, checkpoint.parts.values()))
+                self._written_at, self._grown = message.timestamp / 1000, 0
+
+    async def _trim(self, admin: AIOKafkaAdminClient) -> None:
+        partition = TopicPartition(self.log.ledger.name, 0)
+        announced = (await admin.list_consumer_group_offsets(self.group, partitions=[partition])).get(partition)
+        if announced and announced.offset >= self._latest:
+            await admin.delete_records({partition: RecordsToDelete(self._latest)})
+            logger.info("Deleted the records of %s before its checkpoint at offset %d", partition.topic, self._latest)
