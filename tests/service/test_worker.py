@@ -90,6 +90,13 @@ def test_ids_urls_numbers_and_long_tokens_pass_through_unlearned(shared):
     assert shared.workers[0].metric("nvstream_vocabulary_terms") == before
 
 
+def test_a_long_run_of_marks_does_not_cost_the_worker_its_partitions(shared):
+    token = "a" + "\u0301\u0316" * 100_000
+    assert len(through(shared, tokens=[token])["normalized"][0]) >= len(token) - 1
+    assert through(shared, tokens=["サーバ"])["normalized"] == ["サーバー"]
+    assert shared.workers[0].log().count("Reading") == 1
+
+
 def test_thousands_of_terms_one_edit_apart_neither_stall_the_stream_nor_merge(shared):
     flood = [f"東{chr(0x4E00 + 3 * number)}寺駅" for number in range(5000)]
     assert len(set(through(shared, tokens=flood)["normalized"])) > 0.98 * len(flood)
