@@ -42,7 +42,7 @@ TOTALS = (
 @click.command()
 @click.option("--documents", type=click.IntRange(1000), default=2_000_000, show_default=True, help="At least so many.")
 @click.option("--faults", type=click.IntRange(1), default=50, show_default=True, help="At least so many.")
-@click.option("--rate", type=click.IntRange(100), default=2000, show_default=True, help="Documents a second.")
+@click.option("--rate", type=click.IntRange(100), default=3000, show_default=True, help="Documents a second.")
 @click.option("--exactly-once", is_flag=True, help="Run the workers so, and count a repeat as a breach.")
 @click.option(
     "--keep", type=click.Path(file_okay=False), help="Leave Kafka's data and the workers' logs in this new folder."

@@ -14,6 +14,7 @@ LARGE_BYTES = 12_000
 POISON_EVERY = 97
 TOMBSTONE_EVERY = 193
 URL_EVERY = 19
+BACKLOG_SECONDS = 8  # of load; past that it pauses, or on a busy machine every wait would be for the backlog
 
 POISON = [b'{"tokens": ["\xff"]}', b'{"tokens": [', b'{"tokens": [1]}', b"[]", b"", b'{"a":' * 500 + b"1" + b"}" * 500]
 CLAUSES = [
@@ -38,7 +39,7 @@ class Load(threading.Thread):
 
     def __init__(self, stack, rate, words, words_a_second, limit, seed=0):
         super().__init__(daemon=True)
-        self.sent = self.acknowledged = 0
+        self.sent = self.acknowledged = self.committed = 0
         self.words = []
         self.vocabulary_complete_at = None
         self._stack = stack
@@ -57,13 +58,15 @@ class Load(threading.Thread):
             self._interjections.append((partition, list(invented_word(random.Random(self.sent + partition)))))
 
     def run(self):
-        started, producer = time.monotonic(), self._stack.producer
+        elapsed, last, producer = 0, time.monotonic(), self._stack.producer
         while not self._finishing.wait(TICK_SECONDS) and self.sent < self._limit:
             producer.poll(0)
             while self._interjections:
                 partition, tokens = self._interjections.popleft()
                 self._send(partition, self._document(tokens))
-            elapsed = time.monotonic() - started
+            tick, last = time.monotonic() - last, time.monotonic()
+            if self.sent - self.committed < BACKLOG_SECONDS * self._rate:
+                elapsed += min(tick, 1)
             if len(self.words) < min(self._word_limit, elapsed * self._word_rate):
                 self._send_new_word()
             while self.sent < min(elapsed * self._rate, self._limit) and len(producer) < 50_000:

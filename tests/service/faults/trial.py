@@ -44,6 +44,7 @@ class Trial:
         self.add_workers(2)
         self.load.start()
         threading.Thread(target=self._sample_memory, daemon=True).start()
+        threading.Thread(target=self._follow_commits, daemon=True).start()
         return self
 
     def __exit__(self, *_):
@@ -110,6 +111,11 @@ class Trial:
 
         self.strikes.append(Strike(fault, self.load.sent, wait_for(in_flight, "work in flight")))
         return self.strikes[-1]
+
+    def _follow_commits(self):
+        while not self._over.wait(1):
+            with suppress(TimeoutError):  # every broker is down
+                self.load.committed = self.committed()
 
     def _sample_memory(self):
         while not self._over.wait(1):
