@@ -31,7 +31,7 @@ class Entry(Protocol):
 
 
 class _Piece(msgspec.Struct, tag_field="piece", tag=str.lower):
-    checkpoint: str
+    name: str
 
     def encode(self) -> bytes:
         return _OPENING + msgspec.json.encode(self)[1:]
@@ -61,7 +61,7 @@ def parts_of(mark: Mark, lexicon: Lexicon) -> Iterator[bytes]:
     data, log_id, version = encode_snapshot(lexicon, 0), lexicon.log_id, lexicon.version
     starts = range(0, len(data), PART_BYTES)
     return (
-        Part(mark.checkpoint, log_id, version, number, len(starts), data[start : start + PART_BYTES]).encode()
+        Part(mark.name, log_id, version, number, len(starts), data[start : start + PART_BYTES]).encode()
         for number, start in enumerate(starts)
     )
 
@@ -100,8 +100,8 @@ class Collector:
         except StorageError:
             return None
         if isinstance(piece, Mark):
-            self._open.setdefault(piece.checkpoint, Checkpoint(entry.offset))
-        elif piece and (checkpoint := self._open.get(piece.checkpoint)):
+            self._open.setdefault(piece.name, Checkpoint(entry.offset))
+        elif piece and (checkpoint := self._open.get(piece.name)):
             checkpoint.version, checkpoint.parts[piece.number] = piece.version, piece.data
             if len(checkpoint.parts) == piece.count:
                 self._open = {name: other for name, other in self._open.items() if other.offset > checkpoint.offset}
