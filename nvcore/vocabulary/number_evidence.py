@@ -31,6 +31,9 @@ _COUPLET_BEFORE = re.compile(f"(?<!第)(?<!{NUMERAL})({_KANJI_NUMERAL}+)(?!{NUME
 _COUPLET_AFTER = re.compile(f"({_KANJI_NUMERAL}++)([{KANJI}])")
 _NOUN = re.compile(f"[{KANJI}{KATAKANA}]")
 _COMPASS = tuple("東西南北")
+_NO_RATE = re.compile(f"(?![年月週])[{KANJI}]")  # 週一回 counts, though 週一 is a word
+_TWO_KANJI = re.compile(f"[{KANJI}]{{2}}")
+_BOUND = re.compile("以[上下内]|未満|程度|[半強弱]")
 _NOUN_BEFORE = re.compile(f"[{KANJI}{KATAKANA}ーの]$")
 
 # Each shows that the span, which stands for the tab, counts. The counter follows the tab.
@@ -113,7 +116,11 @@ class Evidence:
             return span.written in _WORDS_AFTER_ORDINAL
         if _POWER.fullmatch(span.number) and len(span.counter) == 1 and not counters.is_counter(span.counter):
             return True  # 百万石, 千里
-        if _PLACE.match(right) or (span.written == "二度" and right.startswith("と")):
+        if (
+            _PLACE.match(right)
+            or left.endswith(("会社", "(株)"))
+            or (span.written == "二度" and right.startswith("と"))
+        ):
             return True
         if _HONORIFIC.match(right) and span.counter not in ("名", "人", "組", "歳"):
             return True
@@ -126,8 +133,8 @@ class Evidence:
         previous, _, following = self._neighbours(left[-6:], span.written, right[:6])
         if previous and span.value < 10 and not counters.is_calendar(span.counter) and self._is_surname(previous):
             return True  # 笹井一個
-        if len(span.counter) == 1 and len(right) > 1 and self._analyzer.lookup(span.counter + right[:2]):
-            return True  # 耐三/編集長
+        if self._has_rival_cut(left, span, right):
+            return True
         return following is not None and bool(_NOUN.match(right)) and self._makes_idiom(span, following)
 
     def shows_counting(self, left: str, span: Span, right: str) -> bool:
@@ -138,7 +145,7 @@ class Evidence:
     def is_quantity(self, left: str, span: Span, right: str) -> bool:
         """For a whole number that is in no name or idiom."""
         doubt = self.doubt(span)
-        if _POWER.fullmatch(span.number) and _HEADING.search(f"{left[-6:]}\t{right[:2]}"):
+        if _POWER.fullmatch(span.number) and _HEADING.search(f"{left[-6:]}\t{right[:2] if span.counter else ''}"):
             return False
         if doubt not in (Doubt.WORD, Doubt.NAME) or self.shows_counting(left, span, right):
             return True
@@ -148,6 +155,12 @@ class Evidence:
             return False
         _, own, following = self._neighbours(left[-6:], span.written, right[:6])
         return not (_NOUN.match(right) and ((own and own.is_name) or (following and following.pos[2] == "人名")))
+
+    def _has_rival_cut(self, left: str, span: Span, right: str) -> bool:
+        """同/一名 is also 同一/名, and 耐三編/集長 is 耐三/編集長."""
+        rivals = [left[-1] + "一"] if span.number == "一" and _NO_RATE.match(left[-1:]) else []
+        rivals += [span.counter + right[:2]] if len(span.counter) == 1 and _TWO_KANJI.match(right) else []
+        return any(not entry.is_name for rival in rivals for entry in self._analyzer.lookup(rival))
 
     def _is_surname(self, word: Morpheme) -> bool:
         entries = self._analyzer.lookup(word.surface) if word.is_name and has_kanji(word.surface) else []
@@ -163,8 +176,10 @@ class Evidence:
             return counters.is_position(span.counter) and not is_dated
         if following.pos[:2] != ("名詞", "普通名詞") or following.pos[2] in ("副詞可能", "助数詞可能"):
             return False
-        if len(following.surface) == 1:  # 二枚舌
-            return True
+        if _BOUND.fullmatch(following.surface) or span.counter == "回":
+            return False
+        if len(following.surface) == 1:  # 二枚舌, but a term may end in the stem of a verb: 一匹寝/て
+            return all(entry.pos[0] != "動詞" for entry in self._analyzer.lookup(following.surface))
         if counters.is_position(span.counter) or counters.counts_in_compounds(span.counter):
             return False
         if not counters.is_counter(span.counter):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from nvcore.text import amounts
-from nvcore.text.counters import counts_in_compounds
+from nvcore.text.counters import is_position
 from nvcore.text.numerals import is_counted_number
 from nvcore.text.scripts import KANJI, KATAKANA
 from nvcore.text.sudachi import Analyzer
@@ -18,12 +18,15 @@ from nvcore.vocabulary.number_spans import NUMERAL, Span, SpanFinder
 
 _NATIVE = {"ひとり": "一人", "ふたり": "二人", "ふたつ": "二つ", "みっつ": "三つ", "よっつ": "四つ"}
 _may_hold_number = re.compile(f"{NUMERAL}|[数何幾][カヵケヶ箇個]|^(?:{'|'.join(_NATIVE)})").search
+_may_be_in_doubt = re.compile("[一二三四五六七八九十]|(?<![0-9])[百千]|^[12]人").search
 _VAGUE_COUNTER = re.compile("(?<=[数何幾])[カヵケヶ箇個](?=[月所国年条])")
 _CAPITAL_KILO = re.compile("(?<=[0-9])K(?=(?:bps|m|g|Hz|W|Wh|cal)(?![A-Za-z]))")  # kilo has no rival prefix
 _OTHER_THAN_KANJI = re.compile(f"[1-9][0-9]?(?=[{KANJI}{KATAKANA}])|{'|'.join(_NATIVE)}")
 # Most numbers stand between a particle or a stop and another, where nothing can hold them.
-_is_clear_before = re.compile(rf"(?<![^。」)はがをにでもの])(?<!{NUMERAL}.[はにも])(?<![いくた又]は)\Z").match
-_is_clear_after = re.compile(r"[。」はがをにでとものか]|\Z").match
+_is_clear_before = re.compile(
+    rf"(?<![^、。」)はがをにでもの])(?<!{NUMERAL}、)(?<![かはらやとし]、)(?<![いくた又]は)\Z"
+).match
+_is_clear_after = re.compile(rf"[。」)はがをにでとものか]|、(?!{NUMERAL})|[及又]|\Z").match
 # Adverbs that people also write with a digit, and what shows the adverb. The term stands for the tab.
 _ADVERBS = {
     "1番": re.compile(f"(?<![0-9A-Za-z第目号.-])\t(?![0-9{KATAKANA}地号線打館-]|.{{0,3}}[0-9]番)"),
@@ -38,6 +41,7 @@ class Quantities:
         self._cutter, self._evidence = Cutter(vocabulary, analyzer), Evidence(analyzer)
         self._find = SpanFinder(only_round_myriads=folding == 1)
         self._spans = lru_cache(maxsize=1 << 14)(self._spans_of)
+        self._exposed = lru_cache(maxsize=1 << 14)(self._exposed_in)
 
     def standardize(self, pieces: Sequence[str]) -> str:
         """A term's words, joined, with the numbers in standard form that are quantities in any sentence."""
@@ -51,7 +55,7 @@ class Quantities:
 
     def depends_on_sentence(self, term: str) -> bool:
         """Whether a term that `standardize` leaves alone is a quantity in some sentences."""
-        return term in _ADVERBS or bool(_may_hold_number(term) and self._spans(term))
+        return term in _ADVERBS or bool(_may_be_in_doubt(term) and self._spans(term))
 
     def in_sentence(self, before: str, written: str, standard: str, after: str) -> str:
         """How a folded term that holds a numeral is written between this text. `standard` is its canonical form."""
@@ -61,10 +65,9 @@ class Quantities:
                 if adverb.search(f"{before[-2:]}\t{after[:6]}")
                 else written
             )
-        is_clear = _is_clear_before(before, len(before)) and _is_clear_after(after)
-        if standard != written and not is_clear and self._is_held(before, written, standard, after):
+        if standard != written and self._is_held(before, written, standard, after):
             return written
-        if not (doubtful := self._spans(standard)):
+        if not (_may_be_in_doubt(standard) and (doubtful := self._spans(standard))):
             return standard
         return _with_forms(standard, (span for span in doubtful if self._counts(before, standard, span, after)))
 
@@ -75,9 +78,17 @@ class Quantities:
         return [span for span in self._find(self._cutter.pieces(term)) if self._stands_free("", term, span, "")]
 
     def _is_held(self, before: str, written: str, standard: str, after: str) -> bool:
+        is_clear_before = written[0] == "第" or _is_clear_before(before, len(before))
+        if is_clear_before and _is_clear_after(after):
+            return False
         if written[0] != standard[0] and self._evidence.is_continued(before):  # a listed word too: 1/1人暮らし
             return written[0].isdigit() or bool(_may_hold_number(written[0]))
-        return not all(self._stands_free(before, written, span, after) for span in self._spans(written))
+        return not all(self._stands_free(before, written, span, after) for span in self._exposed(written))
+
+    def _exposed_in(self, term: str) -> list[Span]:
+        """The spans that the sentence can hold: those at the term's ends, unless 第 and a counter enclose them."""
+        at_ends = (span for span in self._spans(term) if span.start < 2 or span.end > len(term) - 2)
+        return [span for span in at_ends if not (span.counter and term.endswith("第", 0, span.start))]
 
     def _is_sure(self, term: str, span: Span) -> bool:
         if not self._counts("", term, span, ""):
@@ -88,7 +99,7 @@ class Quantities:
         left, right = term[: span.start], term[span.end :]
         if doubt is Doubt.FRAGMENT:
             return bool(left or right)
-        return self._evidence.shows_counting(left, span, right) or (doubt is not Doubt.WORD and bool(right))
+        return self._evidence.shows_counting(left, span, right) or (doubt is not Doubt.WORD and right[:1].isalnum())
 
     def _counts(self, before: str, term: str, span: Span, after: str) -> bool:
         left, right = before + term[: span.start], term[span.end :] + after
@@ -107,17 +118,16 @@ class Quantities:
         rest = term[start.end() :]
         for end in reversed(list(accumulate(map(len, pieces)))):
             stem = term[start.end() : end]
-            is_compound = counts_in_compounds(stem) and end < len(term)  # 2重構造; 4球 is no 四球
+            is_compound = stem and spelled != "一" and end < len(term)  # 2重構造
             if (len(spelled + stem) > 2 or is_compound) and self._keeps_its_kanji(spelled + stem):
                 return spelled + rest if start[0] in _NATIVE or self._counts_in(spelled, rest) else None
         return spelled if not rest and start[0] in _NATIVE else None
 
     def _counts_in(self, numeral: str, rest: str) -> bool:
         """Whether the dictionary takes the numeral for a unit of the word, as it does not in 八重洲 or 三味線."""
-        first = self._analyzer.split(numeral + rest)[0]
-        return self._analyzer.parts(first)[0] == numeral and not any(
-            self._find(self._cutter.pieces(numeral + rest)[:2])
-        )
+        unit = self._analyzer.parts(self._analyzer.split(numeral + rest)[0])[0]
+        is_apart = unit == numeral or is_position(unit.removeprefix(numeral))  # 三/輪/車, 三塁/打
+        return is_apart and not any(self._find(self._cutter.pieces(numeral + rest)[:2]))
 
     def _keeps_its_kanji(self, word: str) -> bool:
         entry = self._vocabulary.entry(word)

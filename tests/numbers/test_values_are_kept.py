@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 
 from nvcore import Normalizer
+from nvcore.settings import Settings
 from tests.numbers.reader import DIGITS, values_in
 
 SENTENCES = 600
@@ -79,7 +80,7 @@ CUTS = {
 
 @pytest.fixture(scope="module")
 def normalizer():
-    return Normalizer()
+    return Normalizer().freeze()
 
 
 def test_the_reader_notices_a_changed_number():
@@ -111,6 +112,12 @@ def test_tokens_keep_their_values_however_they_are_cut(normalizer, cut):
         result = normalizer.normalize(tokens := CUTS[cut](text, rng))
         assert values_in(result.text) == values_in(text), (tokens, result.text)
         assert values_in("".join(result.normalized)) == values_in(text), (tokens, result.normalized)
+
+
+def test_values_are_kept_without_phrases_too():
+    rng, normalizer = random.Random(3), Normalizer(Settings(phrases=False)).freeze()
+    for text in (sentence(rng) for _ in range(SENTENCES)):
+        assert values_in(result := normalizer.normalize_text(text).text) == values_in(text), (text, result)
 
 
 def test_all_spellings_of_an_amount_meet(normalizer):
