@@ -9,6 +9,7 @@ from nvcore.logic.chunking.passage import HIDDEN, is_japanese, without_asides
 from nvcore.logic.grammar.lexicon import fold, phrase_key
 
 MAX_PROVISOS = 5
+MAX_HEADING = 150  # characters
 WRAPPED_WIDTH = 40  # columns; a shorter line was not broken for want of room
 MAX_WRAPPED_LINES = 60
 
@@ -56,6 +57,8 @@ class Sentence:
     @property
     def is_heading(self) -> bool:
         """Whether it is a title, a date or a name, if it turns out to state no norm."""
+        if len(self.text) > MAX_HEADING:
+            return False
         if is_japanese(self.text):
             return not _FINISHED.search(self.text) and not re.search("は、|[るい]$", self.text)
         is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|\d+)?\W*", word) for word in self.text.split())

@@ -100,7 +100,7 @@ def _bare(act: Term) -> Term:
 
 def _breaches(rule: Rule, timeline: Timeline) -> Iterator[Finding]:
     for event, match in timeline.log.matches(rule.norm.act).items():
-        if any(timeline.in_force(rule, event.moment)):
+        if timeline.in_force(rule, event.moment):
             doubts = _conditions(rule, timeline) + _qualifiers(rule, event.act)
             doubts += [_sameness(rule.norm.act, event)] if match < Match.YES else []
             if rule.is_restriction:
@@ -116,7 +116,7 @@ def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
     doubts = _conditions(rule, timeline)
     if done and period and any(map(is_words, timeline.triggers[rule].doubts)):
         return _finding("missed", done.day, act, [rule], f"done on {done.moment}, in time or not", doubts)
-    if done and not (until and until.latest < done.moment.earliest):
+    if done and not duty.ends_before(done.moment):
         if period and period.is_worded:
             doubts.append(f"unless that was {period.unit}")
         elif until and until.earliest < done.moment.latest:
@@ -126,7 +126,7 @@ def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
         return _finding("missed", done.day, act, [rule], f"owed since {duty.since}; done on {done.moment}", doubts)
     if not done and any(map(is_words, timeline.triggers[rule].doubts)):  # nobody knows when its period began
         return _finding("open", duty.since.day, act, [rule], "not done, if it is owed", doubts)
-    doubts += [f"unless {show(event.act)} on {event.moment} met it" for event in duty.perhaps]
+    doubts += [f"unless {show(event.act)} on {event.moment} met it" for event in filter(None, [duty.perhaps])]
     if until and (done or duty.is_missed):
         outcome = (
             f"done late, on {done.moment if period and period.unit == 'hours' else done.day}" if done else "not done"
@@ -154,7 +154,7 @@ def _conflicts(rules: Sequence[Rule], timeline: Timeline) -> Iterator[Finding]:
 
 def _clash(first: Rule, second: Rule, timeline: Timeline, day: date) -> bool:
     """A ban that ends before a duty does still leaves time to do the act."""
-    one, other = (next(timeline.in_force(rule, Moment.of(day)), None) for rule in (first, second))
+    one, other = (timeline.in_force(rule, Moment.of(day)) for rule in (first, second))
     if one is None or other is None:
         return False
     needs_time = (first.norm.force, second.norm.force) == ("duty", "ban")

@@ -105,6 +105,8 @@ class Trigger:
             self.doubts.append(term)
             return self._always()
         act, period = timed(inner)
+        if not period and not negated:
+            return self._happenings(act)
         duties = [other for other in self._rules if other.clause != self._rule.clause and self._asks(other, act)]
         has_deadline = any(other.norm.period and not other.norm.period.is_worded for other in duties)
         if period and period.is_worded:
@@ -112,9 +114,7 @@ class Trigger:
         elif period or (negated and has_deadline and not is_exception):
             self.watches.append(watch := Watch(act, period, duties, negated))
             return watch.outcomes
-        if negated:
-            return Absence(self._happenings(act), self._start)
-        return self._happenings(act)
+        return Absence(self._happenings(act), self._start) if negated else self._happenings(act)
 
     def _asks(self, rule: Rule, act: Term) -> bool:
         found = (self._log.matcher.match(act, each) for each in alternatives(rule.norm.act))

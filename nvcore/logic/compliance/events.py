@@ -1,6 +1,7 @@
 """The log: what happened, on which day, and perhaps at what time."""
 
 import contextlib
+import functools
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timezone
@@ -46,7 +47,7 @@ class Event:
     line: int = 0
     at: time | None = None
 
-    @property
+    @functools.cached_property
     def moment(self) -> Moment:
         return Moment.of(self.day, self.at)
 

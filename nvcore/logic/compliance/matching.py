@@ -33,6 +33,7 @@ def plain(name: str) -> str:
     return re.sub(r"(?<=[a-z]{2}[^su])s$", "", re.sub("ies$", "y", text))
 
 
+@functools.lru_cache(maxsize=20_000)
 def verb_and_roles(act: Term) -> tuple[str, tuple[Term, ...]]:
     """届出をする is 届出."""
     core = layers(act)[0]

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass
 
 from nvcore.logic.calculus.notation import is_call
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term
@@ -42,11 +41,11 @@ class Spell:
     since: Moment
     until: Moment | None
     done: Event | None = None  # of a duty: what met it, in time or late
-    perhaps: list[Event] = field(default_factory=list)  # what may have met it
+    perhaps: Event | None = None  # what may have met it
     is_missed: bool = False
 
-    def covers(self, day: date) -> bool:
-        return self.since.day <= day and (self.until is None or day <= self.until.day)
+    def ends_before(self, moment: Moment) -> bool:
+        return self.until is not None and self.until.latest < moment.earliest
 
 
 def rules_of(clauses: Sequence[Clause]) -> list[Rule]:

@@ -1,8 +1,10 @@
 """Goes through the days on which anything changes, and notes when each norm arises and how each duty ends."""
 
+import bisect
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+import itertools
+from collections import Counter, defaultdict, deque
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -28,8 +30,9 @@ class Timeline:
         self.spells: dict[Rule, list[Spell]] = {rule: [] for rule in rules}
         self.days: list[date] = []
         self._watches = [watch for trigger in self.triggers.values() for watch in trigger.watches]
-        self._owed: list[Spell] = []
-        self._overdue: dict[Rule, list[Spell]] = defaultdict(list)
+        # One rule's duties fall due in the order in which they arise.
+        self._owed: dict[Rule, deque[Spell]] = defaultdict(deque)
+        self._overdue: dict[Rule, deque[Spell]] = defaultdict(deque)
         self._agenda = sorted({start, *(event.day for event in log.events)})
         self._clocks = [
             _Clock(watch, self._end(watch.period, Moment.of(start)), None)
@@ -44,12 +47,13 @@ class Timeline:
                 self.days.append(day)
                 self._live(day, by_day[day])
 
-    def in_force(self, rule: Rule, moment: Moment) -> Iterator[Spell]:
-        if self.triggers[rule].condition.holds(moment.latest):
-            for spell in reversed(self.spells[rule]):
-                is_over = spell.until and spell.until.latest < moment.earliest
-                if spell.covers(moment.day) and not is_over and not (spell.done and spell.done.day < moment.day):
-                    yield spell
+    def in_force(self, rule: Rule, moment: Moment) -> Spell | None:
+        """Of the times that the norm has arisen by then, the last one lasts longest."""
+        count = bisect.bisect(self.spells[rule], moment.day, key=lambda spell: spell.since.day)
+        if not count or not self.triggers[rule].condition.holds(moment.latest):
+            return None
+        spell = self.spells[rule][count - 1]
+        return None if spell.ends_before(moment) or (spell.done and spell.done.day < moment.day) else spell
 
     def _end(self, period: Period, since: Moment) -> Moment:
         end = end_of(period, since, self._holidays)
@@ -66,19 +70,21 @@ class Timeline:
                 break
         for event in unspent:
             self._settle_late(event)
-        for duty in [d for d in self._owed if not self.triggers[d.rule].condition.holds(Moment.of(day).latest)]:
-            self._owed.remove(duty)  # its exception has come true, so it lapses
-            self.spells[duty.rule].remove(duty)
+        for rule, duties in self._owed.items():
+            if duties and not self.triggers[rule].condition.holds(Moment.of(day).latest):
+                lapsed = set(duties)  # their exception has come true
+                self.spells[rule] = [spell for spell in self.spells[rule] if spell not in lapsed]
+                duties.clear()
 
     def _expire(self, day: date) -> None:
-        for duty in self._owed:
-            if not duty.covers(day):
+        for rule, duties in self._owed.items():
+            while duties and duties[0].ends_before(Moment.of(day)):
+                duty = duties.popleft()
                 duty.is_missed = True
-                self._overdue[duty.rule] += [] if duty.done else [duty]
+                self._overdue[rule] += [] if duty.done else [duty]
                 for watch in self._watches:
-                    if not watch.period and duty.rule in watch.duties and self._is_sure(duty):
+                    if not watch.period and rule in watch.duties and self._is_sure(duty):
                         watch.outcomes.add(Moment.of(day))
-        self._owed = [duty for duty in self._owed if not duty.is_missed]
 
     def _is_sure(self, duty: Spell) -> bool:
         return not self.triggers[duty.rule].doubts and not duty.perhaps
@@ -92,45 +98,45 @@ class Timeline:
                 spell = Spell(rule, since, self._end(period, since) if period and not period.is_worded else None)
                 self.spells[rule].append(spell)
                 if rule.norm.force == "duty" and not rule.is_restriction:
-                    self._owed.append(spell)
+                    self._owed[rule].append(spell)
                     for watch in self._watches:
                         if watch.period and rule in watch.duties and not trigger.doubts:
                             self._clocks.append(_Clock(watch, self._end(watch.period, since), spell))
         return arisen.total() > before
 
+    def _match(self, rule: Rule, event: Event) -> Match:
+        return self.log.matches(rule.norm.act).get(event, Match.NO)
+
     def _settle(self, event: Event) -> bool:
         """Let the event meet the duty that is due first. Whether it did, and so is spent."""
-        candidates = []
-        for duty in self._owed:
-            match = self.log.matches(duty.rule.norm.act).get(event, Match.NO)
-            if duty.until and duty.until.latest < event.moment.earliest:
-                continue
-            if match is Match.UNSURE and event not in duty.perhaps:
-                duty.perhaps.append(event)
-            elif match >= Match.LOOSE:
-                candidates.append(duty)
+        candidates: list[Spell] = []
+        for rule, duties in self._owed.items():
+            if duties and (match := self._match(rule, event)) > Match.NO:
+                running = (duty for duty in duties if not duty.ends_before(event.moment))
+                if match >= Match.LOOSE:
+                    candidates += itertools.islice(running, 1)
+                elif duty := next((duty for duty in running if duty.perhaps in (None, event)), None):
+                    duty.perhaps = event
         # A duty that may not exist takes the event from no other.
         sure = [duty for duty in candidates if not self.triggers[duty.rule].doubts]
         first = min(sure, key=lambda duty: (duty.until is None, duty.until or duty.since), default=None)
-        met: dict[Rule, Spell] = {first.rule: first} if first else {}
         for duty in candidates:
-            is_restated = first and (duty.since, duty.rule.norm.conditions) == (first.since, first.rule.norm.conditions)
-            if is_restated or duty not in sure:
-                met.setdefault(duty.rule, duty)
-        for duty in met.values():
-            duty.done = event
-            self._owed.remove(duty)
+            is_same = first and (duty.since, duty.rule.norm.conditions) == (first.since, first.rule.norm.conditions)
+            if is_same or duty not in sure:
+                duty.done = event
+                self._owed[duty.rule].remove(duty)
         return first is not None
 
     def _settle_late(self, event: Event) -> None:
         """An event that meets no duty in time makes up for the one that was due first."""
         waiting = [duties[0] for duties in self._overdue.values() if duties]
-        waiting += [d for d in self._owed if not d.done and d.until and d.until.latest < event.moment.earliest]
-        late = [duty for duty in waiting if self.log.matches(duty.rule.norm.act).get(event, 0) >= Match.LOOSE]
+        for duties in self._owed.values():  # those whose hour has passed today
+            waiting += (d for d in itertools.takewhile(lambda d: d.ends_before(event.moment), duties) if not d.done)
+        late = [duty for duty in waiting if self._match(duty.rule, event) >= Match.LOOSE]
         if duty := min(late, key=lambda duty: duty.until or duty.since, default=None):
             duty.done = event
             if duty.is_missed:
-                self._overdue[duty.rule].remove(duty)
+                self._overdue[duty.rule].popleft()
 
     def _read_clocks(self, day: date) -> None:
         running = []
