@@ -57,6 +57,10 @@ JAPANESE = {
     "照会は、文書を添えてしなければならない。": "obl(qualified(する(unnamed,照会),{文書を添えて}))",
     "国又は県は、道路を管理しなければならない。": "obl(管理({国又は県},道路))",
     "窓口は、結果を申請者に通知するものとする。": "obl(通知(窓口,結果,申請者))",
+    "道路は、第一種から第四種までに区分するものとする。": (
+        "obl(qualified(区分(unnamed,道路),{第一種から第四種までに}))"
+    ),
+    "乙は、甲が承諾した場合を除き資料を複製してはならない。": "implies(not(承諾(甲)),obl(not(複製(乙,資料))))",
     "甲は乙に商品を使用させてはならない。": "obl(not(使用させる(甲,商品,乙)))",
     "甲は毎月賃料を支払わなければならない。": "obl(qualified(支払う(甲,賃料),{毎月}))",
     "甲は、百日以内に代金を支払わなければならない。": "obl(within(支払う(甲,代金),days(100)))",
@@ -133,11 +137,12 @@ def test_a_sentence_that_states_no_norm_has_no_frame(language, sentence):
         ("en", "The buyer pays the price."),
         ("en", "Your use of the Service must not break the law."),
         ("ja", "買主は代金を支払う。"),
+        ("ja", "甲は、割合を変更し、又は給与を支給しないものとする。"),
         ("ja", "通路の幅は、八十センチメートル以上でなければならない。"),
         ("ja", "事故のときは、甲は通知するものとし、乙は修理するものとする。"),
         ("ja", "甲は書類を作成し、乙は代金を支払わなければならない。"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_it_abstains_where_a_form_could_misstate_a_norm(language, sentence):
     translation = starter(language).translate(sentence)

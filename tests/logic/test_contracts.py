@@ -82,10 +82,11 @@ def test_a_cell_is_never_a_formula():
         ("You must not sell it\nunless we agree.", ["You must not sell it unless we agree."]),
         ("第3条の規定は、適用しない。", ["第3条の規定は、適用しない。"]),
         ("第3条の2（期限）\u3000甲は支払う（税を除く。）。乙は待つ。", ["甲は支払う（税を除く。）。", "乙は待つ。"]),
+        ("額に〇．八を乗ずる。", ["額に〇．八を乗ずる。"]),
         ("30 日 以内 に 支払う 。", ["30 日 以内 に 支払う 。"]),
         ("①甲は支払う．\n三\u3000乙は待つ。", ["甲は支払う．", "乙は待つ。"]),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_sentences_are_cut_from_their_numbering_and_each_other(text, sentences):
     assert [sentence.text for sentence in split_document(enumerate(text.split("\n"), 1))] == sentences

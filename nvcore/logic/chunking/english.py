@@ -76,7 +76,7 @@ def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
 
 
 def _uninverted(tokens: list[Token], cues: Cues) -> list[Token]:
-    """ "In no event shall the seller disclose" as "the seller shall not disclose"."""
+    """Reorders "in no event shall the seller disclose" as "the seller shall not disclose"."""
     if not _INVERSION.match(joined(tokens)):
         return tokens
     verb = next((n for n in range(5, min(len(tokens), 10)) if acts_in_english(tokens[n - 1].lemma, cues.actors)), 0)
@@ -125,7 +125,7 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
 
 
 def _is_requirement(modal: str, subject: Sequence[Token], rest: Sequence[Token], cues: Cues) -> bool:
-    """ "You must be 18" asks something of a party, where "shall be liable" only says how things stand."""
+    """Like "you must be 18", which asks something of a party. "Shall be liable" only says how things stand."""
     rest = trimmed(rest)
     is_state = bool(rest) and not is_participle(rest[0]) and not is_adverb(rest[0]) and rest[0].text != "no"
     return modal in ("must", "must not") and is_state and bool(subject_acts(subject, cues))
@@ -170,7 +170,7 @@ def _ends_insertion(tokens: Sequence[Token], position: int, closers: Sequence[st
 def _negation(
     subject: list[Token], modal: str, between: list[Token], cues: Cues
 ) -> tuple[list[Token], str, list[Token]]:
-    """ "Neither party may" and "will also not" are "may not" and "will not"."""
+    """Reads "neither party may" and "will also not" as "may not" and "will not"."""
     is_aside = joined(between).startswith((", but ", ", and ", ", nor "))  # "may, but is not required to,"
     own = between[max(n for n, token in enumerate(between) if token.text == ",") :] if is_aside else between
     negations = [token for token in own if token.text in ("not", "never", "no")]
@@ -219,7 +219,7 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
 
 
 def _passive(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues: Cues) -> None:
-    """ "Fees must be paid" binds someone whom it need not name. With "will" or "may" it may be a forecast."""
+    """A passive such as "must be paid" binds someone unnamed. With "will" or "may" it may be a forecast."""
     adverbs = [token for token in tokens[:1] if is_adverb(token)]
     tokens = tokens[len(adverbs) :]
     is_binding = clause.modal.split()[0] in _BINDING

@@ -61,7 +61,7 @@ def _deadlines(tokens: Sequence[Token]) -> Iterator[tuple[int, re.Match[str]]]:
 
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
-    """ "Within 30 days after delivery" as a period, and the event from which it runs."""
+    """Cuts "within 30 days after delivery" into a period, and the event from which it runs."""
     inside = [token for token in tokens if deadline.span.start <= token.start < deadline.span.end]
     match = _DEADLINE.match(joined(inside))
     if not match or not match["since"] or not any(analyses(word)[0].kind is Kind.NUMBER for word in match[0].split()):

@@ -26,12 +26,11 @@ from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
 _OPENER = re.compile(r"(ただし|但し|なお|また|さらに|更に)、?")
 _NOT_SO = re.compile(r"この限りで[はな].*|この限りに.*")
 _NO_ACTS = """
-    負う できる ある なる 掲げる 該当 適合 準用 適用 みなす 読み替える 含む
+    負う ある なる 掲げる 該当 適合 準用 適用 みなす 読み替える 含む
     含まれる 有する 失う 喪失 生ずる 生じる 超える こえる よる 帰属 存続 属する
 """.split()
-_HAPPENINGS = (
-    "移転 終了 成立 消滅 発生 継続 構成 準ずる 準じる 準拠 優先".split()
-)  # acts only where someone does them to something
+# These are acts only where someone does them to something.
+_HAPPENINGS = "移転 終了 成立 消滅 発生 継続 構成 準ずる 準じる 準拠 優先".split()
 _DEFINED = re.compile(
     r"[政省府閣]令で定める[^、]{1,15}$|規則で定める[^、]{1,15}$|^(この|本)(法律|[政省府命]令|規則|契約書?|規約|規程)$"
 )
@@ -39,6 +38,7 @@ _DEFINES = re.compile(
     r"をいう|をいいます|とみなす|[準適]用する|適用しない|目的とする|とおりとする|この限りで[はな].*|を制定する|締結(する|した)"
 )
 _GOES_ON = {"し": "する", "ず": "ない", "き": "きる", "が": ""}  # the last letter of a modal in mid-sentence
+_MORE_CONDITION = re.compile("とき|場合|^(又は|かつ|若しくは)")
 _BARE_DUTY = ("ものとする", "ものとします", "ないものとする", "ないものとします")
 
 
@@ -53,10 +53,10 @@ def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
             raise Abstention("a condition may hold for one of its clauses or for both; split it")
         try:
             found = _clauses(part, modal, clauses[0].bearer if clauses else None, cues)
-        except NoNorm as why:
-            raise (
-                why if len(part) + size == len(tokens) else Abstention("only part of it states a norm; split it")
-            ) from None
+        except NoNorm:
+            if len(part) + size < len(tokens):
+                raise Abstention("only part of it states a norm; split it") from None
+            raise
         clauses = found + clauses
     return clauses
 
@@ -76,12 +76,10 @@ def _parts(tokens: list[Token], modal: str, cues: Cues) -> Iterator[tuple[list[T
     for position in range(1, len(tokens)):
         part, last = tokens[start:position], tokens[position - 1].text[-1]
         if tokens[position].text == COMMA and last in _GOES_ON and (size := _modal_length(part, cues, last)):
-            following = joined(tokens[position + 1 :])
-            if (
-                not re.search("(とき|場合)|^(又は|かつ|若しくは)", following)
-                or _completed(part[-size:], last)[:2] != "こと"
-            ):
-                yield part[:-size], _completed(part[-size:], last)
+            own = _completed(part[-size:], last)
+            # ことができ、 often goes on into a condition.
+            if not (own.startswith("こと") and _MORE_CONDITION.search(joined(tokens[position + 1 :]))):
+                yield part[:-size], own
                 start = position + 1
     yield tokens[start:], modal
 
@@ -91,16 +89,18 @@ def _clauses(tokens: list[Token], modal: str, earlier_bearer: Span | None, cues:
         raise Abstention(f"{modal} follows no verb, so there is no act")
     if modal.startswith("もので") and tokens[-1].lemma == "た":
         tokens = tokens[:-1]
-    if (found := take_verb(tokens)) is None or (
-        is_noun(tokens[-1]) and modal.startswith(("もの", "で")) and not modal.startswith("でき")
-    ):
-        raise (NoNorm if modal in _BARE_DUTY else Abstention)(f"{modal} follows no verb, so there is no act")
+    follows_noun = is_noun(tokens[-1]) and not modal.startswith(("でき", "出来"))
+    if (found := take_verb(tokens)) is None or (follows_noun and modal.startswith(("もの", "で"))):
+        describes = modal in _BARE_DUTY and tokens[-1].lemma != "ない"
+        raise (NoNorm if describes else Abstention)(f"{modal} follows no verb, so there is no act")
     before, act = found
-    if act.name in ("できる", "ある") and modal not in _BARE_DUTY:
+    if act.name == "できる" or (act.name == "ある" and modal not in _BARE_DUTY):
         raise Abstention(f"{act.name} describes a state, and not an act")
     front = read_front(before, cues)
     clause = Clause(None, modal, [act], conditions=front.conditions)
     doer = _acts(clause, front.rest, cues)
+    if modal.startswith("ない") and len({each.object for each in clause.acts}) > 1:
+        raise Abstention("ない may negate its last verb or all of them; split it")
     _place_topics(clause, front, doer, cues)
     clause.bearer = clause.bearer or (None if front.topics else earlier_bearer)
     if modal in _BARE_DUTY:

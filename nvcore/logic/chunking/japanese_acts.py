@@ -26,6 +26,7 @@ from nvcore.logic.chunking.passage import Span, Token, span_of
 _RECIPIENT = re.compile(r"に対して?|に|へ")
 _LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?")
 _TIME = re.compile(r"[日月年週時分期末]|まで[にの]")
+_ORDINAL = re.compile(r"第[\d〇一二三四五六七八九十百]+[^日週期\d〇一二三四五六七八九十百]$")
 _UNIT = r"(営業日|日|週間?|[かカヵヶケ箇]?月|年|時間)間?"
 _PERIOD = re.compile(rf"[\d〇一二三四五六七八九十百千,]+{_UNIT}以内(に|の間に?|の期間内に)?は?")
 _SINCE = re.compile(r"から(起算して)?|より")
@@ -197,7 +198,8 @@ def _is_recipient(phrase: Phrase) -> bool:
 
 def _is_deadline(tokens: Sequence[Token]) -> bool:
     size = ending(tokens, _LIMIT)
-    return bool(size and _TIME.search(joined(tokens[-size - 1 :])))
+    is_range = _ORDINAL.search(joined(tokens[-size - 3 : -size]))  # 第一種から第四種までに
+    return bool(size and not is_range and _TIME.search(joined(tokens[-size - 1 :])))
 
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:

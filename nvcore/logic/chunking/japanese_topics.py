@@ -26,7 +26,7 @@ _CONDITION = re.compile(
     r"|で?なければ|であれば|ならば?"
 )
 _EXCEPTION = re.compile(r"(とき|場合|もの)を(除き|除いては?|除くほか|除く外)|場合のほか")
-STANDS_ALONE = re.compile(r"(とき|場合)(に|において|にあって)?は|(とき|場合)に限り")  # needs no comma after it
+STANDS_ALONE = re.compile(r"(とき|場合)(に|において|にあって)?は|(とき|場合)(に限り|を除き)")  # needs no comma after it
 _FOCUS = re.compile("に?は")
 _VOLITION = re.compile(r"[よおこそとのもろごぼ]うとする")
 

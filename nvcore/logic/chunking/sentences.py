@@ -32,7 +32,7 @@ _RUN_IN = re.compile(
     rf"|(?:{_TITLE_WORD} ){{0,6}}[A-Z][\w'’/-]*(?:[.:]| [-–—])\s+(?=[A-Z(\"“]))"
 )
 _VERB = re.compile(r"\b(shall|will|must|may|can|cannot|not|is|are)\b", re.IGNORECASE)
-_STOP = re.compile(r"[。｡]|(?<!\d)．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+\.\d+\.? [A-Z]))")
+_STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+\.\d+\.? [A-Z]))")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Ltd|Co|Corp|No|Nos|Mr|Mrs|Ms|Dr|St|Sec|Art|vs|v|etc|seq|cf|Jr|Fed|Reg|Civ|Cal)|\.[A-Za-z]|^[A-Z])$"
 )

@@ -29,7 +29,7 @@ class Rule:
 
     @property
     def is_restriction(self) -> bool:
-        """ "Shall only use it for X" limits an act, and does not ask for it."""
+        """A norm like "shall only use it for X" limits an act, and does not ask for it."""
         return self.norm.force != "ban" and any(wrapper.name == "only" for wrapper in self.qualifiers)
 
 

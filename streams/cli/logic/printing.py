@@ -37,15 +37,18 @@ class Printer:
         for number, line in lines:
             answers = translate_line(self._translator, number, line)
             needed = [answer for answer in answers if not answer[1].states_no_norm] or answers
-            forms = [translation.form for sentence, translation in needed if self._note(sentence, translation)]
-            try:
-                found = [form for form in forms if form]
-                is_whole = found and len(found) == len(needed)
-                yield self._convert(conjoin(found) if found[1:] else found[0], number) if is_whole else ""
-            except InputError as error:
-                self.translated -= len(forms)
-                click.echo(f"{self._name}:{number}: not converted: {error}", err=True)
-                yield ""
+            for answer in needed:
+                self._note(*answer)
+            forms = [translation.form for _, translation in needed if translation.form is not None]
+            yield self._converted(forms, number) if forms and len(forms) == len(needed) else ""
+
+    def _converted(self, forms: list[Term], number: int) -> str:
+        try:
+            return self._convert(conjoin(forms) if forms[1:] else forms[0], number)
+        except InputError as error:
+            self.translated -= len(forms)
+            click.echo(f"{self._name}:{number}: not converted: {error}", err=True)
+            return ""
 
     def frames(self, lines: Lines) -> Iterator[str]:
         for sentence, translation in translate_document(self._translator, lines):
@@ -75,15 +78,13 @@ class Printer:
         if left_out:
             click.echo(f"{self._name}: sentences that state no norm, by line: {', '.join(left_out)}", err=True)
 
-    def _note(self, sentence: Sentence, translation: Translation) -> bool:
+    def _note(self, sentence: Sentence, translation: Translation) -> None:
         self.sentences += 1
+        self.translated += translation.form is not None
         if translation.form is None:
             click.echo(f"{self._name}:{sentence.line}: not translated: {translation.reason}", err=True)
-            return False
-        self.translated += 1
-        if self._draws:
+        elif self._draws:
             click.echo("\n".join(draw(translation)), err=True)
-        return True
 
 
 def _cells(frame: Frame) -> list[str]:
