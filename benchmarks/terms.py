@@ -4,10 +4,11 @@ import json
 import random
 from statistics import median
 
+from joblib import cpu_count
+
 from benchmarks.measuring import NVSTREAM, Cost, note, peer, run
 from benchmarks.results import Result, Target
 from benchmarks.workload import Workload
-from nvcore.mining.parallel import usable_cores
 
 _QUERIES = 50_000
 _SCANNED_QUERIES = 1_000
@@ -75,6 +76,6 @@ def mine(work: Workload) -> Result:
             Target("Ten times the terms, times the CPU", large.cpu_seconds / small.cpu_seconds, at_most=13),
             Target("Ten times the terms, times the wall clock", large.wall_seconds / small.wall_seconds, at_most=13),
             Target("Peak GB", large.peak_megabytes / 1000, at_most=16),
-            Target("Cores busy", large.cpu_seconds / large.wall_seconds, at_least=0.8 * min(2, usable_cores())),
+            Target("Cores busy", large.cpu_seconds / large.wall_seconds, at_least=0.8 * min(2, cpu_count())),
         ],
     )

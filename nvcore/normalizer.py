@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.limits import check_token_count
-from nvcore.learning.usage import decode_tally, encode_tally
+from nvcore.learning.tally import decode_tally, encode_tally
 from nvcore.learning.usage_file import UsageFile
 from nvcore.lexicon.folder import read_folder, write_folder
 from nvcore.lexicon.phrases import Phrase, with_phrases

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
@@ -22,7 +22,7 @@ _DOCUMENTS_AT_ONCE, _TERMS_AT_ONCE = 1000, 10_000
 
 class Session:
     def __init__(
-        self, engine: Engine, store: Store, is_frozen: bool, before_batch: Callable[[], object] = bool
+        self, engine: Engine, store: Store, is_frozen: bool = False, before_batch: Callable[[], object] = bool
     ) -> None:
         self.engine, self.store, self.is_frozen = engine, store, is_frozen
         self._before_batch = before_batch
@@ -38,17 +38,20 @@ class Session:
         """Learn from the documents in an order of their own, the commonest terms first, and then learn no more."""
         ordered = sorted(map(tuple, documents))
         batches = [ordered[at : at + _DOCUMENTS_AT_ONCE] for at in range(0, len(ordered), _DOCUMENTS_AT_ONCE)]
-        self.learn_terms(Counter(chain.from_iterable(ordered)))
-        self.learn_terms(Counter(run for batch in batches for run in self.engine.scan(batch).runs()))
+        tokens = Counter(chain.from_iterable(ordered))
+        self.learn_terms([token for token, _ in tokens.most_common()], tokens)
+        runs = Counter(run for batch in batches for run in self.engine.scan(batch).runs())
+        self.learn_terms([run for run, _ in runs.most_common()], runs + tokens)
         for batch in batches:
             carry_out(partial(self.engine.process, batch), self.store)
         self.review()
         self.is_frozen = True
 
-    def learn_terms(self, counts: Counter[str]) -> None:
-        terms = [term for term, _ in counts.most_common()]
-        for at in range(0, len(terms), _TERMS_AT_ONCE):
-            carry_out(partial(self.engine.propose_terms, terms[at : at + _TERMS_AT_ONCE], counts), self.store)
+    def learn_terms(self, terms: Sequence[str], counts: Counter[str] | None = None) -> list[Record]:
+        """`counts` are sightings that usage does not hold yet."""
+        batches = (terms[at : at + _TERMS_AT_ONCE] for at in range(0, len(terms), _TERMS_AT_ONCE))
+        proposals = (partial(self.engine.propose_terms, batch, counts) for batch in batches)
+        return [record for propose in proposals for record in carry_out(propose, self.store).records]
 
     def review(self) -> None:
         """Act now on all that has been counted."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedGroupKFold
 
 from nvcore.errors import InputError
 from nvcore.text.folding import fold
@@ -17,7 +18,7 @@ def leakless_groups(pairs: Sequence[LabelledPair]) -> NDArray[np.int64]:
 
 
 def assign_folds(groups: NDArray[np.int64], labels: NDArray[np.bool_], folds: int, seed: int) -> NDArray[np.int64]:
-    """The fold of each row: whole groups, largest first, each to the fold that has least of its labels."""
+    """The fold of each row: whole groups, with each label spread as evenly as they allow."""
     sizes = np.zeros((groups.max() + 1, 2))
     np.add.at(sizes, (groups, labels.astype(int)), 1)
     for label, holders in enumerate(np.count_nonzero(sizes, axis=0)):
@@ -26,12 +27,8 @@ def assign_folds(groups: NDArray[np.int64], labels: NDArray[np.bool_], folds: in
                 f"{folds} folds need label {label} in at least {folds} groups of rows that share no word, "
                 f"and the table has it in {holders}; add rows or use fewer --folds"
             )
-    shares = sizes / sizes.sum(axis=0)
-    shuffled = np.random.default_rng(seed).permutation(len(shares))
-    filled = np.zeros((folds, 2))
-    fold_of_group = np.zeros(len(shares), np.int64)
-    for group in shuffled[np.argsort(-shares[shuffled].sum(axis=1), kind="stable")]:
-        emptiest = np.lexsort((filled.sum(axis=1), filled @ shares[group]))[0]
-        fold_of_group[group] = emptiest
-        filled[emptiest] += shares[group]
-    return fold_of_group[groups]
+    numbers = np.zeros(len(labels), np.int64)
+    splits = StratifiedGroupKFold(folds, shuffle=True, random_state=seed).split(labels, labels, groups)
+    for number, (_, rows) in enumerate(splits):
+        numbers[rows] = number
+    return numbers

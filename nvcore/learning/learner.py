@@ -10,6 +10,7 @@ from nvcore.learning.draft import Draft, Why
 from nvcore.learning.neighbours import Neighbours, can_have_neighbours
 from nvcore.lexicon.records import Link, Record
 from nvcore.pairs.judge import Verdict
+from nvcore.text.keys import lowers_a_capital
 from nvcore.text.numerals import is_counted_number
 from nvcore.text.roles import NOUN
 from nvcore.text.scripts import HIRAGANA
@@ -95,6 +96,8 @@ class Learner:
         link = Link(head, (term, other), round(verdict.score, 4), verdict.source, like + verdict.reason)
         if not self.draft.pins.of_release_1 and self._choose(head, [term], self._weight) == term:
             self._move(head, term, replace(link, reason=verdict.reason))
+        elif lowers_a_capital(term, head):
+            self.draft.suggest(term, head, Why(verdict.score, verdict.source, f"{verdict.reason}, but a capital stays"))
         elif not (self._speller.is_builtin(term) or is_counted_number(term)):
             self.draft.relink(term, link)
         return True
@@ -156,6 +159,7 @@ class Learner:
         likely = [
             (verdict, other)
             for verdict, other in verdicts
+            if not verdict.needs_sentence
             if verdict.action == "merge" or (verdict.action == "suggest" and not any(map(_SHORT_KANA, (term, other))))
         ]
         likely.sort(key=lambda item: (-item[0].score, item[1]))
@@ -163,7 +167,7 @@ class Learner:
         words = set(filter(self._speller.is_builtin, (head_of(other) for _, other in fitting)))
         if fitting and (len(words) < 2 or fitting[0][0].source == "dictionary"):
             self.join(term, fitting[0][1], fitting[0][0])
-        elif likely and suggest:
+        elif likely and suggest and not self._judge.is_doubly_doubtful(term, likely[0][1]):
             verdict, other = likely[0]
             doubt = "" if verdict.action == "suggest" else ", but the rest of the group leaves doubt"
             self.draft.suggest(term, head_of(other), Why(verdict.score, verdict.source, verdict.reason + doubt))

@@ -8,6 +8,7 @@ from nvcore.errors import InputError
 from nvcore.learning.draft import MAX_RECORD_BYTES, Why, now
 from nvcore.learning.learner import Learner
 from nvcore.lexicon.records import LOG_FORMAT, Record, Rule, encode_record
+from nvcore.lexicon.rulebook import Rulebook
 from nvcore.lexicon.rules import check_form, describe, identity, refuse_contradictions
 from nvcore.lexicon.state import Lexicon
 
@@ -19,9 +20,10 @@ def add_rules(lexicon: Lexicon, wanted: Sequence[Rule], learner_under: LearnerUn
     rules = list(lexicon.rules.values())
     in_force = set(map(identity, rules))
     added: list[Rule] = []
+    rulebook = learner_under(rules).draft.before.answers.rulebook
     for rule in wanted:
         check_form(rule)
-        if identity(rule) not in in_force or (len(wanted) == 1 and _is_superseded(rule, learner_under(rules))):
+        if identity(rule) not in in_force or _is_superseded(rule, rulebook, wanted):
             in_force.add(identity(rule))
             added.append(replace(rule, id=lexicon.last_rule_id + len(added) + 1, time=now()))
     if not added:
@@ -50,10 +52,12 @@ def undo_rule(lexicon: Lexicon, rule_id: int, learner_under: LearnerUnder) -> Re
     return record
 
 
-def _is_superseded(rule: Rule, learner: Learner) -> bool:
-    """Whether a newer `canonical` rule has chosen another spelling, so that choosing this one again is a change."""
-    ruling = learner.draft.before.answers.rulebook.of_groups.get(rule.words[0])
-    return bool(ruling and ruling.rule.kind == rule.kind == "canonical" and ruling.rule.words != rule.words)
+def _is_superseded(rule: Rule, rulebook: Rulebook, wanted: Sequence[Rule]) -> bool:
+    """Whether a newer rule of its kind has chosen another spelling, so that choosing this one again is a change."""
+    ruling = rulebook.of_groups.get(rule.words[0])
+    if not ruling or rule.kind not in ("canonical", "style") or ruling.rule.kind != rule.kind:
+        return False
+    return ruling.rule.words != rule.words and identity(ruling.rule) not in map(identity, wanted)
 
 
 def _change(learner: Learner, changed: list[Rule], cause: str) -> Record:

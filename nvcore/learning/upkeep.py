@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from nvcore.learning.draft import Why
+from nvcore.learning.evidence import Evidence
 from nvcore.learning.learner import Learner
 from nvcore.learning.usage import Usage
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.vocabulary.choice import FEWEST_SIGHTINGS
 
-_TOKENS_A_PAIR = 20  # between reviews, so that they take a fixed share of the time
+_TOKENS_A_PAIR = 50  # between reviews, so that they take a fixed share of the time
 _FORGET_FROM, _FORGET_DOWN_TO, _RECENT = 0.9, 0.7, 0.3  # shares of the vocabulary limit
 _FORGOTTEN_CHARACTERS = 120_000  # in one record
 
@@ -19,6 +20,7 @@ class Upkeep:
         self._lexicon, self._usage, self._new_learner = lexicon, usage, new_learner
         self._reviewed_at = self._forgot_at = 0  # in tokens
         self._is_forgetting = False
+        self._evidence = Evidence(lexicon, usage)
 
     def propose(self, now: bool = False) -> Record | None:
         """A lexicon of release 1 keeps its keys until it is judged again."""
@@ -33,18 +35,22 @@ class Upkeep:
 
     def _review(self) -> Record | None:
         lexicon, usage = self._lexicon, self._usage
-        usage.watch(
-            word for pair in (*lexicon.suggested, *(link.pair for link in lexicon.links.values())) for word in pair
-        )
         heads = {link.head for root, link in lexicon.links.items() if usage.count(root) >= FEWEST_SIGHTINGS}
-        if not heads:
+        pairs = {} if lexicon.pins and lexicon.pins.suggest_only else self._evidence.ripe()
+        if not (heads or pairs):
             return None
         learner = self._new_learner()
-        learner.draft.cause = Why(1.0, "classifier", "it has become the commonest spelling of its group")
+        learner.draft.cause = Why(1.0, "classifier", "the stream's counts and contexts make it a spelling of its own")
+        doubts = list(self._evidence.weigh(learner, pairs))
         for head in sorted(heads):
             if not learner.draft.is_large:
                 learner.choose_again(head)
-        return learner.finish() if learner.draft.composer.new_links else None
+        if not (doubts or learner.draft.composer.new_links):
+            self._evidence.settle(pairs)
+            return None
+        record = learner.finish()
+        record.doubts = doubts
+        return record
 
     def _forget(self, limit: int) -> Record | None:
         lexicon, tokens = self._lexicon, self._usage.tokens

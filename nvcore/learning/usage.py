@@ -6,76 +6,22 @@ shared as tallies that add up in any order.
 
 import math
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import compress, count, islice
-from typing import TypeVar
 
 import msgspec
 
-from nvcore.errors import StorageError
+from nvcore.learning.tally import CONTEXT_REACH, MAX_EXAMPLES, MAX_SAMPLED, MAX_SAMPLES, USAGE_FORMAT, Tally, trim
 from nvcore.lexicon.lookup import Batch
 from nvcore.lexicon.records import Event
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.vocabulary.sentence import END, around
 
-USAGE_FORMAT = 1
-MAX_COUNTED, MAX_SAMPLED = 500_000, 50_000  # spellings; those unused for longest make room
-MAX_EXAMPLES, EXAMPLE_REACH = 3, 24  # for each spelling, and characters on either side of it
-CONTEXT_REACH, MAX_SAMPLES = 2, 32  # tokens on either side, and sightings whose context is kept
+EXAMPLE_REACH = 24  # characters on either side of a spelling
 
 _WINDOW = 50_000
 _SENTENCE_END = re.compile("(?<=[。！？])")
-
-Value = TypeVar("Value")
-
-
-class Tally(msgspec.Struct, omit_defaults=True):
-    format: int
-    writer: str = ""
-    tokens: int = 0
-    counts: dict[str, int] = {}  # the one used last is last
-    contexts: dict[str, list[str]] = {}  # the tokens around each sighting, one after another
-    examples: dict[str, list[str]] = {}
-
-    def add(self, other: "Tally", max_samples: int = MAX_SAMPLES) -> None:
-        self.tokens += other.tokens
-        counts = self.counts
-        for term, times in other.counts.items():
-            if len(term) <= MAX_TERM_LENGTH:
-                counts[term] = counts.pop(term, 0) + times
-        for term, tokens in other.contexts.items():
-            self.contexts[term] = [*self.contexts.pop(term, ()), *map(sys.intern, tokens)][
-                : 2 * CONTEXT_REACH * max_samples
-            ]
-        for term, examples in other.examples.items():
-            self.examples[term] = list(dict.fromkeys([*self.examples.pop(term, ()), *examples]))[:MAX_EXAMPLES]
-        _trim(counts, MAX_COUNTED)
-        _trim(self.contexts, MAX_SAMPLED)
-        _trim(self.examples, MAX_SAMPLED)
-
-    def parts(self, entries: int = 1500) -> Iterator["Tally"]:
-        """The same tally in pieces that each fit in a Kafka record."""
-        yield Tally(self.format, self.writer, self.tokens)
-        for name, size in (("counts", entries), ("contexts", entries // 100), ("examples", entries // 10)):
-            items = iter(getattr(self, name).items())
-            while part := dict(islice(items, size)):
-                yield Tally(self.format, self.writer, **{name: part})  # type: ignore[arg-type]
-
-
-def encode_tally(tally: Tally) -> bytes:
-    return msgspec.msgpack.encode(tally)
-
-
-def decode_tally(data: bytes) -> Tally:
-    try:
-        tally = msgspec.msgpack.decode(data, type=Tally)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise StorageError(f"it is damaged ({error})") from error
-    if tally.format > USAGE_FORMAT:
-        raise StorageError(f"it has format {tally.format} and this release reads {USAGE_FORMAT}")
-    return tally
 
 
 class Usage:
@@ -83,7 +29,6 @@ class Usage:
 
     def __init__(self, keeps_examples: bool = True) -> None:
         self.keeps_examples = keeps_examples
-        self.max_samples = MAX_SAMPLES
         self._total = Tally(USAGE_FORMAT)
         self._unshared: Tally | None = None
         self._window = Tally(USAGE_FORMAT, counts=Counter())  # what this process has seen since the last fold
@@ -105,11 +50,14 @@ class Usage:
         held = len(self._total.contexts.get(spelling, ())) + len(self._window.contexts.get(spelling, ()))
         return held // (2 * CONTEXT_REACH)
 
-    def similarity(self, first: str, second: str) -> float:
-        """The paper's F4: the cosine of the two spellings' contexts, weighted by positive mutual information."""
+    def similarity(self, first: str, second: str) -> float | None:
+        """The paper's F4: the cosine of two spellings' contexts, weighted by positive mutual information.
+
+        None if one has had no telling neighbours, as in a list of words.
+        """
         one, other = self._vector(first), self._vector(second)
         norms = math.hypot(*one.values()) * math.hypot(*other.values())
-        return math.fsum(weight * other.get(token, 0.0) for token, weight in one.items()) / norms if norms else 0.0
+        return math.fsum(weight * other.get(token, 0.0) for token, weight in one.items()) / norms if norms else None
 
     def recent(self, limit: int) -> set[str]:
         self._fold()
@@ -120,22 +68,22 @@ class Usage:
         return msgspec.structs.replace(event, example=examples[0]) if examples else event
 
     def watch(self, spellings: Iterable[str]) -> None:
-        self._watched.update((each, None) for each in spellings if self.samples(each) < self.max_samples)
-        _trim(self._watched, MAX_SAMPLED)
+        self._watched.update((each, None) for each in spellings if self.samples(each) < MAX_SAMPLES)
+        trim(self._watched, MAX_SAMPLED)
 
     def observe(self, batch: Batch) -> None:
         counts: Counter[str] = self._window.counts  # type: ignore[assignment]
         counts.update(batch.tokens)
         counts.update(batch.runs())
         self._window.tokens += len(batch.tokens)
-        self.sample(batch)
+        self._sample(batch)
         if len(counts) > _WINDOW:
             self._fold()
 
-    def sample(self, batch: Batch) -> None:
+    def _sample(self, batch: Batch) -> None:
         window, tokens = self._window, batch.tokens
         for term, start, end in _sightings(batch, self._watched):
-            if self.samples(term) >= self.max_samples:
+            if self.samples(term) >= MAX_SAMPLES:
                 self._watched.pop(term, None)
                 continue
             window.contexts.setdefault(term, []).extend(_context(tokens, start, end))
@@ -149,9 +97,11 @@ class Usage:
 
     def add(self, tally: Tally, is_own: bool = False) -> None:
         """Take in what another process saw or, if it `is_own`, what this one has yet to share."""
+        if tally.is_whole:
+            self._fold()
         if not self.keeps_examples:
             tally = msgspec.structs.replace(tally, examples={})
-        self._total.add(tally, self.max_samples)
+        self._total.add(tally)
         if is_own and self._unshared:
             self._unshared.add(tally)
 
@@ -212,11 +162,3 @@ def _context(tokens: list[str], start: int, end: int) -> Iterator[str]:
         inside = side[: side.index(END)] if END in side else side
         yield from (token[:MAX_TERM_LENGTH] for token in inside)
         yield from [END] * (CONTEXT_REACH - len(inside))
-
-
-def _trim(table: dict[str, Value], limit: int) -> None:
-    """A tenth at a time, since a dict is slow to give up its first keys one by one."""
-    if len(table) > limit:
-        kept = list(islice(table.items(), len(table) - limit + limit // 10, None))
-        table.clear()
-        table.update(kept)

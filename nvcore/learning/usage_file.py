@@ -6,7 +6,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from nvcore.errors import StorageError
-from nvcore.learning.usage import USAGE_FORMAT, Tally, Usage, decode_tally, encode_tally
+from nvcore.learning.tally import USAGE_FORMAT, Tally, decode_tally, encode_tally
+from nvcore.learning.usage import Usage
 from nvcore.lexicon.snapshot import replace_file
 
 logger = logging.getLogger(__name__)

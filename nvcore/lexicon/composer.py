@@ -69,15 +69,16 @@ class Composer:
         asking = self._asking.__dict__
         if len(term) > MAX_TERM_LENGTH or term in asking:  # a part may lead back to its whole
             return Hop(term, [])
+        if len(self._hops) >= _MAX_REMEMBERED:
+            self._hops.clear()
+        if self.speller.is_plain(term):
+            return self._hops.setdefault(term, Hop(term, [], term))
         asking[term] = None
         try:
             spelling = self.speller.spell(term, self)
         finally:
             del asking[term]
-        if len(self._hops) >= _MAX_REMEMBERED:
-            self._hops.clear()
-        hop = self._hops[term] = Hop(spelling.standard, spelling.steps, spelling.key)
-        return hop
+        return self._hops.setdefault(term, Hop(spelling.standard, spelling.steps, spelling.key))
 
     def path(self, term: str) -> list[str]:
         """The spellings from the term to its root, or to the first that is published."""

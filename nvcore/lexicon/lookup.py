@@ -13,6 +13,7 @@ from typing import Protocol
 
 from nvcore.lexicon.answers import Answers
 from nvcore.lexicon.phrases import Normalized, Phrase
+from nvcore.text.numerals import has_numeral
 from nvcore.text.roles import OTHER, SPANS
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.vocabulary.inflection import lexeme
@@ -78,6 +79,7 @@ class Lookup:
     def __init__(self, keys: Keys, reader: Reader, version: int) -> None:
         self._keys, self._answers, self._version = keys, keys.answers, version
         self._canonical, self._fold = keys.canonical, keys.answers.judge.speller.fold
+        self._is_listed = keys.answers.judge.speller.is_listed
         self._rulebook, self._reader = keys.answers.rulebook, reader
 
     def normalize(self, batch: Batch, rereadings: int = _MAX_REREADINGS) -> list[Normalized]:
@@ -121,13 +123,16 @@ class Lookup:
             if canonical == usual != self._fold(term) and self._canonical("".join(rewritten)) == canonical:
                 pieces = rewritten
             elif canonical == usual and len(term) > MAX_TERM_LENGTH:
-                pieces, canonical = rewritten, "".join(rewritten)
-            if start not in edits.held and not self._answers.is_ruled(term):
+                # Too long to be a term, so its words stand alone. A numeral may be a piece of a number.
+                pieces = [old if has_numeral(old) else new for old, new in zip(pieces, rewritten, strict=True)]
+                canonical = "".join(pieces)
+            if not (start in edits.held or self._answers.is_ruled(term) or self._is_listed(term)):
                 read = [
                     self._read(tokens, at, piece, edits) if batch.codes[at].isupper() else piece
                     for at, piece in enumerate(pieces, start)
                 ]
-                if read != pieces:
+                # 二十日鼠 in kana would make a date of 二十日.
+                if read != pieces and (canonical != term or self._canonical("".join(read)) == "".join(read)):
                     pieces, canonical = read, self._canonical("".join(read))
                     edits.unsure.append(start)
         edits.write(start, pieces, canonical)
@@ -135,7 +140,9 @@ class Lookup:
     def _read(self, tokens: list[str], at: int, word: str, edits: "_Edits") -> str:
         """A word that depends on its sentence, as it is spelled there."""
         speller = self._answers.judge.speller
-        if not (self._answers.reads_sentences and speller.partner(word)) or self._answers.is_ruled(tokens[at]):
+        if not (self._answers.reads_sentences and speller.is_read_in_sentence(word)) or self._answers.is_ruled(
+            tokens[at]
+        ):
             return word
         partner = self._reader.partner(tokens, at, word)
         if partner == word:
@@ -148,12 +155,12 @@ class Lookup:
             return canonical
         written = self._fold(term)
         spelling = self._reader.spelling(tokens, start, end, written, canonical)
-        if spelling is None or spelling != canonical:
+        if spelling != canonical:
             if self._answers.is_ruled(term):
                 return canonical
             edits.held.add(start)
             edits.unsure += start, end - 1
-        return written if spelling is None else spelling
+        return spelling
 
     def _apply_spanning_rules(self, batch: Batch, edits: "_Edits") -> None:
         """A rule's word may arrive as tokens that are no run: Web サイト, 問合せ/る."""
@@ -164,7 +171,7 @@ class Lookup:
         position = 0
         for first, last in self._rulebook.find_spanning("".join(folded)):
             start, end = places.get(first, -1), places.get(last, -1)
-            if start >= position and end - start > 1:
+            if start >= position and end - start > 1 and self._answers.is_ruled("".join(batch.tokens[start:end])):
                 written = batch.tokens[start:end]
                 canonical = self._canonical("".join(written))
                 edits.write(start, written if canonical == "".join(written) else folded[start:end], canonical)
@@ -175,7 +182,7 @@ class Lookup:
         for at in compress(count(), map(rulings.__contains__, tokens)) if rulings else ():
             ruling, lexemes = rulings[tokens[at]]
             if at not in edits.taken and not self._answers.is_ruled(tokens[at]):
-                morpheme = self._reader.morpheme(tokens, at, tokens[at])
+                morpheme = self._reader.morpheme(tokens, at)
                 if morpheme and lexeme(morpheme) in lexemes:
                     edits.write(at, [ruling.answer])
                     edits.taken.add(at)

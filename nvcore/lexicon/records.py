@@ -87,6 +87,7 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     keys: dict[str, str] = {}  # match key -> a term that has it
     rules: list[Rule] = []
     undone: list[int] = []
+    doubts: list[tuple[str, str, bool]] = []  # suggestions that usage takes out of the queue, or puts back
     forgotten: list[str] = []
     checkpoint: bool = False  # the log starts here, with the whole lexicon at version `base`
     rejudged: bool = False  # every term has now been decided by `judge`

@@ -60,7 +60,9 @@ class Rulebook:
         # A rule may name a word that no document has held, and then nothing has been learned of its variants.
         unlisted = [] if suggest_only else [word for word in self.of_groups if not self._speller.is_builtin(word)]
         self.unlisted = {self._speller.spell_alone(word).key: word for word in unlisted}
-        self.spanning = {word for word in (*self.own, *self.of_groups) if not self._speller.is_one_span(word)}
+        self.spanning = {
+            self._speller.fold(word) for word in (*self.own, *self.of_groups) if not self._speller.is_one_span(word)
+        }
         self.find_spanning = _Finder(self.spanning)
 
     def is_current(self, rules: Sequence[Rule], composer: Composer) -> bool:

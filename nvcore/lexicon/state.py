@@ -36,6 +36,7 @@ class LexiconData(msgspec.Struct):
     judges: list[str] = msgspec.field(default_factory=lambda: [""])
     copied_rules: list[int] | None = None
     has_gaps: bool = False
+    doubted: list[tuple[str, str]] = []
 
 
 class Lexicon:
@@ -54,6 +55,7 @@ class Lexicon:
         self.unsettled: list[str] = []
         self.relinked: list[str] = []
         self.suggested: dict[tuple[str, str], Event] = {}  # answered ones too, so that an undo brings them back
+        self.doubted: set[tuple[str, str]] = set()  # those that usage speaks against
         self.judges: set[str] = set()
         self.has_gaps = False  # whether a term may have been answered that it does not hold
         self.forgettings = 0  # tells an index over the terms to start again
@@ -117,7 +119,7 @@ class Lexicon:
         return {
             pair: event
             for pair, event in self.suggested.items()
-            if self.canonical(pair[0]) != self.canonical(pair[1])
+            if self.canonical(pair[0]) != self.canonical(pair[1]) and pair not in self.doubted
             if frozenset(pair) not in ruled and frozenset(pair[:1]) not in ruled
         }
 
@@ -220,8 +222,11 @@ class Lexicon:
         for rule in () if record.judge else record.rules:  # as release 1's snapshots have it
             self.suggested.pop((rule.words[0], rule.words[-1]), None)
             self.suggested.pop((rule.words[-1], rule.words[0]), None)
+        for variant, canonical, is_doubted in record.doubts:
+            (self.doubted.add if is_doubted else self.doubted.discard)((variant, canonical))
         for pair in list(islice(self.suggested, max(len(self.suggested) - MAX_SUGGESTIONS, 0))):
             del self.suggested[pair]
+            self.doubted.discard(pair)
 
     def _forget(self, terms: list[str]) -> None:
         for term in terms:
@@ -250,6 +255,7 @@ class Lexicon:
             **{name: getattr(self, name) for name in _STORED_AS_THEY_ARE},
             rules=list(self.rules.values()),
             suggestions=list(self.suggested.values()),
+            doubted=sorted(self.doubted),
             judges=sorted(self.judges),
             copied_rules=sorted(self.copied_rules),
         )
@@ -262,7 +268,7 @@ class Lexicon:
         lexicon.pins = data.pins and _supported(data.pins)
         lexicon.rules = {rule.id: rule for rule in data.rules}
         lexicon.suggested = {(event.variant, event.canonical): event for event in data.suggestions}
-        lexicon.judges = set(data.judges)
+        lexicon.judges, lexicon.doubted = set(data.judges), set(data.doubted)
         lexicon.copied_rules = set(lexicon.rules if data.copied_rules is None else data.copied_rules)
         lexicon.has_gaps = data.has_gaps or lexicon.full
         return lexicon

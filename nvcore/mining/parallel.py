@@ -1,28 +1,25 @@
 """An ordered map over several processes that reads its input no faster than its results are taken."""
 
-import multiprocessing
 import os
-import signal
 import threading
-from collections import deque
+import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
 
 from nvcore.errors import NvstreamError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_AHEAD = 4  # for each process
+_TASKS_A_WAVE = 8  # for each process; joblib alone would run ahead of a slow reader without limit
+_FEWEST_TASKS = 4
 
-_work: Callable[[Any], Any] | None = None
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_work: dict[str, Callable[[Any], Any]] = {}
 
 
 def map_in_order(
@@ -30,44 +27,35 @@ def map_in_order(
 ) -> Iterator[tuple[Task, Result]]:
     """Each task with its result. Each process calls `make_work` once; a few tasks are not worth starting any."""
     remaining = iter(tasks)
-    head = list(islice(remaining, _TASKS_AHEAD))
-    if jobs == 1 or len(head) < _TASKS_AHEAD:
+    wave = list(islice(remaining, _TASKS_A_WAVE * jobs))
+    if jobs == 1 or len(wave) < _FEWEST_TASKS:
         work = make_work()
-        yield from ((task, work(task)) for task in chain(head, remaining))
+        yield from ((task, work(task)) for task in chain(wave, remaining))
         return
-    # Spawned, not forked: the parent runs threads, and the children need none of its gigabytes.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
-    running: deque[tuple[Task, Future[Result]]] = deque()
+    name = uuid.uuid4().hex
     try:
-        for task in chain(head, remaining):
-            running.append((task, pool.submit(_run, make_work, task)))
-            if len(running) >= _TASKS_AHEAD * jobs:
-                oldest, future = running.popleft()
-                yield oldest, future.result()
-        for oldest, future in running:
-            yield oldest, future.result()
-    except BrokenProcessPool as error:
+        with Parallel(jobs, batch_size=1, max_nbytes=None, initializer=_follow, initargs=(os.getpid(),)) as parallel:
+            while wave:
+                yield from zip(wave, parallel(delayed(_run)(name, make_work, task) for task in wave), strict=True)
+                wave = list(islice(remaining, _TASKS_A_WAVE * jobs))
+    except BrokenExecutor as error:
         raise NvstreamError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-def _run(make_work: Callable[[], Callable[[Task], Result]], task: Task) -> Result:
-    global _work
-    if _work is None:
-        _work = make_work()
-    result: Result = _work(task)
+def _run(name: str, make_work: Callable[[], Callable[[Task], Result]], task: Task) -> Result:
+    if name not in _work:
+        _work.clear()
+        _work[name] = make_work()
+    result: Result = _work[name](task)
     return result
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+def _follow(parent: int) -> None:
+    """End with the parent even if it is killed."""
 
     def wait() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
+        while os.getppid() == parent:
+            time.sleep(1)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -16,7 +16,12 @@ from nvcore.text.folding import fold
 from nvcore.text.sudachi import analyzer_with
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.vocabulary.builtin import builtin_vocabulary
+from nvcore.vocabulary.sentence import Reader
 from nvcore.vocabulary.speller import Scope, Speller
+
+# Cosines of two spellings' contexts in a stream: above the first they lift a veto that yields, and below the second
+# they speak for two words. docs/accuracy.md says how they were chosen.
+LIKE_CONTEXTS, UNLIKE_CONTEXTS = 0.1, 0.015
 
 
 class Verdict(NamedTuple):
@@ -25,12 +30,14 @@ class Verdict(NamedTuple):
     action: Literal["merge", "suggest", "keep"]
     reason: str
     source: Source = "classifier"
+    needs_sentence: bool = False  # each sentence decides, so the two form no group
 
 
 class Judge:
     def __init__(self, speller: Speller, model: Model, settings: Settings) -> None:
         self.speller, self.model, self._settings = speller, model, settings
         self.features = PairFeatures(self.speller, self.model.stacked.margin_of_difference)
+        self._reader = Reader(speller)
         self.veto = Vetoes(self.speller, self.features)
         self.verdict = lru_cache(maxsize=1 << 13)(self._verdict)
 
@@ -58,6 +65,10 @@ class Judge:
         own_words = settings.user_dictionary.read_bytes() if settings.user_dictionary else b""
         return hashlib.blake2b(repr(parts).encode() + own_words, digest_size=6).hexdigest()
 
+    def is_doubly_doubtful(self, first: str, second: str) -> bool:
+        """Vetoed and not even sure without the veto. Most such pairs are two words, and would only fill the queue."""
+        return self.verdict(first, second).score < self._settings.apply_threshold and bool(self.veto(first, second))
+
     def judge(
         self, pairs: Sequence[tuple[str, str]], similarities: Sequence[float | None] | None = None
     ) -> list[Verdict]:
@@ -78,12 +89,19 @@ class Judge:
         veto = self.veto(first, second)
         if veto and veto.certain:
             return Verdict(False, 0.0, "keep", veto.reason)
-        if not veto and one.by_words == other.by_words:
+        can_be_linked = not (self.speller.is_builtin(one.standard) and self.speller.is_builtin(other.standard))
+        shared = self._reader.forms(one.standard) & self._reader.forms(other.standard)
+        if not veto and one.by_words == other.by_words and (can_be_linked or not shared):
             return Verdict(True, 1.0, "merge", "their parts are spellings of the same words", "dictionary")
+        if shared:
+            return Verdict(True, 1.0, "merge", f"each is {min(shared)} where its sentence allows", "dictionary", True)
         score = self.model.score(self.features(first, second, similarity))
         reason = describe_difference(first, second)
         if score < self._settings.suggest_threshold:
             return Verdict(score >= 0.5, score, "keep", veto.reason if veto else f"{reason}, as different words do")
+        if similarity is not None and similarity >= LIKE_CONTEXTS:
+            reason += " and stand beside the same words"
+            veto = None if veto and veto.yields else veto
         if veto:
             return Verdict(score >= 0.5, score, "suggest", f"{reason}, but {veto.reason}")
         if score < self._settings.apply_threshold:

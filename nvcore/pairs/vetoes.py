@@ -30,6 +30,7 @@ _SHORTEST_KATAKANA_WITH_ANOTHER_SOUND = 6
 class Veto(NamedTuple):
     reason: str
     certain: bool = False  # if not, the two may be one word in some contexts, and a person should decide
+    yields: bool = False  # to contexts that are alike
 
 
 class Vetoes:
@@ -43,10 +44,13 @@ class Vetoes:
         if numerals.numbers_in(one.key) != numerals.numbers_in(other.key):
             plain_digits = any(character in "0123456789" for character in first + second)
             return Veto("their numbers differ", certain=plain_digits)
+        if veto := self._against_case(first, second) or self._against_names(one, other):
+            return veto
         if self._speller.is_listed(first) and self._speller.is_listed(second):
-            if one.by_words == other.by_words:
+            if one.by_words == other.by_words or self._is_one_loanword(first, second):
                 return None
-            return Veto("the dictionary lists both, and does not show that they are always one word")
+            reason = "the dictionary lists both, and does not show that they are always one word"
+            return Veto(reason, yields=bool(is_katakana(first) and is_katakana(second)))
         if one.key == other.key:
             return self._against_same_key(first, second, one, other)
         part = difference(one.standard, other.standard)
@@ -75,12 +79,48 @@ class Vetoes:
         entry = self._speller.vocabulary.entry(term)
         return bool(entry and entry.is_name)
 
+    def _is_one_loanword(self, first: str, second: str) -> bool:
+        """Sudachi files both under one headword, and they are long enough to leave the rest to the classifier."""
+        entries = filter(None, map(self._speller.vocabulary.entry, (first, second)))
+        if not (is_katakana(first) and is_katakana(second)) or any(entry.stands_apart for entry in entries):
+            return False
+        is_long = min(len(first), len(second)) >= _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH
+        return is_long and not self._headwords(first).isdisjoint(self._headwords(second))
+
+    def _against_case(self, first: str, second: str) -> Veto | None:
+        """A name's capitals are notation. An ordinary word's mark a title, a key or a product."""
+        for words in zip(LATIN_RUN.findall(first), LATIN_RUN.findall(second), strict=False):
+            if words[0] != words[1] and words[0].lower() == words[1].lower():
+                entry = self._speller.vocabulary.entry(words[0].title())
+                is_word = entry and entry.is_open and not entry.is_name
+                if is_word or not (entry or any(word[1:] != word[1:].lower() for word in words)):
+                    return Veto(
+                        "the capital of a word that is no known name may mark a title or a product", certain=True
+                    )
+        return None
+
+    def _against_names(self, one: Spelling, other: Spelling) -> Veto | None:
+        """Transcriptions of one foreign name are variants. Any other part of a name is spelled as its bearer does."""
+        if self._speller.scope.fold_names or not has_kanji(one.standard + other.standard):
+            return None
+        words = differing_words(one.pieces, other.pieces)
+        if katakana_around(difference(*words)) or len({spelling_key(word, {}) for word in words}) == 1:
+            return None
+        is_other_shape = len({word.translate(variant_kanji()) for word in words}) == 1
+        is_named = self._is_name if is_other_shape and len(one.pieces) > 1 else self._speller.is_someone  # 東京電燈
+        is_name = any(map(is_named, (*one.pieces, *other.pieces)))
+        is_short = len(one.pieces) > 1 and min(map(len, words)) == 1 and all(map(has_kanji, words))  # 慶長通寶
+        if is_name or self._speller.is_marked(*sorted(words, key=lambda word: bool(has_kanji(word)))):
+            return Veto("one may be a name, whose spelling is its own", certain=is_name)
+        return Veto("a lone kanji may be part of a name") if is_short and not is_other_shape else None
+
     def _against_same_key(self, first: str, second: str, one: Spelling, other: Spelling) -> Veto | None:
         if ("・" in first) != ("・" in second) and min(len(first), len(second)) < _SHORTEST_KATAKANA:
             return Veto("in so short a word, a dot can make another word")  # ラ・イル, ライル
         if one.by_words != other.by_words:
             keys = {to_katakana(spelling_key(each.by_words, variant_kanji())).lower() for each in (one, other)}
-            if len(keys) > 1 and not self._read_alike(first, second):
+            is_in_katakana = katakana_around(difference(one.by_words, other.by_words))
+            if len(keys) > 1 and not is_in_katakana and not self._read_alike(first, second):
                 return Veto("they are read differently")  # 預り金, 預金
         skeletons = {kanji_of(spelling_key(term, variant_kanji())) for term in (first, second)}
         if len(skeletons) > 1 and (self._is_name(first) or self._is_name(second)):
@@ -97,14 +137,9 @@ class Vetoes:
         around = part.before[-1] + part.after[0]
         if self._speller.is_listed(first.replace("・", "")):
             return Veto("without the dot it is one word") if len(kanji_of(around)) == 2 else None  # 質・量, 質量
-        if has_kanji(around) and not self._joins_two_actions(part):
+        if has_kanji(around):
             return Veto('the dot may mean "and"')  # 物理・化学 is not 物理化学
         return None
-
-    def _joins_two_actions(self, part: Difference) -> bool:
-        """製造販売 is both actions, with or without a dot."""
-        analyze = self._speller.analyzer.analyze
-        return all(word.pos[2] == "サ変可能" for word in (analyze(part.before)[-1], analyze(part.after)[0]))
 
     def _against_words(self, one: Spelling, other: Spelling) -> Veto | None:
         left, right = differing_words(one.pieces, other.pieces)
@@ -114,7 +149,8 @@ class Vetoes:
         if in_compound and has_kanji(left + right) and self._headwords(left) & self._headwords(right):
             return None  # なし alone may be a pear, but not in 礼金なし beside 礼金無し
         if all(self._speller.is_listed(word) or word == "" for word in (left, right)) and left + right != "ー":
-            return Veto(f"{left} and {right} are different words" if left and right else f"{left + right} is a word")
+            reason = f"{left} and {right} are different words" if left and right else f"{left + right} is a word"
+            return Veto(reason, yields=bool(is_katakana(left) and is_katakana(right)))
         return None
 
     def _against_katakana(self, words: tuple[str, str], part: Difference) -> Veto | None:
@@ -123,23 +159,18 @@ class Vetoes:
             return Veto("they sound different")
         if distance or (any(map(self._is_name, words)) and {part.left, part.right}.isdisjoint({"ー", "ッ"})):
             needed = _SHORTEST_KATAKANA_WITH_ANOTHER_SOUND
-        elif (
-            len(part.left) == len(part.right) == 1
-            and "ー" in part.left + part.right
-            and not all(map(self._speller.is_listed, words))
-            and any(map(self._is_common_word, words))
-        ):
-            needed = _SHORTEST_KATAKANA - 1  # ビイル spells out the ー of a common word
+        elif any(map(self._is_name, words)):
+            needed = _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH  # サンドラー, サンドラ
         elif words[0].rstrip("ー") == words[1].rstrip("ー") or not {"ー", "ッ"} & {*part.left, *part.right}:
             needed = _SHORTEST_KATAKANA
         else:
             needed = _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH
         if min(map(len, words)) < needed or {part.left, part.right} == {"ー", "ッ"}:
-            return Veto("in so short a word, one sound can make another word")
+            return Veto("in so short a word, one sound can make another word", yields=True)
         if distance and part.before.endswith("ン") and not is_katakana(part.after[:1]):
-            return Veto("a last sound after ン tells loanwords apart")  # エクステント, エクステンド
+            return Veto("a last sound after ン tells loanwords apart", yields=True)  # エクステント, エクステンド
         if distance and all(map(self._is_made_of_words, words)):
-            return Veto("each is made of words of its own")  # ハードリンク, ハードリング
+            return Veto("each is made of words of its own", yields=True)  # ハードリンク, ハードリング
         return None
 
     def _is_made_of_words(self, katakana: str) -> bool:

@@ -10,8 +10,10 @@ MIN_LOOSE_KATAKANA = 5
 
 _REPEATED = re.compile(f"([{KANJI}])々|([ぁ-ゖ])ゝ|([ァ-ヺ])ヽ")
 _JOINING_DOT = re.compile(f"(?<=[{KATAKANA}ー])[・=](?=[{KATAKANA}])")
-_PLACE_KE = re.compile(f"(?<=[{KANJI}])[ヶヵ](?=[{KANJI}])")
+_PLACE_KE = re.compile(f"(?<=[{KANJI}])[ヶヵがガ](?=[{KANJI}])")
+_PLACE_TSU = re.compile(f"(?<=[{KANJI}])ッ(?=[{KANJI}])")
 _LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA - 2},}}")
+_VERY_LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA},}}")
 _SHORT_KATAKANA = re.compile(f"(?<![{KATAKANA}ー])[ァ-ヶ]{{1,3}}(?![{KATAKANA}ー])")
 _TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _V_SOUND = re.compile("ヴ[ァィェォ]?")
@@ -25,20 +27,22 @@ _LENGTHENING = re.compile(
     "[ーッ・=]|(?<=[エケセテネヘメレゲゼデベペェ])[イエ]|(?<=[オコソトノホモヨロゴゾドボポョォ])[ウオ]"
     "|(?<=[アカサタナハマヤラワガザダバパャァ])ア|(?<=[イキシチニヒミリギジビピィ])イ|(?<=[ウクスツヌフムユルグズブプュ])ウ"
 )
+_WRITTEN_VOWEL = re.compile("(?<=[エケセテネヘメレゲゼデベペ])イ|(?<=[オコソトノホモヨロゴゾドボポョ])ウ(?![アイエオ])")
+_SHU = re.compile("シュ(?![ーウ])")
 _GLIDE = re.compile("(?<=[イキシチニヒミリギジビピエケセテネヘメレゲゼデベペ])[ヤャ]")
 _CASED_UNITS = frozenset("Cal Gal Mpa Mev Mhz Mwh Msv Mol Mmol Mbar Mbit Mbps".split())
 # Most terms are all kanji, and one search spares them several substitutions.
 _has_kana = re.compile("[ぁ-ヾ]").search
-_has_katakana_or_mark = re.compile("[々ゝァ-ヾ]").search
+_has_katakana_or_mark = re.compile("[々ゝがァ-ヾ]").search
 _SHORT_WORD = re.compile("[A-Za-z][a-z]{2,3}|[ei][A-Z][a-z]{2}").fullmatch
 
 
-def _as_b_sounds(katakana: str) -> str:
+def as_b_sounds(katakana: str) -> str:
     return _V_SOUND.sub(lambda match: _B_SOUNDS[match[0]], katakana)
 
 
 def _katakana_key(match: re.Match[str]) -> str:
-    key = _as_b_sounds(match[0]).translate(_SAME_SOUND).rstrip("ー")
+    key = as_b_sounds(match[0]).translate(_SAME_SOUND).rstrip("ー")
     return key if len(key) >= MIN_LOOSE_KATAKANA else match[0]
 
 
@@ -48,12 +52,15 @@ def spelling_key(text: str, variant_kanji: Mapping[int, str]) -> str:
     if not _has_katakana_or_mark(text):
         return text
     text = _REPEATED.sub(lambda match: match[0][0] * 2, text)
-    return _LONG_KATAKANA.sub(_katakana_key, _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
+    text = _PLACE_TSU.sub("ツ", _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
+    return _LONG_KATAKANA.sub(_katakana_key, text)
 
 
 def match_key(text: str, variant_kanji: Mapping[int, str]) -> str:
-    """The spelling key, also blind to okurigana, to お or 御, and to the kana of a short part (ゴミ箱)."""
+    """The spelling key, also blind to okurigana, お or 御, the kana of a short part (ゴミ箱) and long words' vowels."""
     key = spelling_key(text, variant_kanji)
+    if len(key) > MIN_LOOSE_KATAKANA:
+        key = _VERY_LONG_KATAKANA.sub(lambda match: _GLIDE.sub("ア", vowel_key(match[0])), key)
     if _has_kana(key) and has_kanji(key):
         key = _SHORT_KATAKANA.sub(lambda match: match[0].translate(_TO_HIRAGANA), key)
         key = _OKURIGANA.sub("", key) if len(kanji_of(key)) > 2 else key
@@ -67,9 +74,22 @@ def reading_key(reading: str) -> str:
 
 def sound_key(kana: str) -> str:
     """A much looser key, without vowel length or doubled consonants. Different words share it, too."""
-    native = _FOREIGN_SOUND.sub(lambda match: _NATIVE_SOUNDS[match[0]], _as_b_sounds(to_katakana(kana)))
+    native = _FOREIGN_SOUND.sub(lambda match: _NATIVE_SOUNDS[match[0]], as_b_sounds(to_katakana(kana)))
     plain = _LENGTHENING.sub("", native).translate(_SAME_SOUND)
     return _GLIDE.sub("ア", plain)
+
+
+def vowel_key(katakana: str) -> str:
+    """Blind to how a vowel is written (エイ, エー), but not to its length, save at the end."""
+    plain = as_b_sounds(katakana.replace("・", "")).translate(_SAME_SOUND)
+    return _WRITTEN_VOWEL.sub("ー", plain).rstrip("ー")
+
+
+def loanword_key(katakana: str) -> str:
+    """The longer a loanword is, the more of its sounds may vary without making it another word."""
+    key = _SHU.sub("ス", _GLIDE.sub("ア", vowel_key(katakana)))
+    loose = sound_key(_SHU.sub("ス", katakana))
+    return loose if len(loose) > MIN_LOOSE_KATAKANA else key
 
 
 def large_kana(text: str) -> str:
@@ -81,6 +101,11 @@ def case_is_notation(word: str) -> bool:
     if word.isupper():
         return False  # an acronym or a constant
     return len(word) >= 5 or (bool(_SHORT_WORD(word)) and word not in _CASED_UNITS)
+
+
+def lowers_a_capital(spelling: str, other: str) -> bool:
+    letters = zip("".join(LATIN_RUN.findall(spelling)), "".join(LATIN_RUN.findall(other)), strict=False)
+    return any(own.isupper() and theirs.islower() for own, theirs in letters)
 
 
 def case_key(text: str) -> str:

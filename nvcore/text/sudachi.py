@@ -54,7 +54,7 @@ class Analyzer:
                 f"cannot load {user_dictionary or 'the Sudachi dictionary'}: {error}. "
                 "A user dictionary must be compiled with `sudachipy ubuild` for the installed sudachidict-core"
             ) from error
-        self._has_user_words = user_dictionary is not None
+        self.has_user_words = user_dictionary is not None
         self._of_thread = threading.local()
 
     @property
@@ -69,12 +69,18 @@ class Analyzer:
     def analyze(self, text: str) -> list[Morpheme]:
         return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
 
-    def morpheme_between(self, before: str, word: str, after: str) -> Morpheme | None:
-        """The word as it is analysed in this short text, or None if the text is cut elsewhere."""
-        for morpheme in self._tokenizer.tokenize(before + word + after):
+    def in_context(
+        self, before: str, word: str, after: str
+    ) -> tuple[Morpheme | None, Morpheme | None, Morpheme | None]:
+        """The word in this short text, between its neighbours. All are None if the text is cut elsewhere."""
+        morphemes = self._tokenizer.tokenize(before + word + after)
+        for at, morpheme in enumerate(morphemes):
             if morpheme.end() > len(before):
-                return _copy(morpheme) if morpheme.begin() == len(before) and morpheme.raw_surface() == word else None
-        return None
+                if morpheme.begin() != len(before) or morpheme.raw_surface() != word:
+                    break
+                following = _copy(morphemes[at + 1]) if at + 1 < len(morphemes) else None
+                return _copy(morphemes[at - 1]) if at else None, _copy(morpheme), following
+        return None, None, None
 
     def normalized_form(self, text: str) -> str:
         """The text as Sudachi itself would normalize it."""
@@ -99,7 +105,7 @@ class Analyzer:
 
     def user_headword(self, word: str) -> str | None:
         """The normalized form that the user's dictionary gives this word, if it lists it."""
-        if self._has_user_words:
+        if self.has_user_words:
             for morpheme in self._dictionary.lookup(word):
                 if morpheme.dictionary_id() > 0:
                     return str(morpheme.normalized_form())

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
+from operator import add
 from pathlib import Path
 
 import marisa_trie
@@ -14,6 +15,7 @@ import platformdirs
 
 from nvcore.errors import StorageError
 from nvcore.index.neighbours import NeighbourIndex
+from nvcore.text.scripts import kanji_of
 from nvcore.vocabulary.tables import DATA
 
 VOCABULARY_FOLDER = DATA / "vocabulary"
@@ -21,12 +23,11 @@ _WORDS, _KEYS, _TABLES = "words.marisa", "keys.marisa", "tables.zlib"
 
 
 class Reading(msgspec.Struct, frozen=True, array_like=True):
-    """One word that a spelling can be, as Sudachi names it, and how that word is usually spelled."""
+    """One word that a spelling can be, as a sentence shows it, and how that word is usually spelled."""
 
-    headword: str
     reading: str
-    part_of_speech: str
-    partner: str
+    word_class: str
+    partners: tuple[str, ...]  # by nvcore.text.positions; empty where the spelling stays
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -34,11 +35,13 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     is_name: bool = False  # never anything but a name
     level: int = 0  # ten times its zipf frequency, or 0 if unknown
     is_open: bool = False  # whether the stream decides its canonical form; no term takes it before it is seen
+    names_someone: bool = False  # it can be a person, a company or a work
     rare_kanji: int = 0  # how many of its kanji are in few common words
     canonical: str = ""  # empty if the word is its own
     stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself
     variants: tuple[str, ...] = ()  # the words whose canonical form it is
     is_reviewed: bool = False  # whether the review, and not the dictionary, gave it that form
+    stands_apart: bool = False  # the review found it to be another word than the one that Sudachi files it under
     readings: tuple[Reading, ...] = ()  # if its sentence decides whether it is respelled
 
 
@@ -47,6 +50,7 @@ class _Tables(msgspec.Struct, array_like=True):
     entry_starts: bytes
     entries: bytes
     near: str
+    respelled: str  # how each word in kanji alone begins, if it has another spelling
 
 
 class Vocabulary:
@@ -93,6 +97,14 @@ class Vocabulary:
         found = self._keys.get(key)
         return found[0].decode() if found else None
 
+    def may_respell(self, kanji: str) -> bool:
+        """False if no word in these kanji has another spelling, which is far quicker to tell than their words."""
+        return not (self._respelled.isdisjoint(kanji) and self._respelled.isdisjoint(map(add, kanji, kanji[1:])))
+
+    @cached_property
+    def _respelled(self) -> frozenset[str]:
+        return frozenset(self._tables.respelled.split("\n"))
+
     @cached_property
     def index(self) -> NeighbourIndex:
         return NeighbourIndex(self._tables.near.split("\n"))
@@ -101,6 +113,7 @@ class Vocabulary:
 def write_vocabulary(folder: Path, entries: Mapping[str, Entry], keys: Mapping[str, str], near: Iterable[str]) -> None:
     """`keys` are the match keys that are no words, and `near` the words whose neighbours may be their variants."""
     folder.mkdir(parents=True, exist_ok=True)
+    entries = dict(sorted(entries.items()))  # so that the files do not depend on the order of any set
     # Most words share their entry with thousands of others, so each distinct entry is stored once.
     numbers = {entry: number for number, (entry, _) in enumerate(Counter(entries.values()).most_common())}
     words = marisa_trie.Trie(entries)
@@ -110,8 +123,12 @@ def write_vocabulary(folder: Path, entries: Mapping[str, Entry], keys: Mapping[s
     encoded = list(map(msgspec.msgpack.encode, numbers))
     starts = np.cumsum([0, *map(len, encoded)]).astype("<u4")
     words.save(str(folder / _WORDS))
-    marisa_trie.BytesTrie((key, word.encode()) for key, word in keys.items()).save(str(folder / _KEYS))
-    tables = _Tables(by_id.tobytes(), starts.tobytes(), b"".join(encoded), "\n".join(sorted(near)))
+    marisa_trie.BytesTrie((key, word.encode()) for key, word in sorted(keys.items())).save(str(folder / _KEYS))
+    respelled = {
+        word[:2] for word, entry in entries.items() if (entry.canonical or entry.stem) and kanji_of(word) == word
+    }
+    lists = ("\n".join(sorted(words)) for words in (near, respelled))
+    tables = _Tables(by_id.tobytes(), starts.tobytes(), b"".join(encoded), *lists)
     (folder / _TABLES).write_bytes(zlib.compress(msgspec.msgpack.encode(tables), 9))
 
 

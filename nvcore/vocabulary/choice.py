@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from nvcore.text.keys import lowers_a_capital
 from nvcore.text.numerals import is_counted_number
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.vocabulary.speller import Speller
@@ -20,9 +21,8 @@ class Choice:
 
     def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
         """A built-in word; then the spelling that is clearly commonest; then the most standard."""
-        spellings = [incumbent, *rivals]
-        best = min(map(self._fitness, spellings))
-        first, *others = (spelling for spelling in spellings if self._fitness(spelling) == best)
+        spellings = [incumbent, *(rival for rival in rivals if not lowers_a_capital(incumbent, rival))]
+        first, *others = list(filter(self._is_fixed, spellings)) or spellings
         leader = max(others, key=count, default=first)
         if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
             return leader
@@ -30,14 +30,15 @@ class Choice:
             return first
         return min([first, *others], key=self._rank)
 
-    def _fitness(self, term: str) -> tuple[bool, int]:
-        """What no count outweighs: a built-in word has one form everywhere, and a capital is never lowered."""
-        return not (self._speller.is_builtin(term) or is_counted_number(term)), -sum(map(str.isupper, term))
+    def _is_fixed(self, term: str) -> bool:
+        """A built-in word has one form everywhere, whatever the counts."""
+        return self._speller.is_builtin(term) or bool(is_counted_number(term))
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
         entry, pieces = self._entry(term), self._speller.spell_alone(term).pieces
         return (
+            -sum(map(str.isupper, term)),
             term != term.translate(variant_kanji()),
             term.count("御"),
             -self._level(term),

@@ -24,6 +24,17 @@ class Cutter:
     def is_listed(self, word: str) -> bool:
         return self._vocabulary.entry(word) is not None or self._analyzer.user_headword(word) is not None
 
+    def is_someone(self, word: str) -> bool:
+        """Whether it is nothing but a name, and mostly that of a person, a company or a work."""
+        entry = self._vocabulary.entry(word)
+        return (
+            bool(entry and entry.is_name and entry.names_someone) and self._analyzer.analyze(word)[0].pos[2] != "地名"
+        )
+
+    def is_no_place(self, word: str) -> bool:
+        """Whether it is somebody's name, and cannot be that of a place."""
+        return self.is_someone(word) and all(entry.pos[2] != "地名" for entry in self._analyzer.lookup(word))
+
     def pieces(self, term: str) -> list[str]:
         """Sudachi's tokens, joined again wherever the dictionary knows a longer word (六/本木)."""
         if term.isascii() or self.is_listed(term):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from nvcore.text.keys import reading_key
 from nvcore.text.sudachi import Analyzer, Morpheme
+from nvcore.vocabulary.builtin import Vocabulary
 
 Lexemes = frozenset[tuple[str, str]]
 
@@ -19,6 +20,7 @@ _FIVE_ROWS = {
     "る": "ら り っ れ ろう",
     "う": "わ い っ え おう",
 }
+_FAR_RARER = 10  # in levels, so ten times
 _ONE_ROW = ("", "れ", "ろ", "よ", "よう")
 _ADJECTIVE = ("", "く", "かっ", "けれ", "かろう")
 
@@ -31,6 +33,15 @@ def lexemes_of(spelling: str, analyzer: Analyzer) -> Lexemes:
     """The living words that a spelling can be, each with its reading."""
     entries = analyzer.lookup(spelling)
     return frozenset(lexeme(entry) for entry in entries if not entry.pos[4].startswith("文語") and not entry.is_name)
+
+
+def lemma_of(spelling: str, analyzer: Analyzer, vocabulary: Vocabulary) -> str:
+    """The dictionary form of the verb or adjective that a spelling nearly always is, or else the spelling."""
+    entries = (entry for entry in analyzer.lookup(spelling) if not entry.pos[4].startswith("文語"))
+    lemmas = {entry.lemma: vocabulary.entry(entry.lemma) for entry in entries if entry.pos[0] in ("動詞", "形容詞")}
+    levels = {lemma: entry.level if entry else 0 for lemma, entry in lemmas.items()}
+    likely = [lemma for lemma, level in levels.items() if level + _FAR_RARER > max(levels.values())]
+    return likely[0] if len(likely) == 1 else spelling
 
 
 def inflect(word: str, analyzer: Analyzer) -> dict[str, str]:

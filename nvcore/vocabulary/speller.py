@@ -8,18 +8,22 @@ from typing import NamedTuple
 from nvcore.reasons import Step, StepKind
 from nvcore.text import numerals
 from nvcore.text.folding import FOLDING_VERSION, fold
-from nvcore.text.keys import MIN_LOOSE_KATAKANA, case_key, match_key
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, case_key, large_kana, match_key
 from nvcore.text.kinds import kinds_between
-from nvcore.text.roles import RUNS, role_of_unlisted
-from nvcore.text.scripts import KATAKANA, is_katakana, is_subsequence, kanji_of
+from nvcore.text.roles import NOUN, RUNS, role_of_unlisted
+from nvcore.text.scripts import has_kanji, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.vocabulary.builtin import Vocabulary
+from nvcore.vocabulary.builtin import Reading, Vocabulary
 from nvcore.vocabulary.cutting import Cutter
+from nvcore.vocabulary.mending import Mender
 from nvcore.vocabulary.quantities import Quantities
 from nvcore.vocabulary.tables import variant_kanji
 
-_DASHED_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*[-‐−─―][{KATAKANA}ー‐−─―-]*")
-_AS_LONG_MARKS = str.maketrans(dict.fromkeys("-‐−─―", "ー"))
+_MARKED_BELOW = 7  # in levels, so five times rarer
+_is_kanji = re.compile(f"[^\x00-\u4dff\ua000-\U0010ffff{numerals.NUMERAL_CHARACTERS}零数何幾御]+").fullmatch
+_AFTER_A_NAME = frozenset(
+    "さん 氏 様 さま 君 くん ちゃん 先生 選手 監督 騎手 社 家 会 株式会社 部屋 號 号 書房 堂 館".split()
+)
 
 
 class Scope(NamedTuple):
@@ -46,9 +50,10 @@ class Speller:
         self._kept = {*self.scope.keep, *([] if self.scope.fold_case else ["case"])}
         self._cutter = Cutter(vocabulary, analyzer)
         self.is_listed, self.is_word_in = self._cutter.is_listed, self._cutter.is_word_in
+        self.is_someone = self._cutter.is_someone
         self.fold: Callable[[str], str] = str if "width" in self._kept else fold
         self._variant_kanji = variant_kanji()
-        self._modern_forms = variant_kanji() | str.maketrans("ぢづゐゑ", "じずいえ")
+        self.mender = Mender(vocabulary, self._cutter, self.scope.fold_names)
         self.word = lru_cache(maxsize=1 << 16)(self._word)
         self.spell_alone = lru_cache(maxsize=1 << 14)(self.spell)
 
@@ -77,16 +82,28 @@ class Speller:
 
     def partner(self, word: str) -> str | None:
         """What a word that depends on its sentence most often becomes."""
+        partners = (partner for reading in self.readings(word) for partner in reversed(reading.partners))
+        return next(filter(None, partners), None)
+
+    def readings(self, word: str) -> tuple[Reading, ...]:
         entry = self.vocabulary.entry(word)
-        return entry.readings[0].partner if entry and entry.readings else None
+        return entry.readings if entry and not self.analyzer.user_headword(word) else ()
+
+    def is_read_in_sentence(self, word: str) -> bool:
+        return bool(self.readings(word)) or self.mender.is_mark(word)
 
     def depends_on_sentence(self, term: str) -> bool:
-        return self.partner(term) is not None or self.quantities.depends_on_sentence(term)
+        return self.is_read_in_sentence(term) or self.quantities.depends_on_sentence(term)
+
+    def is_plain(self, term: str) -> bool:
+        """Whether the term is surely its own spelling and its own key. Half of all compounds are."""
+        is_kanji = _is_kanji(term) and not (self.analyzer.has_user_words or self.mender.may_need_mending(term))
+        return bool(is_kanji) and not self.vocabulary.may_respell(term)
 
     def spell(self, term: str, canonical: Callable[[str], str] | None = None) -> Spelling:
         """Spell a folded term. `canonical` answers for its words, in place of the dictionary."""
         steps: list[Step] = []
-        if (mended := self._mended(term)) != term and self.allows(term, mended):
+        if (mended := self.mender.term(term)) != term and self.allows(term, mended):
             steps.append(Step(term, mended, "mending"))
             term = mended
         pieces = self._cutter.pieces(term)
@@ -126,20 +143,6 @@ class Speller:
     def _with_standard_numbers(self, pieces: list[str]) -> str:
         return "".join(pieces) if "numbers" in self._kept else self.quantities.standardize(pieces)
 
-    def _mended(self, term: str) -> str:
-        """The dictionary word that an unlisted term is in old kanji or kana, or with a dash for ー."""
-        modern = term.translate(self._modern_forms)
-        if modern != term and len(term) > 1 and not self.is_listed(term) and self.is_listed(modern):
-            return modern
-        return _DASHED_KATAKANA.sub(self._with_long_marks, term)
-
-    def _with_long_marks(self, match: re.Match[str]) -> str:
-        """デ-タ is データ because that is a word; パリ-ロンドン is a route."""
-        mended = match[0].translate(_AS_LONG_MARKS)
-        followed_by_ascii = match.string[match.end() : match.end() + 1].isascii() and match.end() < len(match.string)
-        entry = self.vocabulary.entry(mended)
-        return mended if entry and not entry.is_name and not followed_by_ascii else match[0]
-
     def _respelled(self, pieces: list[str], canonical: Callable[[str], str]) -> tuple[list[str], list[str]]:
         written, stems = pieces.copy(), pieces.copy()
         for at, piece in enumerate(pieces):
@@ -147,20 +150,49 @@ class Speller:
             stem = self._stem(better)
             if stem == piece == better or numerals.is_number(piece) or not self._cutter.is_cut_surely(pieces, at):
                 continue
+            if self._is_part_of_a_name(pieces, at, better):
+                continue
             stems[at] = stem
             if better != piece and self._is_right_in_any_compound(piece, better):
                 written[at] = better
         return written, stems
 
+    def _is_part_of_a_name(self, pieces: list[str], at: int, better: str) -> bool:
+        """東洋製鐡, しんぶん赤旗 and 沢山さん keep their spelling. That of a loanword makes no name."""
+        piece = pieces[at]
+        if self.scope.fold_names or (is_katakana(piece) and is_katakana(better)) or piece.isascii():
+            return False
+        if self.is_marked(piece, better):
+            return True
+        entries = [self.vocabulary.entry(each) for each in pieces]
+        if piece != piece.translate(self._variant_kanji):  # today an old kanji is mostly somebody's choice
+            is_firm = pieces[-1].endswith(tuple(_AFTER_A_NAME))
+            return len(piece) == 1 or is_firm or any(each and (each.is_name or each.names_someone) for each in entries)
+        own = entries[at]
+        if own and own.names_someone and "".join(pieces[at + 1 : at + 2]) in _AFTER_A_NAME:
+            return True
+        beside = entries[max(at - 1, 0) : at + 2]
+        return kanji_of(piece) != kanji_of(better) and any(each and each.is_name for each in beside)
+
+    def is_marked(self, word: str, usual: str) -> bool:
+        """Whether these are kana for a noun that anyone would write in kanji, as names like to do: どうぶつの森."""
+        own, theirs = self.vocabulary.entry(word), self.vocabulary.entry(usual)
+        if not (own and theirs) or has_kanji(word) or kanji_of(usual) != usual or theirs.role != NOUN:
+            return False
+        return not theirs.rare_kanji and theirs.level - own.level >= _MARKED_BELOW
+
     def _is_right_in_any_compound(self, piece: str, better: str) -> bool:
         """Compounds drop okurigana (再生手続), and names choose their script (椎名林檎), so those wait to be seen."""
         entry = self.vocabulary.entry(piece)
-        if not entry or numerals.is_counter(better):
+        if not entry or numerals.is_counter(better) or better == piece.translate(self._variant_kanji):
             return True
-        if entry.is_name or entry.is_open or piece.isascii():
-            return not (entry.is_name or entry.is_open) and better.isascii()
+        if piece.isascii():
+            return not entry.is_open and better.isascii()
         if is_katakana(piece):  # a short one may be a name here: マリーン朝 is no マリン朝
-            only_length_inside = len(piece) < MIN_LOOSE_KATAKANA and piece.replace("ー", "") == better.replace("ー", "")
-            return bool(is_katakana(better)) and (not only_length_inside or piece.rstrip("ー") == better.rstrip("ー"))
+            is_same = len({large_kana(as_b_sounds(word)).rstrip("ー") for word in (piece, better)}) == 1
+            is_sure = len(piece) >= MIN_LOOSE_KATAKANA and not (entry.is_name or entry.is_open)
+            return bool(is_katakana(better)) and (is_same or is_sure)
+        if entry.is_name or entry.is_open:
+            return False
         own, theirs = kanji_of(piece), kanji_of(better)
         return 0 < len(own) <= len(theirs) and not (own == theirs and is_subsequence(piece, better))

@@ -1,4 +1,4 @@
-"""Small tables that ship with the package. `nvstream train --tables` derives all but the review."""
+"""Small tables that ship with the package. `nvcore.training` derives all but the review."""
 
 import lzma
 from functools import cache
@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from nvcore.text.keys import reading_key
+
 DATA = Path(__file__).parent.parent / "data"
 USAGE_FILE = DATA / "usage.json.xz"
 JUMAN_FILE = DATA / "juman.json.xz"
 VARIANT_KANJI_FILE = DATA / "variant_kanji.txt"
 REVIEW_FILE = DATA / "reviewed.tsv"
+WRITTEN_FILE = DATA / "written.json.xz"
 AS_A_NAME = ""  # in place of a reading
 
 
@@ -28,12 +31,16 @@ class Usage(msgspec.Struct):
 class ReviewedPair(NamedTuple):
     spelling: str
     other: str
-    is_safe: bool  # whether `other` may replace `spelling` with no context
+    label: str  # 1: `other` may replace `spelling` anywhere; 0: nowhere; ?: where its sentence allows
+
+    @property
+    def is_safe(self) -> bool:
+        return self.label == "1"
 
 
 def reviewed_pairs() -> list[ReviewedPair]:
     rows = (line.split("\t") for line in REVIEW_FILE.read_text("utf-8").splitlines()[1:])
-    return [ReviewedPair(spelling, other, label == "1") for spelling, other, label in rows]
+    return [ReviewedPair(*row) for row in rows]
 
 
 @cache
@@ -51,3 +58,19 @@ def juman() -> dict[str, list[str]]:
 def variant_kanji() -> dict[int, str]:
     """Old and irregular kanji to their standard forms, for `str.translate`."""
     return {ord(pair[0]): pair[1] for pair in VARIANT_KANJI_FILE.read_text("utf-8").split()}
+
+
+def written_key(lemma: str, normalized: str, reading: str, pos: tuple[str, ...]) -> str:
+    """One spelling of one word. The forms of a verb count together, so that they are spelled alike."""
+    return "\t".join((lemma, normalized, reading_key(reading) if pos[4] == "*" else "", word_class(pos)))
+
+
+def word_class(pos: tuple[str, ...]) -> str:
+    """The part of speech, as far as Sudachi can tell it in a sentence."""
+    return "名前" if pos[1] == "固有名詞" else pos[0] if pos[4] == "*" else pos[0] + pos[4][:2]
+
+
+@cache
+def written() -> dict[str, list[float]]:
+    """How often running text has each `written_key`, at each of the positions."""
+    return msgspec.json.decode(lzma.decompress(WRITTEN_FILE.read_bytes()), type=dict[str, list[float]])

@@ -1,5 +1,6 @@
 """Commits a curator's changes to a lexicon that workers may be changing at the same time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,21 +10,22 @@ import click
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
+from nvcore.learning.tally import USAGE_FORMAT, Tally
 from nvcore.lexicon.records import Record, Rule
 from nvcore.lexicon.store import Store, carry_out
+from nvcore.session import Session
 from nvcore.settings import Settings
-from streams.cli.store import open_store
+from streams.cli.store import UsageStore, open_store, usage_store
 from streams.kafka.cluster import Cluster
 
 _RULES_A_RECORD = 200
-_TERMS_A_BATCH = 20_000
 
 
 class Curator:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, usage_store: UsageStore, settings: Settings) -> None:
         self.lexicon = store.lexicon
         self.engine = Engine(settings, store.lexicon)
-        self._store = store
+        self._store, self._usage_store = store, usage_store
 
     def add(self, rules: Sequence[Rule]) -> list[Record]:
         """All of the rules, or RuleConflict and none."""
@@ -50,9 +52,14 @@ class Curator:
             yield from self.add_each(rules[: len(rules) // 2], refuse)
             yield from self.add_each(rules[len(rules) // 2 :], refuse)
 
-    def seed(self, terms: Sequence[str]) -> Iterator[Record]:
-        for start in range(0, len(terms), _TERMS_A_BATCH):
-            yield from self.commit(partial(self.engine.propose_terms, terms[start : start + _TERMS_A_BATCH]))
+    def seed(self, counts: Counter[str]) -> list[Record]:
+        """The counts join the stream's own, so that a few sightings of another spelling do not overturn them."""
+        usage = self.engine.usage
+        self._usage_store.load(usage)
+        usage.add(Tally(USAGE_FORMAT, counts=dict(reversed((+counts).most_common()))), is_own=True)
+        records = Session(self.engine, self._store).learn_terms([term for term, _ in counts.most_common()])
+        self._usage_store.add(usage)
+        return records + self.commit(partial(self.engine.propose_upkeep, now=True))
 
     def commit(self, propose: Callable[[], Record | None]) -> list[Record]:
         return carry_out(propose, self._store).records
@@ -63,4 +70,4 @@ def open_curator(store: Path | Cluster | None, settings: Settings, create: bool 
     with open_store(store, create) as opened:
         if create and opened.lexicon.version == 0:  # it may be a mistyped --state or --prefix
             click.echo("Starting a new lexicon", err=True)
-        yield Curator(opened, settings)
+        yield Curator(opened, usage_store(store), settings)

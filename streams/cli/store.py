@@ -4,14 +4,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 import click
 
-from nvcore.lexicon.folder import StateFolder
+from nvcore.lexicon.folder import StateFolder, read_folder
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import Store
 from streams.kafka.cluster import Cluster
+
+if TYPE_CHECKING:
+    from nvcore.learning.usage import Usage
+
+
+class UsageStore(Protocol):
+    def load(self, usage: "Usage") -> None: ...
+
+    def add(self, usage: "Usage") -> None:
+        """Store what this process has counted."""
 
 
 @dataclass
@@ -40,3 +51,22 @@ def _on_broker(cluster: Cluster, create: bool) -> Iterator[Store]:
     with Blocking() as kafka:
         log = kafka.enter(LexiconLog(cluster, create=create))
         yield _BrokerStore(log.lexicon, lambda record: kafka.run(log.commit(record)))
+
+
+def read_lexicon(store: Path | Cluster | None) -> Lexicon:
+    """For a command that changes nothing. Without a store it is empty."""
+    if not isinstance(store, Cluster):
+        return read_folder(store) if store else Lexicon()
+    with open_store(store) as opened:
+        return opened.lexicon
+
+
+def usage_store(store: Path | Cluster | None) -> UsageStore:
+    from nvcore.learning.usage_file import UsageFile
+
+    if isinstance(store, Cluster):
+        from streams.kafka.usage_log import UsageTopic
+
+        return UsageTopic(store)
+    assert store
+    return UsageFile(store)

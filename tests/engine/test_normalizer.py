@@ -77,7 +77,6 @@ def test_a_better_spelling_takes_over_only_with_an_event(normalizer):
         "\u2ed1崎県 長崎県",
         "カ゛ラス ガラス",
         "デ-タ データ",
-        "製造・販売 製造販売",
         "Github GitHub",
     ],
 )
@@ -106,6 +105,8 @@ def test_spellings_of_one_word_are_unified(normalizer, spellings, order):
         "マーシア王国 マーシャ王国",
         "石油・ガス 石油ガス",
         "物理・化学 物理化学",
+        "製造・販売 製造販売",
+        "Option option",
         "北・東斜面 北東斜面",
         "ラ・イル ライル",
         "エクステント エクステンド",
@@ -138,15 +139,13 @@ def test_text_that_other_normalizers_damage_is_unchanged(normalizer, written):
 @pytest.mark.parametrize(
     ("spellings", "canonical"),
     [
-        ("ヘリウム瓦斯 ヘリウムガス", "ヘリウムガス"),
         ("椎名林檎", "椎名林檎"),
         ("ウェスティ", "ウェスティ"),
         ("立入検査", "立入検査"),
-        ("Falcot falcot", "Falcot"),
-        ("windows Windows", "Windows"),
+        ("Falcotnet FalcotNet", "FalcotNet"),
+        ("linux Linux", "Linux"),
         ("ファンゴッホ ファン・ゴッホ", "ファン・ゴッホ"),
         ("パッケットサイズ パケットサイズ", "パケットサイズ"),
-        ("ちっ 散っ", "散っ"),
     ],
 )
 def test_a_canonical_form_is_a_spelling_that_people_write(normalizer, spellings, canonical):

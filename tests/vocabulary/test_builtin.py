@@ -1,9 +1,14 @@
 """Each case stands for a kind of link that the dictionaries offer."""
 
+import hashlib
+import subprocess
+import sys
+import zlib
+
 import pytest
 
 from nvcore.errors import StorageError
-from nvcore.vocabulary.builtin import Vocabulary, builtin_vocabulary
+from nvcore.vocabulary.builtin import VOCABULARY_FOLDER, Vocabulary, builtin_vocabulary
 from nvcore.vocabulary.tables import reviewed_pairs, usage
 
 LINKED = {
@@ -60,9 +65,27 @@ def test_no_canonical_form_is_itself_rewritten():
 
 
 def test_every_row_of_the_review_holds():
-    canonical = builtin_vocabulary().canonical
-    broken = [row for row in reviewed_pairs() if (canonical(row.spelling) == canonical(row.other)) != row.is_safe]
-    assert broken == []
+    vocabulary = builtin_vocabulary()
+
+    def is_linked(spelling, other):
+        entry = vocabulary.entry(spelling)
+        partners = {partner for reading in (entry.readings if entry else ()) for partner in reading.partners}
+        return vocabulary.canonical(spelling) == vocabulary.canonical(other) or other in partners
+
+    rows = [row for row in reviewed_pairs() if row.label != "?"]
+    assert [row for row in rows if is_linked(row.spelling, row.other) != row.is_safe] == []
+
+
+def test_the_shipped_vocabulary_is_what_the_build_gives(tmp_path):
+    subprocess.run([sys.executable, "-m", "nvcore.vocabulary.build", tmp_path], check=True)
+
+    def contents(folder):
+        """zlib's own bytes may differ from one build of it to another."""
+        files = {path.name: path.read_bytes() for path in folder.iterdir()}
+        files = {name: zlib.decompress(data) if name.endswith(".zlib") else data for name, data in files.items()}
+        return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+
+    assert contents(tmp_path) == contents(VOCABULARY_FOLDER), "run `python -m nvcore.vocabulary.build`"
 
 
 def test_a_damaged_vocabulary_names_its_remedy(tmp_path):

@@ -10,6 +10,7 @@ from nvcore.text.keys import case_key, match_key
 from nvcore.text.roles import NOUN, role_of_listed
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
+from nvcore.vocabulary.build.contexts import Contexts, split_by_context
 from nvcore.vocabulary.build.links import Linker
 from nvcore.vocabulary.build.meanings import Meanings
 from nvcore.vocabulary.build.review import apply_review
@@ -31,7 +32,9 @@ def _stems(better: dict[str, str]) -> dict[str, str]:
     return stems
 
 
-def _entries(meanings: Meanings, standards: Standards, analyzer: Analyzer) -> Iterator[tuple[str, Entry]]:
+def _entries(
+    meanings: Meanings, standards: Standards, contexts: Contexts, analyzer: Analyzer
+) -> Iterator[tuple[str, Entry]]:
     table, links = meanings.table, standards.fixed | standards.waiting
     stems, bests = _stems(links), set(links.values())
     settled = {*standards.fixed, *standards.fixed.values()}
@@ -54,6 +57,8 @@ def _entries(meanings: Meanings, standards: Standards, analyzer: Analyzer) -> It
             is_open=formal
             or word in standards.open
             or not (word in settled or word in table.usage.zipf or word in bests),
+            names_someone=meanings.names_someone(word),
+            readings=contexts.readings(word),
             rare_kanji=meanings.frequency.count_rare_kanji(word),
         )
         yield word, entry
@@ -90,11 +95,17 @@ def _has_unlisted_variants(word: str, entry: Entry) -> bool:
 
 
 def _with_variants(entries: dict[str, Entry], standards: Standards) -> dict[str, Entry]:
+    apart = {pair.spelling for pair in reviewed_pairs() if pair.label == "0"}
     variants = defaultdict(list)
     for spelling, canonical in sorted(standards.fixed.items()):
         variants[canonical].append(spelling)
     return {
-        word: replace(entry, variants=tuple(variants.get(word, ())), is_reviewed=word in standards.reviewed)
+        word: replace(
+            entry,
+            variants=tuple(variants.get(word, ())),
+            is_reviewed=word in standards.reviewed,
+            stands_apart=word in apart,
+        )
         for word, entry in entries.items()
     }
 
@@ -104,6 +115,7 @@ def build_vocabulary(folder: Path) -> None:
     meanings = Meanings(read_senses(analyzer.entries(), usage()), analyzer)
     links = Linker(meanings, analyzer).link()
     standards = apply_review(choose_standards(links, meanings, analyzer), reviewed_pairs(), meanings)
-    entries = _with_variants(dict(_entries(meanings, standards, analyzer)), standards)
+    standards, contexts = split_by_context(standards, reviewed_pairs(), meanings)
+    entries = _with_variants(dict(_entries(meanings, standards, contexts, analyzer)), standards)
     near = (word for word, entry in entries.items() if _has_unlisted_variants(word, entry))
     write_vocabulary(folder, entries, _keys(entries, analyzer), near)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from nvcore.text.keys import spelling_key
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, loanword_key, sound_key, spelling_key
 from nvcore.text.numerals import has_numeral, is_number
 from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
@@ -21,6 +21,8 @@ from nvcore.vocabulary.tables import juman, variant_kanji
 Links = dict[str, str]
 
 _ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
+_CLEAR_LEAD = 4
+_COMMON_LEVEL = 28
 _SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
 
 
@@ -34,7 +36,14 @@ class Linker:
         """Each spelling that has a better one, with that one. No result is itself linked."""
         shared = {spelling for spellings in self._table.spellings.values() if spellings[1:] for spelling in spellings}
         links = without_chains({spelling: self._agreed(spelling) for spelling in sorted(shared)})
-        for find in (self._by_long_mark, self._by_key, self._by_parts, self._by_reading):
+        for find in (
+            self._by_long_mark,
+            self._by_key,
+            self._by_sound,
+            self._by_juman,
+            self._by_parts,
+            self._by_reading,
+        ):
             links = without_chains(links | dict(find(links)))
         return links
 
@@ -53,6 +62,8 @@ class Linker:
     def _follows(self, spelling: str, sense: Sense, chosen: Sense, best: str) -> bool:
         """Whether a second reading has the same headword: 廻る is filed under 回る as まわる and as めぐる."""
         uses = self._table.uses
+        if is_katakana(spelling) and sense.is_name and chosen.is_name:
+            return sound_key(spelling) == sound_key(best)  # ネヴァダ is listed under ネバダ, and under itself
         headwords = {use.lemma for use in uses[best][chosen]}
         return (
             bool(has_kanji(best))
@@ -68,7 +79,9 @@ class Linker:
             comparable = uncounted or self._frequency(other) * MUCH_RARER >= self._frequency(spelling)
             # If the best spelling is unsafe, an odd one such as 大ぜい is no way out.
             usual = is_headword or self._frequency(other) * MUCH_RARER >= self._frequency(ranked[0])
-            if comparable and usual and meanings.may_replace(spelling, other, sense):
+            if ((comparable and usual) or self._leads_in_text(other, spelling, sense)) and meanings.may_replace(
+                spelling, other, sense
+            ):
                 return other
         return spelling
 
@@ -92,7 +105,21 @@ class Linker:
                 worth /= 1.5  # kana are counted with their homophones
             return -worth, -self._frequency(spelling), bool(_ODD_ENDING.search(spelling)), not headword, spelling
 
-        return sorted((s for s in self._table.spellings[sense] if len(s) > 1 and is_japanese(s)), key=rank)
+        ranked = sorted((s for s in self._table.spellings[sense] if len(s) > 1 and is_japanese(s)), key=rank)
+        leader = max(ranked, key=lambda spelling: meanings.sightings(spelling, sense), default="")
+        if leader and self._leads_in_text(leader, ranked[0], sense):
+            ranked.insert(0, ranked.pop(ranked.index(leader)))
+        return ranked
+
+    def _leads_in_text(self, spelling: str, other: str, sense: Sense) -> bool:
+        """The frequency tables lack what their tokenizer cuts in two, and mistake a noun for its verb."""
+        own, theirs = (self._meanings.sightings(each, sense) for each in (spelling, other))
+        is_counted = other in self._table.usage.zipf
+        if is_counted and is_katakana(spelling) and is_katakana(other):
+            return False  # manuals drop the last ー that everyone else writes
+        is_clipped = kanji_of(spelling) == kanji_of(other) != "" and len(spelling) < len(other)
+        is_odd = (is_clipped or len(kanji_of(spelling)) < len(kanji_of(other))) and self._meanings.is_verb(other, sense)
+        return own >= _CLEAR_LEAD * max(theirs, 2 if is_odd else 1 if is_counted else 0.5)
 
     def _by_long_mark(self, links: Links) -> Iterator[tuple[str, str]]:
         """Sudachi lists タイマ apart from タイマー. At this length ー may matter (コーラ), so ask for more."""
@@ -119,6 +146,29 @@ class Linker:
                 yield from self._to_best(
                     s for s in spellings if is_katakana(s) or spelling_key(s, variant_kanji()) == key
                 )
+
+    def _by_sound(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join long loanwords that the dictionary lists apart, and that sound the same: ビヤホール, ネイルサロン."""
+        groups: dict[str, dict[str, None]] = defaultdict(dict)
+        for spelling in filter(is_katakana, self._table.uses):
+            if len(key := loanword_key(spelling)) >= MIN_LOOSE_KATAKANA:
+                groups[key][links.get(spelling, spelling)] = None
+        for spellings in groups.values():
+            if len(spellings) > 1 and sum(map(self._is_common, spellings)) < 2:
+                yield from self._to_best(spellings)
+
+    def _by_juman(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join the loanwords that JUMAN's editors file as one: インシュリン, インスリン."""
+        groups: dict[str, dict[str, None]] = defaultdict(dict)
+        for spelling, words in juman().items():
+            if len(words) == 1 and len(spelling) > 3 and is_katakana(spelling) and spelling in self._table.uses:
+                groups[words[0]][links.get(spelling, spelling)] = None
+        for spellings in groups.values():
+            if len(spellings) > 1 and all(map(is_katakana, spellings)):
+                yield from self._to_best(spellings)
+
+    def _is_common(self, spelling: str) -> bool:
+        return self._table.usage.zipf.get(spelling, 0) >= _COMMON_LEVEL
 
     def _by_parts(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join compounds whose parts are linked: ユーザ名 and ユーザー名."""

@@ -5,24 +5,27 @@ from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.text.keys import reading_key, sound_key
+from nvcore.text.keys import as_b_sounds, reading_key, sound_key
 from nvcore.text.numerals import is_counted_number
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.build.frequency import MUCH_RARER, Frequencies
 from nvcore.vocabulary.build.readings import Readings
 from nvcore.vocabulary.build.senses import Sense, SenseTable, Use
-from nvcore.vocabulary.tables import juman, variant_kanji
+from nvcore.vocabulary.build.shades import differ_in_shade
+from nvcore.vocabulary.tables import juman, variant_kanji, written
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have
 _ANY_NAME = Sense("", "", is_name=True)
 _SHORTEST_NAME = 4
 _IN_REAL_USE = 1000  # occurrences in a billion words
 _IN_SOME_USE = 100
+_SET_NOUN_LEAD, _SET_NOUN_LEVEL = 4, 30
+_FEWEST_SIGHTINGS = 3
 _CLEARLY_KANA = 4
 # After て these are auxiliaries, which are written in kana: 見てみる is not 見て見る.
-_MAIN_VERBS = frozenset("見る 来る 行く 置く 上げる 欲しい 言う".split())  # and elsewhere, in kanji
-_AUXILIARIES = _MAIN_VERBS | set("居る 有る 仕舞う 貰う 呉れる 頂く 下さる 遣る".split())
+MAIN_VERBS = frozenset("見る 来る 行く 置く 上げる 欲しい 言う".split())  # and elsewhere, in kanji
+_AUXILIARIES = MAIN_VERBS | set("居る 有る 仕舞う 貰う 呉れる 頂く 下さる 遣る".split())
 _KANA_WORDS = _AUXILIARIES | {"為る", "成る", "無い", "良い"}
 _KANA_PARTS_OF_SPEECH = ("助詞", "助動詞", "接続詞", "連体詞", "代名詞", "副詞")
 _PLURAL = re.compile("(?<=...)[ズスツ]$")
@@ -40,7 +43,7 @@ class Meanings:
     def commonness(self, spelling: str, sense: Sense) -> float:
         """By dictionary form, so that all the forms of a verb are spelled alike."""
         frequency = max(self.frequency(use.lemma) for use in self.table.uses[spelling][sense])
-        return frequency / 100 if self._is_seldom_read_so(spelling, sense) else frequency
+        return frequency / 100 if self.is_seldom_read_so(spelling, sense) else frequency
 
     def is_headword(self, spelling: str, sense: Sense) -> bool:
         return any(use.lemma == use.headword for use in self.table.uses[spelling][sense])
@@ -53,6 +56,29 @@ class Meanings:
         if share is not None and share < 2 * _NEGLIGIBLE:
             return False
         return spelling in self.table.usage.names or self._analyzer.analyze(spelling)[0].is_name
+
+    def may_be_a_name(self, spelling: str) -> bool:
+        return any(sense.is_name for sense in self.table.uses[spelling])
+
+    def is_often_a_name(self, spelling: str) -> bool:
+        share = self._readings.share(spelling, _ANY_NAME)
+        return self.may_be_a_name(spelling) if share is None else share >= 2 * _NEGLIGIBLE
+
+    def names_someone(self, spelling: str) -> bool:
+        """Whether it can be a person, a company or a work, whose spelling is its own. A place has one spelling."""
+        uses = (use for sense, each in self.table.uses[spelling].items() if sense.is_name for use in each)
+        return any(use.pos[2] != "地名" for use in uses)
+
+    def is_set_noun(self, spelling: str, fuller: str) -> bool:
+        """Whether a noun has long dropped the okurigana of its verb: 踏切, 取引."""
+        zipf = self.table.usage.zipf
+        is_shorter = len(spelling) < len(fuller) and spelling == kanji_of(fuller) and len(spelling) > 1
+        return is_shorter and zipf.get(spelling, 0) >= max(zipf.get(fuller, 0) + _SET_NOUN_LEAD, _SET_NOUN_LEVEL)
+
+    def sightings(self, spelling: str, sense: Sense) -> float:
+        """How often running text spells the word so."""
+        keys = sorted({use.key for use in self.table.uses[spelling].get(sense, ())})
+        return sum(sum(written().get(key, ())) for key in keys)
 
     def may_replace(self, spelling: str, other: str, sense: Sense) -> bool:
         """Whether `other` says all that `spelling` says in this sense, and misleads no one."""
@@ -81,17 +107,27 @@ class Meanings:
             return False  # ちから is 力 before it is チカラ
         if not has_kanji(spelling):
             return not has_kanji(other) or self._may_gain_kanji(spelling, other, sense)
-        return self._keeps_the_kanji_sense(spelling, other, sense)
+        return self.keeps_the_kanji_sense(spelling, other, sense)
 
     def _plausible(self, spelling: str) -> list[Sense]:
+        """By the tables, and for kanji also each reading that running text often gives them: 未だ is いまだ too."""
+        senses = self._plausible_by_tables(spelling)
+        if has_kanji(spelling) and len(self.table.uses[spelling]) > 1:
+            uses = self.table.uses[spelling].items()
+            seen = {sense: self.sightings(spelling, sense) for sense, each in uses if not any(u.inflects for u in each)}
+            floor = max(_FEWEST_SIGHTINGS, sum(seen.values()) / 3)
+            senses += (sense for sense, count in seen.items() if count >= floor and sense not in senses)
+        return senses
+
+    def _plausible_by_tables(self, spelling: str) -> list[Sense]:
         senses = list(self.table.uses[spelling])
         if len(senses) > 1 and any(sense.is_name for sense in senses) and not self.is_mainly_a_name(spelling):
             senses = [sense for sense in senses if not sense.is_name] or senses
         if len(senses) > 1 and has_kanji(spelling):
-            senses = [sense for sense in senses if not self._is_seldom_read_so(spelling, sense)] or senses
+            senses = [sense for sense in senses if not self.is_seldom_read_so(spelling, sense)] or senses
         if len(senses) == 1:
             return senses
-        weights = {sense: self._weight_as(spelling, sense) for sense in senses}
+        weights = {sense: self.weight_as(spelling, sense) for sense in senses}
         main = max(senses, key=weights.__getitem__)
         if is_hiragana(spelling) and (self._share_of_kana(spelling, main) or 0) >= 1 - _NEGLIGIBLE:
             uses = self.table.uses[spelling]
@@ -100,7 +136,7 @@ class Meanings:
         floor = _NEGLIGIBLE * weights[main]
         return [s for s in senses if weights[s] >= floor or s.is_name or is_real(spelling, s, main)]
 
-    def _is_seldom_read_so(self, spelling: str, sense: Sense) -> bool:
+    def is_seldom_read_so(self, spelling: str, sense: Sense) -> bool:
         """降る can be おりる, but hardly ever is."""
         if sense.is_name or not has_kanji(spelling) or len(self.table.uses[spelling]) == 1:
             return False
@@ -152,7 +188,7 @@ class Meanings:
             return max(self.frequency(use.headword) for s in spellings for use in table.uses[s][sense])
         return max(max(self.commonness(s, sense), self.frequency(s) if has_kanji(s) else 0) for s in own)
 
-    def _weight_as(self, spelling: str, sense: Sense) -> float:
+    def weight_as(self, spelling: str, sense: Sense) -> float:
         uses, weight = self.table.uses[spelling][sense], self._weight(sense)
         if not is_hiragana(spelling):
             return weight
@@ -167,14 +203,14 @@ class Meanings:
     def _stands_for(self, other: str, sense: Sense, spelling: str) -> bool:
         """Whether a reader who meets `other` takes it for this sense."""
         uses = self.table.uses[other][sense]
-        if self._is_seldom_read_so(other, sense):
+        if self.is_seldom_read_so(other, sense):
             return False
         if has_kanji(spelling) and has_kanji(other) and all(use.inflects for use in uses):
             if self.is_headword(other, sense) and not self.is_headword(spelling, sense):
                 return True  # 行なっ may become 行っ, though that is also いっ
         elif has_kanji(spelling) and is_hiragana(other):
             headwords = {use.headword for use in uses}
-            if headwords & _MAIN_VERBS:
+            if headwords & MAIN_VERBS:
                 return False
             if headwords & _KANA_WORDS and self.frequency(other) >= _CLEARLY_KANA * self.frequency(spelling):
                 return True  # 無い may become ない, though that is also an auxiliary
@@ -207,9 +243,11 @@ class Meanings:
     def _reads_as(self, spelling: str, katakana: str) -> bool:
         return any(reading_key(entry.reading) == reading_key(katakana) for entry in self._analyzer.lookup(spelling))
 
-    def _keeps_the_kanji_sense(self, spelling: str, other: str, sense: Sense) -> bool:
+    def keeps_the_kanji_sense(self, spelling: str, other: str, sense: Sense) -> bool:
         """A kanji that is in real use for a word may mark a shade of meaning; a rare one is a spelling."""
         mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (spelling, other))
+        if any(map(differ_in_shade, mine[:1], theirs[:1])) and is_hiragana(spelling[1:2]):
+            return False
         if mine != theirs and (is_subsequence(mine, theirs) or is_subsequence(theirs, mine)):
             spelled_out = min(spelling, other, key=lambda word: len(kanji_of(word)))
             if theirs and self._is_often_another_word(spelled_out, sense):
@@ -229,7 +267,7 @@ class Meanings:
     def _sound_alike(self, spelling: str, other: str, sense: Sense) -> bool:
         """Sudachi also links abbreviations, plurals and other languages' forms of a name, which are other words."""
         shorter = min(len(spelling), len(other))
-        if shorter < (_SHORTEST_NAME if sense.is_name else 3):
+        if shorter < (_SHORTEST_NAME if sense.is_name and as_b_sounds(spelling) != as_b_sounds(other) else 3):
             return False  # ポター and ポッター are two people
         keys = sound_key(spelling), sound_key(other)
         distance, length = Levenshtein.distance(*keys), min(map(len, keys))

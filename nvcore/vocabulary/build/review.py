@@ -7,7 +7,7 @@ were reviewed. A row about a verb or an adjective holds for its inflected forms 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from nvcore.text.scripts import has_kanji
+from nvcore.text.scripts import has_kanji, is_katakana
 from nvcore.vocabulary.build.links import without_chains
 from nvcore.vocabulary.build.meanings import Meanings
 from nvcore.vocabulary.build.standard import Standards
@@ -18,12 +18,14 @@ _SHORTEST_KANA_FORM = 3  # よま is too many things to follow よむ
 
 def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings: Meanings) -> Standards:
     fixed, waiting = dict(standards.fixed), dict(standards.waiting)
-    pairs = list(_with_inflections(review, meanings))
+    pairs = list(with_inflections(review, meanings))
     for links in (fixed, waiting):
-        for spelling, other, is_safe in pairs:
-            if not is_safe and links.get(spelling) == links.get(other, other):
+        for spelling, other, label in pairs:
+            if label != "1" and links.get(spelling) == links.get(other, other):
                 del links[spelling]
-    accepted = {spelling: other for spelling, other, is_safe in pairs if is_safe}
+            elif label != "1" and links.get(other) == spelling and is_katakana(spelling):
+                del links[other]
+    accepted = {pair.spelling: pair.other for pair in pairs if pair.is_safe}
     for other in accepted.values():
         fixed.pop(other, None)  # the review names the canonical form, and may turn a link around
     fixed = without_chains(fixed | accepted)
@@ -32,7 +34,7 @@ def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings:
     return Standards(fixed, waiting, standards.open - decided, frozenset(accepted))
 
 
-def _with_inflections(review: Sequence[ReviewedPair], meanings: Meanings) -> Iterator[ReviewedPair]:
+def with_inflections(review: Sequence[ReviewedPair], meanings: Meanings) -> Iterator[ReviewedPair]:
     lemmas = {pair.spelling for pair in review}
     forms: dict[str, set[str]] = defaultdict(set)
     for spelling, senses in meanings.table.uses.items():
@@ -41,7 +43,7 @@ def _with_inflections(review: Sequence[ReviewedPair], meanings: Meanings) -> Ite
     for pair in review:
         stem, other_stem = pair.spelling[:-1], pair.other[:-1]
         for form in sorted(forms[pair.spelling] - lemmas):
-            inflected = ReviewedPair(form, other_stem + form.removeprefix(stem), pair.is_safe)
+            inflected = ReviewedPair(form, other_stem + form.removeprefix(stem), pair.label)
             if form.startswith(stem) and (not pair.is_safe or _is_only_a_form_of(inflected, pair.spelling, meanings)):
                 yield inflected
     yield from review

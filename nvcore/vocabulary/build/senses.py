@@ -13,7 +13,7 @@ from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.build.shades import differ_in_shade
-from nvcore.vocabulary.tables import Usage, juman
+from nvcore.vocabulary.tables import Usage, juman, written_key
 
 _MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")
 _ALSO_VOICED_FROM = str.maketrans("ジズ", "チツ")
@@ -32,6 +32,7 @@ class Use(NamedTuple):
     lemma: str
     headword: str
     pos: tuple[str, ...]
+    key: str  # into the counts in running text
 
     @property
     def inflects(self) -> bool:
@@ -81,7 +82,12 @@ def read_senses(entries: Iterable[Morpheme], usage: Usage) -> SenseTable:
     table = SenseTable(usage)
     for entry in entries:
         spelling = fold(entry.surface)
-        use = Use(fold(entry.lemma), entry.normalized, entry.pos)
+        use = Use(
+            fold(entry.lemma),
+            entry.normalized,
+            entry.pos,
+            written_key(fold(entry.lemma), entry.normalized, entry.reading, entry.pos),
+        )
         if use.lemma.isascii():
             table.latin[use.lemma].append(use)
         elif entry.pos[2] != "地名" or len(spelling) <= _LONGEST_PLACE or is_katakana(spelling):

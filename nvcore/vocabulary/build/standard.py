@@ -5,22 +5,25 @@ For rare ones it does not, and a dictionary's headword may be as odd as 針土�
 their canonical form from the spellings that actually arrive.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nvcore.text.keys import spelling_key
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana
+from nvcore.text.keys import as_b_sounds, loanword_key, spelling_key, vowel_key
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.build.links import Links, without_chains
 from nvcore.vocabulary.build.meanings import Meanings
 from nvcore.vocabulary.build.senses import SenseTable
-from nvcore.vocabulary.tables import variant_kanji
+from nvcore.vocabulary.tables import juman, variant_kanji
 
 # Levels are ten times the base-10 logarithm of occurrences in a billion words.
 _COMMON, _VERY_COMMON, _CLEAR_LEAD = 26, 36, 5
-_SHORTEST_NAME_IN_CAPITALS = 6
-_MARKS_ALONE = str.maketrans("ヶヵ", "ケケ", "・")
+_FEWEST_SIGHTINGS = 2
+_LONGEST_DOUBTFUL, _IN_USE, _ESTABLISHED = 5, 20, 30
+_LAST_R = re.compile("(?<=[カサタナハマヤラガザダバパャ])ー$")
+_IN_PLACE_NAMES = str.maketrans("ヶヵがガッ", "ケケケケツ")
 
 
 class Standards(NamedTuple):
@@ -31,14 +34,65 @@ class Standards(NamedTuple):
 
 
 def choose_standards(links: Links, meanings: Meanings, analyzer: Analyzer) -> Standards:
+    doubtful = {spelling for spelling, best in links.items() if _is_doubtful(spelling, best, meanings)}
+    links = {spelling: best for spelling, best in links.items() if spelling not in doubtful}
     fixed = {spelling: best for spelling, best in links.items() if _is_evident(spelling, best, meanings)}
-    anchors = set(fixed.values())
+    fixed = {spelling: best for spelling, best in fixed.items() if not meanings.is_set_noun(spelling, best)}
+    anchors = {*fixed.values(), *(each for pair in links.items() if meanings.is_set_noun(*pair) for each in pair)}
     links = without_chains(links | dict(_composed(links, fixed, anchors, analyzer)))
     waiting = {spelling: best for spelling, best in links.items() if spelling not in fixed}
     fixed = {spelling: links[spelling] for spelling in fixed if spelling in links}
     anchors.update(best for best in waiting.values() if _level(best, meanings) >= _VERY_COMMON)
     waiting = {s: best for s, best in waiting.items() if best in anchors or _is_safe_while_open(s, best, meanings)}
-    return Standards(fixed | dict(_names_in_latin(meanings.table)), waiting, {*waiting, *waiting.values()} - anchors)
+    fixed = without_chains(fixed | dict(_with_prefixes(fixed | waiting, meanings.table)))
+    waiting = {spelling: fixed.get(best, best) for spelling, best in waiting.items() if spelling not in fixed}
+    return Standards(
+        fixed | dict(_names_in_latin(meanings.table)),
+        waiting,
+        {*waiting, *waiting.values(), *filter(is_katakana, doubtful)} - anchors,
+    )
+
+
+def _with_prefixes(links: Links, table: SenseTable) -> Iterator[tuple[str, str]]:
+    """The dictionary lists お問い合せ and lacks お問い合わせ, since that one is no more than its parts."""
+    for word in table.uses:
+        best = word[0] + links.get(word[1:], "") if word[0] in "おご" else ""
+        if len(best) > len(word) and kanji_of(best) == kanji_of(word) != "" and best not in table.uses:
+            yield word, best
+
+
+def _is_doubtful(spelling: str, best: str, meanings: Meanings) -> bool:
+    is_abbreviation = "(" in spelling  # (株)
+    return (
+        is_abbreviation or _respells_a_name(spelling, best, meanings) or _may_be_its_own_word(spelling, best, meanings)
+    )
+
+
+def _may_be_its_own_word(spelling: str, best: str, meanings: Meanings) -> bool:
+    """Sudachi files short loanwords under any that sounds alike. One that people write, and JUMAN does not file so,
+    is as often a word or a name of its own: ハンチング, クイン."""
+    if not (is_katakana(spelling) and is_katakana(best)) or len(spelling) > _LONGEST_DOUBTFUL:
+        return False
+    is_vouched_for = juman().get(spelling, [spelling]) == juman().get(best)
+    is_written = _IN_USE <= meanings.table.usage.zipf.get(spelling, 0) < _ESTABLISHED
+    key = loanword_key if len(spelling) > _LONGEST_DOUBTFUL - 2 else vowel_key
+    own, theirs = (key(word.replace("ッ", "").replace("フォ", "ホ")) for word in (spelling, best))
+    return is_written and not is_vouched_for and own != theirs
+
+
+def _respells_a_name(spelling: str, best: str, meanings: Meanings) -> bool:
+    """小澤 is not 小沢 to the one who bears it, and エリヤ is no エリア. Two transcriptions of a name are variants."""
+    if is_katakana(spelling):
+        is_person = meanings.names_someone(spelling) and all(sense.is_name for sense in meanings.plausible(spelling))
+        if is_person and len(spelling) <= _LONGEST_DOUBTFUL and _LAST_R.sub("", spelling) == _LAST_R.sub("", best):
+            return True  # サンドラー is no サンドラ
+        is_short = len(spelling) <= _LONGEST_DOUBTFUL and as_b_sounds(spelling) != as_b_sounds(best)
+        return is_short and meanings.is_often_a_name(spelling) and not meanings.is_often_a_name(best)
+    if not meanings.names_someone(spelling):
+        return False
+    return spelling.translate(_IN_PLACE_NAMES) != best.translate(_IN_PLACE_NAMES) and meanings.is_mainly_a_name(
+        spelling
+    )
 
 
 def _is_safe_while_open(spelling: str, best: str, meanings: Meanings) -> bool:
@@ -64,8 +118,15 @@ def _is_evident(spelling: str, best: str, meanings: Meanings) -> bool:
     senses = meanings.plausible(spelling)
     if best.startswith("御") and not spelling.startswith("御"):
         return False
-    if not own and theirs >= _COMMON and spelling.translate(_MARKS_ALONE) == best.translate(_MARKS_ALONE):
-        return True  # ハード・ディスク, 茅ケ崎
+    seen, seen_best = (sum(meanings.sightings(each, sense) for sense in senses) for each in (spelling, best))
+    if seen_best >= max(_FEWEST_SIGHTINGS, seen) and not all(sense.is_name for sense in senses):
+        return True
+    if not own and theirs >= _COMMON and spelling.replace("・", "") == best:
+        return True  # ハード・ディスク
+    if theirs >= max(_COMMON, own + _CLEAR_LEAD) and as_b_sounds(spelling) == best:
+        return True  # ネヴァダ
+    if has_kanji(best) and spelling.translate(_IN_PLACE_NAMES) == best.translate(_IN_PLACE_NAMES):
+        return True  # 茅ケ崎, 霞ヶ関, 四ッ谷
     if theirs < (_VERY_COMMON if all(sense.is_name for sense in senses) else _COMMON):
         return False
     if own:
@@ -107,5 +168,4 @@ def _names_in_latin(table: SenseTable) -> Iterator[tuple[str, str]]:
         if any(name.istitle() and name not in table.usage.latin_names for name in names):
             continue  # also an ordinary word
         if len(names) == 1 and len(lower) > 3 and not headwords & {lower, lower.upper()} and lower.isalpha():
-            others = {lower, lower.title(), *([lower.upper()] if len(lower) >= _SHORTEST_NAME_IN_CAPITALS else [])}
-            yield from ((other, names[0]) for other in sorted(others) if other != names[0])
+            yield from ((other, names[0]) for other in (lower, lower.title()) if other != names[0])

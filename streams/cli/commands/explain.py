@@ -18,6 +18,7 @@ _FEATURE_GROUPS = {
     "F1": "differing characters",
     "F2": "characters around them",
     "F3": "scripts, parts of speech",
+    "F4": "contexts in the stream",
     "F5": "numerals",
     "F6": "kana",
     "F7": "letter case",
@@ -49,13 +50,9 @@ def command(word: str, other: str | None, store: "Path | Cluster | None", settin
     from nvcore.engine import Engine
     from nvcore.explanation import explain_pair, explain_word
     from nvcore.lexicon.rules import describe
-    from streams.cli.store import open_store
+    from streams.cli.store import read_lexicon
 
-    lexicon = None
-    if store:
-        with open_store(store) as opened:
-            lexicon = opened.lexicon
-    engine = Engine(settings, lexicon)
+    engine = Engine(settings, read_lexicon(store))
     if other is None:
         about_word = explain_word(engine, word)
         lines, rules = _word_lines(word, about_word), about_word.rules

@@ -55,14 +55,15 @@ def command(
       nvstream mine terms.tsv > pairs.tsv
       nvstream mine --corpus articles.txt > pairs.tsv
     """
+    from joblib import cpu_count
+
     from nvcore.mining.miner import judge_candidates
-    from nvcore.mining.parallel import usable_cores
     from nvcore.mining.progress import stage
     from nvcore.mining.vocabulary import MAX_TERM_LENGTH
     from nvcore.pairs.judge import Judge
 
     Judge.of(settings)  # a bad model or dictionary fails now, not after the reading
-    jobs = jobs or usable_cores()
+    jobs = jobs or cpu_count()
     refusals = Refusals()
     patterns = _patterns(pairs, encoding, refusals)
     if corpus:

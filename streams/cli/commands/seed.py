@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from nvcore.formats.tables import composed, read_terms
+from nvcore.lexicon.records import Rule
 from nvcore.settings import Settings
-from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
+from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option, read_text
 from streams.cli.kafka_options import store_options
 from streams.cli.options import engine_options, setting
 
@@ -22,42 +23,79 @@ _EXAMPLES_SHOWN = 3
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
 @setting("--house-style", is_flag=True, help="Add a rule that keeps each term that would be rewritten.")
+@setting("--style-from", is_flag=True, help="FILES are running text: give each word the spelling that they use most.")
 @encoding_option
 @store_options
 @engine_options
 def command(
-    files: tuple[Path, ...], house_style: bool, encoding: str, store: "Path | Cluster | None", settings: Settings
+    files: tuple[Path, ...],
+    house_style: bool,
+    style_from: bool,
+    encoding: str,
+    store: "Path | Cluster | None",
+    settings: Settings,
 ) -> None:
     """Learn the terms in FILES, so that their variants are caught on first sight.
 
-    A file is a list of terms, or a CSV or TSV table whose first column holds them.
+    A file is a list of terms, or a CSV or TSV table whose first column holds them. With a column of counts, the
+    commonest spelling leads its group.
+
+    \b
+      nvstream seed --state lexicon products.csv
+      nvstream seed --state lexicon --style-from manuals/*.txt
     """
-    from nvcore.style import rules_for_terms
     from streams.cli.curation import open_curator
 
+    if house_style and style_from:
+        raise click.UsageError("--house-style takes a list of terms, and --style-from running text; choose one")
     refusals = Refusals()
-    terms = list(dict.fromkeys(composed(term) for file in files for term, _ in read_terms(file, encoding, refusals)))
-    with open_curator(store, settings) as curator:
-        _learn(curator, terms)
-        rules = rules_for_terms(curator.engine, terms)
-        overruled = [rule.words[0] for rule in rules]
-        if house_style:
-            records = curator.add_each(list(enumerate(rules)), lambda _, error: refusals(str(error)))
-            click.echo(f"Rules added: {sum(len(record.rules) for record in records):,}")
-        elif overruled:
-            examples = ", ".join(f"{term} → {curator.lexicon.canonical(term)}" for term in overruled[:_EXAMPLES_SHOWN])
-            click.echo(f"Terms that will be rewritten: {len(overruled):,} ({examples}); --house-style keeps yours")
+    if style_from:
+        lines = [line for _, line in read_text(files, encoding, refusals)]
+        with open_curator(store, settings) as curator:
+            _adopt_style(curator, lines, refusals)
+    else:
+        counts: Counter[str] = Counter()
+        for term, count in (row for file in files for row in read_terms(file, encoding, refusals)):
+            counts[composed(term)] += count or 0
+        with open_curator(store, settings) as curator:
+            _learn(curator, counts)
+            _keep_spellings(curator, [term for term, _ in counts.most_common()], house_style, refusals)
     refusals.finish()
 
 
-def _learn(curator: "Curator", terms: list[str]) -> None:
-    known_before = sum(term in curator.lexicon for term in terms)
-    events = Counter(event.type for record in curator.seed(terms) for event in record.events)
-    known = sum(term in curator.lexicon for term in terms)
+def _learn(curator: "Curator", counts: Counter[str]) -> None:
+    known_before = sum(term in curator.lexicon for term in counts)
+    events = Counter(event.type for record in curator.seed(counts) for event in record.events)
+    known = sum(term in curator.lexicon for term in counts)
     click.echo(
-        f"Terms read: {len(terms):,}; new: {known - known_before:,}; "
+        f"Terms read: {len(counts):,}; new: {known - known_before:,}; "
         f"variants found: {events['discovered']:,}; suggestions: {events['suggested']:,}"
     )
-    if known < len(terms):
+    if known < len(counts):
         cause = "the vocabulary limit is reached" if curator.lexicon.full else "ids, numbers and very long terms"
-        click.echo(f"Not learned: {len(terms) - known:,} ({cause})", err=True)
+        click.echo(f"Not learned: {len(counts) - known:,} ({cause})", err=True)
+
+
+def _keep_spellings(curator: "Curator", terms: list[str], house_style: bool, refusals: Refusals) -> None:
+    from nvcore.style.rules import rules_for_terms
+
+    rules = rules_for_terms(curator.engine, terms)
+    if house_style:
+        click.echo(f"Rules added: {_add(curator, rules, refusals):,}")
+    elif rules:
+        words = (rule.words[0] for rule in rules[:_EXAMPLES_SHOWN])
+        examples = ", ".join(f"{word} → {curator.lexicon.canonical(word)}" for word in words)
+        click.echo(f"Terms that will be rewritten: {len(rules):,} ({examples}); --house-style keeps yours")
+
+
+def _adopt_style(curator: "Curator", lines: list[str], refusals: Refusals) -> None:
+    from nvcore.style.rules import rules_for_text
+
+    rules = rules_for_text(curator.engine, lines)
+    examples = f" ({', '.join(rule.words[0] for rule in rules[:_EXAMPLES_SHOWN])})" if rules else ""
+    click.echo(f"Lines read: {len(lines):,}; style rules added: {_add(curator, rules, refusals):,}{examples}")
+
+
+def _add(curator: "Curator", rules: list[Rule], refusals: Refusals) -> int:
+    records = curator.add_each(list(enumerate(rules)), lambda _, error: refusals(str(error)))
+    return sum(len(record.rules) for record in records)

@@ -1,0 +1,115 @@
+"""Words in their sentences. The rows of reports.tsv are model-written, after faults that normalizers have had."""
+
+import csv
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from nvcore import InputError, Normalizer, Settings
+
+with Path(__file__).with_name("reports.tsv").open(encoding="utf-8") as table:
+    REPORTS = list(csv.reader(table, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+
+def normalized(*texts, **settings):
+    """Once all have been seen."""
+    normalizer = Normalizer(Settings(**settings))
+    for text in texts:
+        normalizer.normalize_text(text)
+    return [normalizer.normalize_text(text).text for text in texts]
+
+
+@pytest.mark.parametrize(("check", "kind", "text", "other"), REPORTS, ids=[row[1] for row in REPORTS])
+def test_a_reported_fault_is_mended(check, kind, text, other):
+    if check == "keep":
+        assert unicodedata.normalize("NFKC", other) in unicodedata.normalize("NFKC", normalized(text)[0])
+    else:
+        assert len(set(normalized(text, other))) == (1 if check == "same" else 2)
+
+
+IN_CONTEXT = [
+    "勉強する{時,とき}は静かにする",
+    "{他,ほか}に質問はない",
+    "誰でも参加{出来,でき}ます",
+    "ご連絡{頂き,いただき}ありがとうございます",
+    "{是非,ぜひ}お越しください",
+    "雨の{為,ため}中止になった",
+    "お客{様,さま}に伝える",
+    "学生{達,たち}が集まる",
+    "山田と{言う,いう}人が来た",
+    "天気が{良い,よい}ので出かける",
+    "白い{猫,ネコ}が寝ている",
+    "少し食べて{見る,みる}",
+    "大切な{物,もの}をなくした",
+    "早い{方,ほう}がいい",
+]
+
+
+@pytest.mark.parametrize("sentence", IN_CONTEXT)
+def test_a_word_is_unified_where_its_sentence_shows_which_it_is(sentence):
+    before, spellings, after = sentence.replace("}", "{").split("{")
+    first, second = (Normalizer().normalize_text(before + word + after) for word in spellings.split(","))
+    assert first.text == second.text
+    assert first.text in (before + word + after for word in spellings.split(","))
+    assert Normalizer().normalize(first.tokens).normalized == first.normalized
+
+
+@pytest.mark.parametrize("tokens", ["勉強 する 時 は", "勉強する 時 は", "勉強 す る 時 は"])
+def test_the_cut_of_the_neighbours_does_not_matter(tokens):
+    assert Normalizer().normalize(tokens.split()).text == "勉強するときは"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *"10時に集まる 水玉の模様 不審物を見つけた 身をもって知る 是非を問う 出来が悪い 英語の訳を読む".split(),
+        *"事故に遭う 天ぷらを揚げる 新聞に載る テレビで見る 初めて見る 学校に行けない 読んではいけない".split(),
+        *"小澤さんが来た 文藝春秋を買う 『なかよし』の付録 『十六夜の煙草』を読む 東洋製鐡に入る みどりの窓口".split(),
+        *"ディラーが就任した しらぎの歴史 ひとつだけ 親御様へ お問い合わせはこちら 踏切で止まる".split(),
+        "Remote Procedure Call と remote host",
+        "Option と option",
+        "github.com と /etc/openvpn と debian パッケージ",
+    ],
+)
+def test_other_words_names_and_pieces_of_words_stay(text):
+    assert normalized(text) in ([text], [text.replace("ひとつ", "一つ")])
+
+
+def test_what_holds_only_in_a_sentence_is_never_announced():
+    normalizer = Normalizer()
+    results = [normalizer.normalize_text(sentence.replace("{", "").split(",")[0] + "。") for sentence in IN_CONTEXT]
+    results.append(normalizer.normalize_text("出来る時に、百万円を払った為だ"))
+    assert results[-1].text == "できるときに、100万円を払ったためだ"
+    announced = {event.variant for result in results for event in result.discoveries}
+    assert announced.isdisjoint("時 他 出来 是非 為 達 言う 見る 物 百万円".split())
+
+
+def test_names_are_folded_on_request():
+    names = "渡邊さんと渡辺さん", "『ヴァージョンの話』"
+    assert normalized(*names) == list(names)
+    assert normalized(*names, fold_names=True) == ["渡辺さんと渡辺さん", "『バージョンの話』"]
+
+
+KINDS = {
+    "width": ("ＡＢＣ", "ABC"),
+    "numbers": ("三十人", "30人"),
+    "katakana": ("サーバ", "サーバー"),
+    "kana": ("勿論", "もちろん"),
+    "okurigana": ("申込", "申し込み"),
+    "kanji": ("刺戟", "刺激"),
+    "case": ("Youtube", "YouTube"),
+}
+
+
+@pytest.mark.parametrize("kept", KINDS)
+def test_keep_leaves_one_kind_of_variation_alone_and_no_other(kept):
+    expected = [pair[kind != kept] for kind, pair in KINDS.items()]
+    texts = [*(written for written, _ in KINDS.values()), *(usual for _, usual in KINDS.values())]
+    assert normalized(*texts, keep=(kept,))[: len(KINDS)] == expected
+
+
+def test_keep_reaches_words_in_context_and_names_the_kinds():
+    assert normalized("出来る時に", keep=("kana",)) == ["出来る時に"]
+    with pytest.raises(InputError, match="okurigana"):
+        Settings(keep=("okuri",))

@@ -1,0 +1,78 @@
+"""An engine on a dictionary of a few words, and a consumer that knows only its events."""
+
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nvcore.engine import Engine
+from nvcore.lexicon.phrases import with_phrases
+from nvcore.lexicon.records import Rule
+from nvcore.lexicon.store import MemoryStore, carry_out
+from nvcore.pairs.judge import Judge
+from nvcore.pairs.model import shipped_model
+from nvcore.settings import Settings
+from nvcore.text.sudachi import core_analyzer
+from nvcore.vocabulary.builtin import Entry, Vocabulary, write_vocabulary
+from nvcore.vocabulary.speller import Speller
+
+NOUNS = {"サーバー": ["サーバ"], "ユーザー": ["ユーザ"], "申し込み": ["申込"], "メール": [], "管理": [], "画面": []}
+OTHERS = {"を": [], "と": [], "ます": [], "わかる": ["分かる"], "わかり": ["分かり"]}
+
+
+@cache
+def _folder():
+    return TemporaryDirectory()
+
+
+@cache
+def tiny_judge(turned=False):
+    """`turned` is another release, in which each word's first variant is its canonical form."""
+    entries = {}
+    for role, words in (("n", NOUNS), ("x", OTHERS)):
+        for word, variants in words.items():
+            head, *others = [*variants, word] if turned else [word, *variants]
+            entries[head] = Entry(role, level=40, variants=tuple(others))
+            entries |= {other: Entry(role, level=30, canonical=head) for other in others}
+    folder = Path(_folder().name, str(turned))
+    write_vocabulary(folder, entries, {}, NOUNS)
+    return Judge(Speller(Vocabulary(folder), core_analyzer()), shipped_model(), Settings())
+
+
+class Rig:
+    """`keys` is what a consumer believes who has applied every event."""
+
+    def __init__(self, judge=None, lexicon=None, **settings):
+        self.events, self.keys = [], {}
+        self.store = MemoryStore(lexicon, self._hear)
+        self.lexicon = self.store.lexicon
+        self.engine = Engine(Settings(**settings), self.lexicon, judge)
+
+    def _hear(self, record):
+        self.events += record.events
+        self.keys |= {event.variant: event.canonical for event in record.events if event.type != "suggested"}
+
+    def stream(self, *documents):
+        answers = carry_out(lambda: self.engine.process(documents), self.store).answer
+        carry_out(lambda: self.engine.propose_upkeep(now=True), self.store)
+        return [spelled(answer) for answer in answers]
+
+    def text(self, text):
+        return self.stream(self.engine.tokenize(text)[0])[0]
+
+    def answers(self, *documents):
+        return [spelled(answer) for answer in self.engine.answer(documents)]
+
+    def rule(self, kind, *words):
+        """Its id, or None if it was in force."""
+        records = carry_out(lambda: self.engine.propose_rules([Rule(kind, words)]), self.store).records
+        return next((rule.id for record in records for rule in record.rules), None)
+
+    def undo(self, rule_id):
+        carry_out(lambda: self.engine.propose_undo(rule_id), self.store)
+
+    def rejudge(self):
+        return carry_out(self.engine.rejudging(), self.store).records
+
+
+def spelled(answer):
+    return "".join(with_phrases(answer.normalized, answer.phrases))
