@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from nvcore.errors import NvstreamError, StorageError
 from nvcore.learning.tally import Tally, decode_tally, encode_tally
 from nvcore.learning.usage import Usage
+from nvcore.lexicon.records import Event
 from streams.kafka.clients import Blocking, describe, fetch, open_reader
 from streams.kafka.cluster import Cluster
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
@@ -42,6 +43,7 @@ def usage_topic(cluster: Cluster) -> TopicPlan:
 class UsageLog:
     def __init__(self, cluster: Cluster, usage: Usage, replication: int | None = None) -> None:
         self.is_behind = True  # so its counts would mislead
+        self.started = asyncio.Event()  # it is connected, or has failed to be
         self._cluster, self._usage, self._replication = cluster, usage, replication
         self._partition = TopicPartition(usage_topic(cluster).name, 0)
         self._writer = secrets.token_hex(8)
@@ -60,22 +62,25 @@ class UsageLog:
             finally:
                 self._clients = None
             self.is_behind = False
+            self.started.set()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def share(self, with_counts: bool = True) -> None:
         if self._clients:
             await self._briefly(self._publish(self._clients[0], self._usage.take_unshared(with_counts).parts()))
 
-    async def catch_up(self) -> None:
-        """Take in what the topic holds now."""
+    async def illustrated(self, events: list[Event]) -> list[Event]:
+        """With their examples, which another worker may have shared only a moment ago."""
 
         async def reach(probe: AIOKafkaConsumer) -> None:
             end = (await probe.end_offsets([self._partition]))[self._partition]
             while self._position < end:
                 await asyncio.sleep(0.01)
 
-        if self._clients and not self.is_behind:
+        is_lacking = any(event.count and not self._usage.examples(event.variant) for event in events)
+        if is_lacking and self._usage.keeps_examples and self._clients and not self.is_behind:
             await self._briefly(reach(self._clients[1]))
+        return list(map(self._usage.illustrated, events))
 
     async def _briefly(self, step: Coroutine[Any, Any, None]) -> None:
         """After one miss nothing waits for the topic until it has taken a record again."""
@@ -98,6 +103,7 @@ class UsageLog:
             while True:
                 await self._publish(publisher, self._usage.take_unshared().parts())
                 self._clients = publisher, probe
+                self.started.set()
                 # Each worker's threshold is its own, so that seldom two restate at once.
                 if not self.is_behind and self._unstated_bytes > RESTATED_AFTER_BYTES + int(self._writer[:6], 16):
                     self._unstated_bytes = 0

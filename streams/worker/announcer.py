@@ -11,12 +11,13 @@ from streams.kafka.cluster import BrokerError
 from streams.kafka.delivery import Outlets
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.publisher import Outgoing
+from streams.kafka.usage_log import UsageLog
 from streams.worker.metrics import Metrics
 
 
 class Announcer:
-    def __init__(self, log: LexiconLog, topic: str, metrics: Metrics) -> None:
-        self._log = log
+    def __init__(self, log: LexiconLog, usage: UsageLog, topic: str, metrics: Metrics) -> None:
+        self._log, self._usage = log, usage
         self._topic = topic
         self._announced = metrics.counter("events", "Events that this worker wrote to the variants topic.", "type")
         for kind in ("discovered", "changed", "suggested"):
@@ -31,6 +32,7 @@ class Announcer:
         ]
         if not events:
             return
+        events = await self._usage.illustrated(events)
         publisher = await outlets(TopicPartition(messages[0].topic, 0))
         outgoing = [Outgoing(event.variant.encode(), msgspec.json.encode(event)) for event in events]
         if refusals := await publisher.spread(self._topic, outgoing):

@@ -3,17 +3,19 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
+from streams.kafka.clients import CLOSE_SECONDS
 from streams.kafka.ledger import record_of
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
+from streams.kafka.usage_log import UsageLog
 from streams.web.console import Console
 from streams.worker.announcer import Announcer
 from streams.worker.keeper import Keeper
@@ -26,6 +28,7 @@ from streams.worker.service import Service
 logger = logging.getLogger(__name__)
 
 SNAPSHOT_SECONDS = 300
+USAGE_SECONDS = 10
 RECENT_RECORDS = 50
 
 
@@ -61,22 +64,26 @@ class NormalizerWorker:
             await _show_recent(log, console)
             engine = Engine(self.settings, log.lexicon)
             await _warm_up(engine)
-            normalizing.start(engine)
+            usage = UsageLog(cluster, engine.usage, service.options.replication)
+            normalizing.start(engine, usage)
             if service.web_port:
                 self.page = console.url(service.web_port)
                 logger.info("Review page: %s", self.page)
 
             service.checks["behind the lexicon log"] = lambda: _caught_up(log)
             relay = Relay(output=topics.normalized, dead=topics.dead, transform=normalizing, metrics=service.metrics)
-            announcer = Announcer(log, topics.variants, service.metrics)
+            announcer = Announcer(log, usage, topics.variants, service.metrics)
             group = service.options.group or f"{cluster.prefix}.workers"
             settings = survey.settings.get(topics.lexicon)
             keeper = Keeper(log=log, cluster=cluster, group=group, limit=self.log_bytes, settings=settings)
             # Whoever announces the log's events also keeps it.
-            for chore in (_keep_saving(log), keeper.run(lambda: bool(service.backlog(topics.lexicon)))):
+            for chore in (_keep_saving(log), usage.run(), keeper.run(lambda: bool(service.backlog(topics.lexicon)))):
                 task = asyncio.create_task(chore)
                 task.add_done_callback(service.fail_with)
-                resources.callback(task.cancel)
+                resources.push_async_callback(_stop, task)
+            resources.push_async_callback(usage.share)
+            with suppress(TimeoutError):  # so that the first events have their examples
+                await asyncio.wait_for(usage.started.wait(), USAGE_SECONDS)
             await service.consume(group, topics.tokens, {topics.tokens: relay, topics.lexicon: announcer})
 
 
@@ -113,3 +120,8 @@ async def _keep_saving(log: LexiconLog) -> None:
     while True:
         await asyncio.sleep(SNAPSHOT_SECONDS)
         log.save_snapshot()
+
+
+async def _stop(task: "asyncio.Task[None]") -> None:
+    task.cancel()
+    await asyncio.wait([task], timeout=CLOSE_SECONDS)

@@ -12,6 +12,7 @@ from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import carry_out_async
 from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.usage_log import UsageLog
 from streams.worker.metrics import Metrics
 
 logger = logging.getLogger(__name__)
@@ -40,10 +41,9 @@ class Normalizing:
         for description, reading in gauges.items():
             metrics.gauge(*description).set_function(reading)
 
-    def start(self, engine: Engine) -> None:
-        # The engine that built the caches maps Sudachi's dictionary too, and the collector is about to be frozen.
-        gc.collect()
-        self._engine = engine
+    def start(self, engine: Engine, usage: UsageLog) -> None:
+        gc.collect()  # the engine that built the caches is garbage, and the collector is about to be frozen
+        self._engine, self._usage = engine, usage
         self._decode = DocumentDecoder(engine.tokenize, self.field, self._emit).decode
         if mismatch := engine.pin_mismatch():
             logger.warning("%s", mismatch)
@@ -62,6 +62,8 @@ class Normalizing:
         return action(self._engine)
 
     async def commit(self, record: Record) -> bool:
+        if record.events:  # whichever worker announces them needs their examples
+            await self._usage.share(with_counts=False)
         return await self._log.commit(record)
 
     async def __call__(self, values: list[bytes]) -> list[bytes | InputError]:
@@ -76,7 +78,8 @@ class Normalizing:
         batch = [document.tokens for document in documents]
         engine = self._engine
         results = (await carry_out_async(lambda: engine.process(batch), self.commit, patience=None)).answer
-        await carry_out_async(engine.propose_upkeep, self.commit, patience=None)
+        if not self._usage.is_behind:
+            await carry_out_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))
@@ -93,7 +96,7 @@ class Normalizing:
         lexicon = self._log.lexicon
         if lexicon.full and not self._was_full:
             logger.warning(
-                "The vocabulary is full at %d terms, so learning has stopped; folding and look-up go on. "
+                "The vocabulary is full at %d terms, and none can be forgotten now, so learning has stopped. "
                 "To raise the limit, run `nvstream rejudge --max-vocabulary N`",
                 len(lexicon),
             )

@@ -34,7 +34,7 @@ def test_each_flag_of_the_engine_is_described_with_its_default(field):
     [default] = re.findall(rf"^\| `--{field.name.replace('_', '-')}[ `][^|]*\| ([^|]+) \|", COMMANDS, re.MULTILINE)
     if isinstance(field.default, bool):
         assert default == ("On" if field.default else "Off")
-    elif field.default is not None:
+    elif field.default not in (None, ()):
         assert default == str(field.default)
 
 

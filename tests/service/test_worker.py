@@ -114,14 +114,22 @@ def test_metrics_count_what_happened(stack):
     assert worker.metric("nvstream_latency_seconds_count") > 0
 
 
-def test_past_the_vocabulary_limit_it_goes_on_and_says_so(stack):
-    worker = stack.worker("--max-vocabulary", 20)
+def test_at_the_vocabulary_limit_it_forgets_one_off_terms_and_goes_on_learning(stack):
+    worker = stack.worker("--max-vocabulary", 40)
     rng = random.Random(3)
-    through(stack, tokens=[token for _ in range(200) for token in (invented_word(rng)[0], "、")])
-    assert through(stack, tokens=["ﾓﾆｬﾘｽ", "サーバ"])["normalized"] == ["モニャリス", "サーバー"]
+    for _ in range(5):
+        through(stack, tokens=[token for _ in range(80) for token in (invented_word(rng)[0], "、")])
+    assert through(stack, tokens=["ズンダリンガー", "と", "ズンダリンガ"])["normalized"][2] == "ズンダリンガー"
+    assert worker.metric("nvstream_vocabulary_terms") <= 42
+
+
+def test_full_of_rewrites_it_goes_on_and_says_so(stack):
+    worker = stack.worker("--max-vocabulary", 20)
+    through(stack, tokens=[token for number in range(200) for token in (f"ｶﾞｲﾄﾞ{number}", "、")])
+    assert through(stack, tokens=["ﾓﾆｬﾘｽ", "を", "サーバ"])["normalized"] == ["モニャリス", "を", "サーバー"]
     worker.wait_for_log("learning has stopped")
     assert worker.metric("nvstream_vocabulary_full") == 1
-    assert worker.metric("nvstream_vocabulary_terms") <= 22  # and the built-in variant with its canonical form
+    assert worker.metric("nvstream_vocabulary_terms") <= 24  # and the built-in variant with its canonical form
 
 
 def test_topics_take_their_names_and_settings_from_flags(stack):
