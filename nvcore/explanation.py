@@ -1,16 +1,23 @@
-"""Says why a word has its canonical form, and why two words are or are not variants. It teaches the lexicon nothing."""
+"""Says why a word has its form, why two words are or are not variants, and what a rule would change.
+
+It teaches the lexicon nothing.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from nvcore.engine import Engine
-from nvcore.lexicon.phrases import Phrase
+from nvcore.lexicon.lookup import Batch, Lookup
+from nvcore.lexicon.phrases import Normalized, Phrase
 from nvcore.lexicon.records import Event, Rule
+from nvcore.lexicon.rules import check_form, refuse_contradictions
 from nvcore.pairs.judge import Judge, Verdict
 from nvcore.reasons import Step
 from nvcore.text.folding import fold
 from nvcore.text.terms import is_learnable
+from nvcore.vocabulary.sentence import Reader
 
 _SMALLEST_PUSH = 0.005
 
@@ -49,6 +56,13 @@ class PairExplanation(NamedTuple):
     rules: list[Rule]
 
 
+class Piece(NamedTuple):
+    """A stretch of a document, as it is normalized now and as it would be."""
+
+    before: str
+    after: str
+
+
 def explain_word(engine: Engine, word: str) -> WordExplanation:
     lexicon = engine.lexicon
     _, draft = engine.rehearse([word])
@@ -68,10 +82,8 @@ def explain_word(engine: Engine, word: str) -> WordExplanation:
 def explain_document(engine: Engine, tokens: Sequence[str]) -> list[Rewrite]:
     """Each change that the document would get, with its steps."""
     result, (_, draft) = engine.preview(tokens), engine.rehearse(tokens)
-    in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
-    singles = (Phrase(at, at + 1, new) for at, new in enumerate(result.normalized) if at not in in_phrases)
     rewrites = []
-    for span in sorted([*result.phrases, *singles], key=lambda span: span.start):
+    for span in _spans(result):
         written = "".join(tokens[span.start : span.end])
         if written == span.canonical:
             continue
@@ -95,6 +107,42 @@ def explain_pair(engine: Engine, first: str, second: str) -> PairExplanation:
     was_scored = verdict.source == "classifier" and verdict.score > 0
     evidence = _evidence(engine.judge, first, second) if was_scored else []
     return PairExplanation(verdict, evidence, (one, other), _rules_about(engine, first, second, one, other))
+
+
+def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequence[Sequence[str]]) -> list[list[Piece]]:
+    """Each document under `rules`, and with `rule` added to them. Raises what adding it would raise."""
+    check_form(rule)
+    added = [*rules, Rule(rule.kind, rule.words, engine.lexicon.last_rule_id + 1)]
+    refuse_contradictions(added)
+    # One rehearsal for all, since each compiles the rules. No run of nouns crosses a full stop.
+    tokens = [token for document in documents for token in (*document, "。")]
+
+    def answer(under: Sequence[Rule]) -> list[list[Phrase]]:
+        _, draft = engine.rehearse(tokens, under)
+        batch = Batch(documents)
+        batch.scan(draft)
+        return list(map(_spans, Lookup(draft, Reader(engine.judge.speller), engine.lexicon.version).normalize(batch)))
+
+    return list(map(_pieces, answer(rules), answer(added)))
+
+
+def _spans(result: Normalized) -> list[Phrase]:
+    """The phrases and the tokens between them, in order."""
+    in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
+    singles = (Phrase(at, at + 1, new) for at, new in enumerate(result.normalized) if at not in in_phrases)
+    return sorted([*result.phrases, *singles], key=lambda span: span.start)
+
+
+def _pieces(before: list[Phrase], after: list[Phrase]) -> list[Piece]:
+    """Two answers for the same tokens, cut where both have a boundary. Unchanged neighbours are one piece."""
+    ends = sorted({span.end for span in before} & {span.end for span in after})
+    pieces: list[Piece] = []
+    for start, end in pairwise([0, *ends]):
+        old, new = ("".join(span.canonical for span in spans if start < span.end <= end) for spans in (before, after))
+        if pieces and old == new and pieces[-1].before == pieces[-1].after:
+            old = new = pieces.pop().before + old
+        pieces.append(Piece(old, new))
+    return pieces
 
 
 def _arriving(steps: list[Step], word: str, canonical: str) -> list[Step]:

@@ -1,31 +1,15 @@
-"""What the worker has done lately: its newest events and its throughput."""
+"""How the worker is doing: its throughput, and whether Kafka answers it."""
 
-import heapq
 import time
-from collections import defaultdict, deque
-from itertools import count, islice
+from collections import deque
+from collections.abc import Awaitable, Callable
 
-from nvcore.lexicon.records import Event, Record
+from aiokafka.errors import KafkaError
 
-MAX_EVENTS = 1000
+from nvcore.errors import NvstreamError
+
 _SAMPLES = 120
-
-
-class RecentEvents:
-    """Kept by source, so that a burst of width foldings cannot push out the classifier's few findings."""
-
-    def __init__(self) -> None:
-        self._by_source: dict[str, deque[tuple[int, Event]]] = defaultdict(lambda: deque(maxlen=MAX_EVENTS))
-        self._order = count()
-
-    def add(self, record: Record) -> None:
-        for event in record.events:
-            if event.type != "suggested":
-                self._by_source[event.source].append((next(self._order), event))
-
-    def newest(self, limit: int, source: str | None = None) -> list[Event]:
-        chosen = [reversed(events) for name, events in self._by_source.items() if source in (None, name)]
-        return [event for _, event in islice(heapq.merge(*chosen, reverse=True), limit)]
+_SILENCE_SECONDS = 5
 
 
 class Throughput:
@@ -40,3 +24,24 @@ class Throughput:
         if self._last:
             self.rates.append(round((documents - self._last[1]) / (now - self._last[0]), 1))
         self._last = now, documents
+
+
+class Pulse:
+    """The client retries for long before it fails, so a question that stays open for a while counts as unanswered."""
+
+    def __init__(self) -> None:
+        self._was_answered = True
+        self._asked_at: float | None = None
+
+    @property
+    def is_answered(self) -> bool:
+        return self._was_answered and (self._asked_at is None or time.monotonic() - self._asked_at < _SILENCE_SECONDS)
+
+    async def take(self, ask: Callable[[], Awaitable[object]]) -> None:
+        self._asked_at = time.monotonic()
+        try:
+            await ask()
+            self._was_answered = True
+        except (KafkaError, NvstreamError, OSError):
+            self._was_answered = False
+        self._asked_at = None

@@ -10,16 +10,21 @@ from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
-from nvcore.lexicon.rules import identity
-from nvcore.lexicon.store import Outcome, carry_out_async
+from nvcore.lexicon.rules import check_form
 from nvcore.reasons import Source
 from streams.web import queries, views
-from streams.web.activity import MAX_EVENTS, RecentEvents, Throughput
+from streams.web.activity import Pulse, Throughput
+from streams.web.decisions import Decisions
+from streams.web.discoveries import Discoveries
 from streams.web.guard import Guard, Refused
+from streams.web.pacing import paced
+from streams.web.paging import Page
+from streams.web.previews import Previews
+from streams.web.suggestions import Queue
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 30
+_MAX_PREVIEWS = 100
 
 
 class Host(Protocol):
@@ -34,7 +39,7 @@ class Host(Protocol):
         """Whether its lexicon has caught up with the log."""
 
     async def with_engine(self, action: Callable[[Engine], T]) -> T:
-        """Run `action` while nothing else uses the engine or changes its lexicon."""
+        """Run `action` on the event loop, which alone uses the engine and changes its lexicon."""
 
     async def commit(self, record: Record) -> bool:
         """False means that another record came first."""
@@ -45,17 +50,32 @@ class _NewRule(msgspec.Struct, forbid_unknown_fields=True):
     words: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=2)]
 
 
+class _Sentence(msgspec.Struct):
+    text: str
+
+
+class _Pairs(msgspec.Struct):
+    pairs: Annotated[list[tuple[str, str]], msgspec.Meta(max_length=200)]
+
+
 class Api:
     def __init__(self, host: Host, guard: Guard) -> None:
-        self.recent = RecentEvents()
+        self.discoveries = Discoveries()
         self.throughput = Throughput()
+        self.pulse = Pulse()
         self._host = host
         self._guard = guard
+        self._queue = Queue()
+        self._previews = Previews()
+        self._decisions = Decisions(host.commit)
 
     async def status(self, request: web.Request) -> dict[str, Any]:
-        return await self._host.with_engine(lambda engine: views.summary(engine.lexicon)) | {
+        lexicon = (await self._engine()).lexicon
+        return views.summary(lexicon) | {
+            "suggestions": len(self._queue.open(lexicon)),
             "documents": self._host.documents,
             "throughput": list(self.throughput.rates),
+            "broker": self.pulse.is_answered,
             "authorized": self._guard.is_authorized(request),
         }
 
@@ -63,60 +83,88 @@ class Api:
         source = request.query.get("source") or None
         if source not in (None, *get_args(Source)):
             raise InputError(f"source must be one of {', '.join(get_args(Source))}")
-        return {"events": self.recent.newest(_limit(request), source)}
+        engine, page = await self._engine(), Page.asked(request.query)
+        terms = await self.discoveries.find(engine, source, page)
+        view = views.change if source == "curator" else views.discovery
+        entries = [view(engine, term) async for term in paced(page.of(terms))]
+        if _wants_previews(request, page) and source != "curator":
+            await self._add_previews(engine, "apart", entries)
+        return {"events": entries, "total": len(terms)}
 
     async def suggestions(self, request: web.Request) -> dict[str, Any]:
-        return await self._host.with_engine(lambda engine: views.suggestions(engine.lexicon, _limit(request)))
+        engine, page = await self._engine(), Page.asked(request.query)
+        events = self._queue.find(engine, page)
+        entries = [views.with_evidence(engine, event) async for event in paced(page.of(events))]
+        if _wants_previews(request, page):
+            await self._add_previews(engine, "merge", entries)
+        return {"suggestions": entries, "total": len(events)}
+
+    async def rules(self, request: web.Request) -> dict[str, Any]:
+        engine, page = await self._engine(), Page.asked(request.query)
+        rules = views.find_rules(engine.lexicon, page)
+        return {"rules": [views.rule(engine, rule) async for rule in paced(page.of(rules))], "total": len(rules)}
 
     async def group(self, request: web.Request) -> dict[str, Any]:
         if not (word := request.query.get("word", "").strip()):
             raise InputError("name the word to look up: /api/group?word=...")
-        return await self._host.with_engine(lambda engine: views.group(engine, word))
+        return views.group(await self._engine(), word)
 
-    async def rules(self, request: web.Request) -> dict[str, Any]:
-        return await self._host.with_engine(lambda engine: views.rules(engine.lexicon, _limit(request)))
+    async def explain(self, request: web.Request) -> dict[str, Any]:
+        asked = await _decoded(request, _Sentence, 'a sentence such as {"text": "..."}')
+        return views.sentence(await self._engine(), asked.text)
+
+    async def verdicts(self, request: web.Request) -> dict[str, Any]:
+        asked = await _decoded(request, _Pairs, 'pairs such as {"pairs": [["A", "B"]]}')
+        return {"verdicts": views.verdicts(await self._engine(), asked.pairs)}
+
+    async def preview(self, request: web.Request) -> dict[str, Any]:
+        check_form(rule := await _rule(request))
+        return self._previews.of(await self._engine(), rule)
 
     async def add_rule(self, request: web.Request) -> dict[str, Any]:
-        try:
-            asked = msgspec.json.decode(await _body(request), type=_NewRule)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(f'expected a rule such as {{"kind": "apart", "words": ["A", "B"]}}: {error}') from None
-        rule = Rule(asked.kind, asked.words)
-        done = await self._carry_out(lambda engine: engine.propose_rules([rule]))
-        rules = await self._host.with_engine(lambda engine: list(engine.lexicon.rules.values()))
-        added = [each for record in done.records for each in record.rules]
-        same = added or [other for other in rules if identity(other) == identity(rule)]
-        return {"rule": same[-1], "events": done.events}
+        return await self._decisions.add(await self._engine(), await _rule(request), _key(request))
 
     async def undo_rule(self, request: web.Request) -> dict[str, Any]:
-        rule_id = int(request.match_info["id"])
-        rule = await self._host.with_engine(lambda engine: engine.lexicon.rules.get(rule_id))
-        done = await self._carry_out(lambda engine: engine.propose_undo(rule_id))
-        if not any(record.undone for record in done.records):
-            raise Refused(404, f"no rule {rule_id} is in force")
-        return {"rule": rule, "events": done.events}
+        return await self._decisions.undo(await self._engine(), int(request.match_info["id"]), _key(request))
 
     async def normalize(self, request: web.Request) -> msgspec.Raw:
         emit = [name for names in request.query.getall("emit", ()) for name in names.split(",") if name]
         if not set(emit) <= EMITTED_FIELDS.keys():
             raise InputError(f"emit must be one or more of {', '.join(EMITTED_FIELDS)}, with commas between them")
         body = await _body(request, queries.MAX_BATCH_BYTES)
-        engine = await self._host.with_engine(lambda engine: engine)
-        return msgspec.Raw(await queries.normalize(engine, body, request.query.get("field"), emit))
+        return msgspec.Raw(await queries.normalize(await self._engine(), body, request.query.get("field"), emit))
 
-    async def _carry_out(self, propose: Callable[[Engine], Record | None]) -> Outcome[None]:
-        engine = await self._host.with_engine(lambda engine: engine)
-        return await carry_out_async(lambda: propose(engine), self._host.commit, _PATIENCE_SECONDS)
+    async def _engine(self) -> Engine:
+        return await self._host.with_engine(lambda engine: engine)
 
-
-def _limit(request: web.Request) -> int:
-    text = request.query.get("limit", "100")
-    if not (text.isdecimal() and len(text) < 7 and int(text) > 0):
-        raise InputError(f"limit must be a number from 1 to 999999; at most {MAX_EVENTS} events a source are kept")
-    return int(text)
+    async def _add_previews(self, engine: Engine, kind: RuleKind, entries: list[dict[str, Any]]) -> None:
+        async for entry in paced(entries):
+            entry["preview"] = self._previews.of(engine, Rule(kind, (entry["variant"], entry["canonical"])))
 
 
-async def _body(request: web.Request, limit: int = queries.MAX_DOCUMENT_BYTES) -> bytes:
+def _wants_previews(request: web.Request, page: Page) -> bool:
+    if "preview" in request.query and page.limit > _MAX_PREVIEWS:
+        raise InputError(f"with preview, limit must be at most {_MAX_PREVIEWS}")
+    return "preview" in request.query
+
+
+def _key(request: web.Request) -> str | None:
+    return request.headers.get("Idempotency-Key")
+
+
+async def _rule(request: web.Request) -> Rule:
+    asked = await _decoded(request, _NewRule, 'a rule such as {"kind": "apart", "words": ["A", "B"]}')
+    return Rule(asked.kind, asked.words)
+
+
+async def _decoded(request: web.Request, shape: type[T], example: str) -> T:
+    try:
+        return msgspec.json.decode(await _body(request, queries.MAX_DOCUMENT_BYTES), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"expected {example}: {error}") from None
+
+
+async def _body(request: web.Request, limit: int) -> bytes:
     try:
         return await request.clone(client_max_size=limit).read()
     except web.HTTPRequestEntityTooLarge:

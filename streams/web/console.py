@@ -24,13 +24,29 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_CONTENT_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_CONTENT_TYPES = {
+    "html": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+}
 
 
 class Console:
-    """`address` is where the server binds. Without a `token`, one is made up on loopback and put in `url`."""
+    """`address` is where the server binds. Without a `token`, one is made up on loopback and put in `url`.
 
-    def __init__(self, host: Host, token: str | None = None, address: str = "127.0.0.1") -> None:
+    `ask_broker` returns once a broker has answered it.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        ask_broker: Callable[[], Awaitable[object]],
+        token: str | None = None,
+        address: str = "127.0.0.1",
+    ) -> None:
+        self._ask_broker = ask_broker
         self._host = host
         self._address = address
         self._guard = Guard(token, address)
@@ -47,6 +63,9 @@ class Console:
                 web.get("/api/rules", self._endpoint(api.rules)),
                 web.post("/api/rules", self._endpoint(api.add_rule, changes=True)),
                 web.delete("/api/rules/{id:[0-9]{1,18}}", self._endpoint(api.undo_rule, changes=True)),
+                web.post("/api/explain", self._endpoint(api.explain)),
+                web.post("/api/preview", self._endpoint(api.preview)),
+                web.post("/api/verdicts", self._endpoint(api.verdicts)),
                 web.post("/normalize", self._endpoint(api.normalize)),
             ]
         )
@@ -59,7 +78,7 @@ class Console:
 
     def observe(self, record: Record) -> None:
         """Hear of a record that the lexicon accepted."""
-        self._api.recent.add(record)
+        self._api.discoveries.observe(record)
 
     def url(self, port: int) -> str:
         """The page's link. A browser sends the part after # to no server."""
@@ -89,9 +108,16 @@ class Console:
                 self._api.throughput.sample(self._host.documents)
                 await asyncio.sleep(1)
 
-        task = asyncio.create_task(sample())
+        async def ask() -> None:
+            while True:
+                if self._host.ready:
+                    await self._api.pulse.take(self._ask_broker)
+                await asyncio.sleep(1)
+
+        tasks = [asyncio.create_task(sample()), asyncio.create_task(ask())]
         yield
-        task.cancel()
+        for task in tasks:
+            task.cancel()
 
 
 def _json(status: int, body: object) -> web.Response:

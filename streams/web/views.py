@@ -1,12 +1,25 @@
 """What the API shows of a lexicon. Nothing here changes it."""
 
-from itertools import islice
+import hashlib
+import re
+from collections.abc import Sequence
+from itertools import chain, islice
 from typing import Any
 
-from nvcore.engine import Engine
-from nvcore.lexicon.state import Lexicon
+import msgspec
 
-_MAX_MATCHES = 20
+from nvcore.engine import Engine
+from nvcore.explanation import explain_document, explain_word
+from nvcore.learning.draft import now
+from nvcore.lexicon.records import Event, Rule
+from nvcore.lexicon.state import Lexicon
+from nvcore.reasons import Step
+from nvcore.text.folding import fold
+from nvcore.text.terms import is_learnable
+from streams.web.paging import Page
+
+_MAX_MATCHES, _MAX_HOLDERS = 20, 2000
+_RULE_ID = re.compile(r"rule (\d+)")
 
 
 def summary(lexicon: Lexicon) -> dict[str, Any]:
@@ -14,40 +27,134 @@ def summary(lexicon: Lexicon) -> dict[str, Any]:
         "lexicon_version": lexicon.version,
         "terms": len(lexicon),
         "variants": len(lexicon.canonicals),
-        "suggestions": len(lexicon.suggestions),
         "rules": len(lexicon.rules),
         "learning": not lexicon.full,
         "suggest_only": bool(lexicon.pins and lexicon.pins.suggest_only),
     }
 
 
-def suggestions(lexicon: Lexicon, limit: int) -> dict[str, Any]:
-    """The likeliest first, since those are the quickest to decide."""
-    ranked = sorted(lexicon.suggestions.values(), key=lambda event: -event.score)
-    return {"suggestions": ranked[:limit]}
+def discovery(engine: Engine, term: str) -> dict[str, Any]:
+    """A variant, as an event. If a rule now leaves it alone, this is what was found of it before."""
+    lexicon, answers = engine.lexicon, engine.published.answers
+    spelled = answers.composer.steps(term) or [Step(term, term, "earlier")]
+    canonical, steps = lexicon.canonical(term), answers.steps(term)
+    if canonical == term or not steps:
+        canonical, steps = lexicon.without_rules(term), spelled
+    return _entry(engine, term, canonical, steps, type="discovered", source=spelled[0].source, time=now())
 
 
-def rules(lexicon: Lexicon, limit: int) -> dict[str, Any]:
-    return {"rules": list(islice(reversed(lexicon.rules.values()), limit))}
+def change(engine: Engine, term: str) -> dict[str, Any]:
+    """What the rules do to a term, as an event."""
+    lexicon, cause = engine.lexicon, rule_behind(engine, term)
+    previous = term if engine.pins.suggest_only else lexicon.without_rules(term)
+    fields = {"type": "changed", "previous": previous, "source": "curator", "time": cause.time if cause else now()}
+    return _entry(engine, term, lexicon.canonical(term), engine.published.answers.steps(term), **fields)
+
+
+def with_evidence(engine: Engine, event: Event) -> dict[str, Any]:
+    usage = engine.usage
+    fields: dict[str, Any] = msgspec.to_builtins(usage.illustrated(event))
+    return fields | {
+        "count": max(usage.count(event.variant), event.count or 0),
+        "canonical_count": max(usage.count(event.canonical), event.canonical_count or 0),
+        "examples": usage.examples(event.variant),
+        "canonical_examples": usage.examples(event.canonical),
+    }
+
+
+def rule(engine: Engine, shown: Rule) -> dict[str, Any]:
+    """With the spelling that its last word has now, which for a merge is the one that won."""
+    return msgspec.structs.asdict(shown) | {"canonical": engine.published.canonical(shown.words[-1])}
+
+
+def find_rules(lexicon: Lexicon, page: Page) -> list[Rule]:
+    """Newest first. A search may also name a rule's id."""
+    number = page.search.removeprefix("#")
+    return [each for each in reversed(lexicon.rules.values()) if page.finds(*each.words) or str(each.id) == number]
+
+
+def rule_behind(engine: Engine, *terms: str) -> Rule | None:
+    """The newest of the rules that reach these terms."""
+    steps = chain.from_iterable(map(engine.published.answers.steps, terms))
+    named = (_RULE_ID.match(step.reason) for step in steps if step.kind == "rule")
+    return engine.lexicon.rules.get(max((int(match[1]) for match in named if match), default=0))
+
+
+def verdicts(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
+    """For each pair, whether the two are one word now, the first one's form, and any rule that decided so."""
+    published = engine.published
+    spelled = str if engine.pins.suggest_only else published.answers.composer
+    rules = engine.lexicon.rules.values()
+    naming = {frozenset(each.words): each for each in rules if each.kind in ("merge", "apart", "protect")}
+
+    def verdict(variant: str, canonical: str) -> dict[str, Any]:
+        form = published.canonical(variant)
+        together = form == published.canonical(canonical)
+        cause = naming.get(frozenset([variant, canonical])) or naming.get(frozenset([variant]))
+        usual = spelled(variant)
+        if not cause and (together != (usual == spelled(canonical)) or form == variant != usual):
+            cause = rule_behind(engine, variant, canonical)
+        return {"together": together, "canonical": form, "rule": cause and rule(engine, cause)}
+
+    return [verdict(*pair) for pair in pairs]
+
+
+def sentence(engine: Engine, text: str) -> dict[str, Any]:
+    tokens, _ = engine.tokenize(text)
+    changes = [each._asdict() | {"steps": _steps(each.steps)} for each in explain_document(engine, tokens)]
+    return {"tokens": tokens, "changes": changes}
 
 
 def group(engine: Engine, word: str) -> dict[str, Any]:
     """The group that the word is in or would join, and other groups whose spellings hold it."""
-    lexicon = engine.lexicon
-    canonical = engine.rehearse([word])[1].canonical(word)
+    lexicon, usage = engine.lexicon, engine.usage
+    explained = explain_word(engine, word)
+    canonical = explained.canonical
     members = list(dict.fromkeys([canonical, *lexicon.group(canonical), word]))
-    spellings = set(members)
-    matches: dict[str, None] = {}
-    for variant, other in lexicon.canonicals.items():
-        if other != canonical and (word in variant or word in other or canonical in other):
-            matches[other] = None
-            if len(matches) == _MAX_MATCHES:
-                break
     return {
         "word": word,
-        "seen": word in lexicon,
+        "seen": word in lexicon or usage.count(word) > 0,
+        "recordable": _is_recordable(engine, word),
         "canonical": canonical,
+        "steps": _steps(explained.steps),
+        "why_it_stays": explained.why_it_stays,
         "members": members,
-        "rules": [rule for rule in lexicon.rules.values() if not spellings.isdisjoint(rule.words)],
-        "matches": list(matches),
+        "counts": [usage.count(member) for member in members],
+        "examples": usage.examples(word),
+        "rules": [rule(engine, each) for each in explained.rules],
+        "matches": _groups_holding(lexicon, word, canonical),
     }
+
+
+def _entry(engine: Engine, variant: str, canonical: str, steps: Sequence[Step], **fields: Any) -> dict[str, Any]:
+    identity = f"{engine.lexicon.log_id} {fields['type']} {variant} {canonical}"
+    event = Event(
+        id=hashlib.blake2b(identity.encode(), digest_size=12).hexdigest(),
+        variant=variant,
+        canonical=canonical,
+        score=min((step.score for step in steps), default=1.0),
+        reason="; ".join(map(str, steps)),
+        lexicon_version=engine.lexicon.version,
+        **fields,
+    )
+    return with_evidence(engine, event) | {"steps": _steps(steps)}
+
+
+def _steps(steps: Sequence[Step]) -> list[dict[str, Any]]:
+    names = "spelling", "becomes", "kind", "source", "reason"
+    return [{name: getattr(step, name) for name in names} for step in steps]
+
+
+def _is_recordable(engine: Engine, word: str) -> bool:
+    """Whether the lexicon would hold the word if a document had, so that its absence says something."""
+    if engine.lexicon.has_gaps or not is_learnable(fold(word)) or any(engine.lexicon.holding(word)):
+        return False
+    return len(engine.tokenize(word)[0]) == 1 or (engine.pins.phrases and engine.judge.speller.is_one_span(word))
+
+
+def _groups_holding(lexicon: Lexicon, word: str, canonical: str) -> list[str]:
+    holders = (
+        term for part in dict.fromkeys([word, canonical]) for term in islice(lexicon.holding(part), _MAX_HOLDERS)
+    )
+    grouped = (term for term in holders if term in lexicon.canonicals or lexicon.spellings_of(term))
+    return [other for other in dict.fromkeys(map(lexicon.canonical, grouped)) if other != canonical][:_MAX_MATCHES]

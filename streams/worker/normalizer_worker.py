@@ -11,7 +11,6 @@ from nvcore.engine import Engine
 from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
 from streams.kafka.clients import CLOSE_SECONDS
-from streams.kafka.ledger import record_of
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
@@ -29,7 +28,6 @@ logger = logging.getLogger(__name__)
 
 SNAPSHOT_SECONDS = 300
 USAGE_SECONDS = 10
-RECENT_RECORDS = 50
 
 
 @dataclass(kw_only=True)
@@ -47,7 +45,7 @@ class NormalizerWorker:
         snapshots = Snapshots(self.snapshots, topics.lexicon) if self.snapshots else None
         log = LexiconLog(cluster, create=True, snapshots=snapshots, patience=None)
         normalizing = Normalizing(log, service.metrics, self.field)
-        console = Console(normalizing, token=self.web_token, address=service.options.web_host)
+        console = Console(normalizing, log.catch_up, token=self.web_token, address=service.options.web_host)
         console.mount(service.web)
         log.listeners += filter(None, [console.observe, self.on_record])
 
@@ -61,7 +59,6 @@ class NormalizerWorker:
             resources.callback(log.save_snapshot)  # after a failure too, when it may be the best copy
             log.following.add_done_callback(service.fail_with)
             _report(log)
-            await _show_recent(log, console)
             engine = Engine(self.settings, log.lexicon)
             await _warm_up(engine)
             usage = UsageLog(cluster, engine.usage, service.options.replication)
@@ -97,18 +94,6 @@ async def _warm_up(engine: Engine) -> None:
     """Build the caches in a thread, so that probes are answered; the tail may not change the lexicon meanwhile."""
     await asyncio.to_thread(Engine(engine.settings).warm_up)
     engine.warm_up()
-
-
-async def _show_recent(log: LexiconLog, console: Console) -> None:
-    """After a start from a snapshot, give the page the last records that the snapshot hid."""
-    end = log.ledger.resumed_at
-    if log.ledger.origin != "a snapshot" or log.ledger.position > end:
-        return
-    version = 0
-    async for message in log.shelf.read(max((await log.shelf.span()).start, end - RECENT_RECORDS), end):
-        if (record := record_of(message)) and record.base >= version:
-            console.observe(record)
-            version = record.base + 1
 
 
 async def _caught_up(log: LexiconLog) -> bool:

@@ -1,53 +1,17 @@
-import json
-import re
 import shutil
-import urllib.error
-import urllib.request
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.stack import Stack
+from tests.web.sites import Site
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
-
-class Site:
-    """A real worker's page and API."""
-
-    def __init__(self, stack, *flags):
-        self.stack = stack
-        self.worker = stack.worker(*flags)
-        self.url = self.worker.url
-        self.link = self.worker.wait_for_log(r"Review page: (\S+)")[1]
-        self.token = (re.findall("#token=(.+)", self.link) or [None])[0]
-        self._sent = 0
-
-    def request(self, method, path, body=None, token=None, headers=None):
-        """The status and the decoded answer."""
-        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
-        headers = (headers or {}) | ({"Authorization": f"Bearer {token}"} if token else {})
-        request = urllib.request.Request(self.url + path, data, headers, method=method)
-        try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
-                return response.status, json.load(response)
-        except urllib.error.HTTPError as error:
-            return error.code, json.load(error)
-
-    def get(self, path):
-        status, answer = self.request("GET", path, token=self.token)
-        assert status == 200, answer
-        return answer
-
-    def stream(self, *tokens):
-        """Send one document through Kafka, and return its normalized tokens."""
-        self.stack.send([{"tokens": tokens}])
-        self._sent += 1
-        return self.stack.read("normalized", self._sent)[-1].json["normalized"]
-
-    def undo_all(self):
-        for rule in self.get("/api/rules")["rules"]:
-            assert self.request("DELETE", f"/api/rules/{rule['id']}", token=self.token)[0] == 200
+PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+# The channel has Playwright drive an ordinary Firefox over WebDriver BiDi, not a build of its own.
+OPTIONS = {"chromium": {"args": ["--disable-gpu"]}, "firefox": {"channel": "moz-firefox"}}
 
 
 @pytest.fixture(scope="module")
@@ -65,31 +29,61 @@ def start_site(kafka, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared_site(start_site):
-    return start_site()
+    """Gives the module's site for a browser, so that a test meets a lexicon that its twin has not taught."""
+    return cache(lambda _browser: start_site())
 
 
 @pytest.fixture
-def site(shared_site):
-    yield shared_site
-    shared_site.undo_all()
+def site(shared_site, request):
+    found = shared_site("browser" in request.fixturenames and request.getfixturevalue("browser"))
+    yield found
+    found.undo_all()
 
 
 @pytest.fixture(scope="module")  # while Playwright is open its event loop runs, and asyncio.run would fail
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not path:
-        pytest.skip("no Chromium on PATH")
+def launch():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+
+        def start(name):
+            path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+            if not path:
+                pytest.skip(f"none of {', '.join(PROGRAMS[name])} is on PATH")
+            return playwright[name].launch(executable_path=path, timeout=600_000, **OPTIONS[name])
+
+        yield cache(start)
 
 
 @pytest.fixture
-def page(browser):
-    """A fresh tab. The test fails if a script raises."""
-    context = browser.new_context(viewport={"width": 1360, "height": 820})
-    context.set_default_timeout(60_000)
-    tab, errors = context.new_page(), []
-    tab.on("pageerror", lambda error: errors.append(error))
-    yield tab
-    context.close()
+def browser(launch, request):
+    """Chromium, unless the test is marked `in_both_browsers`."""
+    return launch(getattr(request, "param", "chromium"))
+
+
+@pytest.fixture(scope="module")
+def window(launch):
+    """One for each browser and locale, since a tab opens far quicker than a window."""
+    return cache(lambda browser, locale: browser.new_context(locale=locale, ignore_https_errors=True))
+
+
+@pytest.fixture
+def new_page(browser, window):
+    """Opens a fresh tab. The test fails if a script raises."""
+    tabs, errors = [], []
+
+    def open_tab(width=1360, height=820, locale="en-US"):
+        tabs.append(tab := window(browser, locale).new_page())
+        tab.set_viewport_size({"width": width, "height": height})
+        tab.set_default_timeout(120_000)
+        tab.on("pageerror", lambda error: errors.append(error))
+        tab.on("dialog", lambda dialog: dialog.accept())
+        return tab
+
+    yield open_tab
+    for tab in tabs:
+        tab.close()
     assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -50,7 +50,9 @@ def test_a_rule_is_added_shown_and_undone(site):
     assert status == 200
     assert ("changed", "サーバ", "サーバー") in [(e["type"], e["variant"], e["previous"]) for e in added["events"]]
     assert site.stream("サーバ") == ["サーバ"]
-    assert site.get("/api/events?source=curator&limit=1")["events"] == added["events"][-1:]
+    [listed] = site.get("/api/events", source="curator", search="サーバ", limit=1)["events"]
+    assert (listed["type"], listed["canonical"], listed["previous"]) == ("changed", "サーバ", "サーバー")
+    assert (listed["time"], added["added"]) == (added["rule"]["time"], True)
     assert site.get(f"/api/group?word={quote('サーバ')}")["rules"] == [added["rule"]]
     assert site.request("POST", "/api/rules", APART, site.token)[1] == {"rule": added["rule"], "events": []}
 
@@ -58,6 +60,49 @@ def test_a_rule_is_added_shown_and_undone(site):
     assert site.request("DELETE", path, token=site.token)[0] == 200
     assert site.request("DELETE", path, token=site.token)[0] == 404
     assert site.stream("サーバ") == ["サーバー"]
+
+
+def test_a_request_that_is_repeated_with_its_key_gets_the_first_answer(site):
+    key = {"Idempotency-Key": "one"}
+    first = site.request("POST", "/api/rules", APART, site.token, key)
+    assert site.request("POST", "/api/rules", APART, site.token, key) == first
+    path = f"/api/rules/{first[1]['rule']['id']}"
+    assert [site.request("DELETE", path, None, site.token, key)[0] for _ in range(2)] == [200, 200]
+    assert site.request("POST", "/api/rules", APART, site.token, key) == first
+    assert site.rules() == []
+
+
+def test_a_discovery_has_the_fields_of_an_event(site):
+    site.write("ﾃﾞｰﾀを読む。")
+    [found] = site.get("/api/events", search="ﾃﾞｰﾀ")["events"]
+    announced = site.stack.read("variants", until=lambda message: message.json["variant"] == "ﾃﾞｰﾀ")[-1].json
+    assert found.keys() >= announced.keys()
+    for name in ("type", "variant", "canonical", "score", "source", "reason"):
+        assert found[name] == announced[name]
+
+
+def test_a_preview_says_what_the_rule_then_does(site):
+    site.write("メールサーバを止める。", "サーバーは速い。")
+    site.add_rule("protect", "メールサーバ")
+    site.add_rule("apart", "ユーザ", "ユーザー")
+    rule = {"kind": "canonical", "words": ["サーバ"]}
+    status, preview = site.request("POST", "/api/preview", rule)
+    assert (status, preview["refusal"], len(site.rules())) == (200, None, 2)
+    assert preview["terms"][0] == {"before": "サーバー", "after": "サーバ"}
+    foreseen = {"".join(piece["after"] for piece in pieces) for pieces in preview["sentences"]}
+    assert foreseen
+    assert not any("メール" in sentence for sentence in foreseen)
+    site.add_rule("canonical", "サーバ")
+    examples = [
+        {"text": text} for word in ("サーバ", "サーバー") for text in site.get("/api/group", word=word)["examples"]
+    ]
+    assert foreseen <= {each["normalized_text"] for each in site.request("POST", "/normalize?emit=text", examples)[1]}
+
+
+def test_a_preview_foresees_a_refusal(site):
+    site.add_rule("merge", "甲", "乙")
+    site.add_rule("merge", "乙", "丙")
+    assert "contradicts" in site.request("POST", "/api/preview", {"kind": "apart", "words": ["甲", "丙"]})[1]["refusal"]
 
 
 def test_of_two_contradictory_rules_at_once_one_is_refused(site):
@@ -87,6 +132,11 @@ def test_of_two_contradictory_rules_at_once_one_is_refused(site):
         ("POST", "/api/rules", {"kind": "protect", "words": [""]}, 400, "characters"),
         ("GET", "/api/events?limit=-1", None, 400, "limit"),
         ("GET", "/api/events?source=me", None, 400, "source"),
+        ("GET", "/api/rules?offset=-1", None, 400, "offset"),
+        ("GET", "/api/suggestions?preview&limit=101", None, 400, "at most 100"),
+        ("POST", "/api/preview", {"kind": "merge", "words": ["a", "a"]}, 400, "two different"),
+        ("POST", "/api/explain", {"tokens": []}, 400, "expected a sentence"),
+        ("POST", "/api/verdicts", {"pairs": [["a"]]}, 400, "expected pairs"),
         ("GET", "/api/group", None, 400, "word"),
     ],
     ids=lambda value: str(value)[:20],

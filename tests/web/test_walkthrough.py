@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.review.tools import build_sudachi, sudachi_normalizer
 from tests.support.waiting import wait_for
+from tests.web.sites import card
 
 PARTITIONS = 2
 
@@ -33,11 +34,11 @@ def test_stream_see_reject_undo_and_export(stack, page, tmp_path):
     (tmp_path / "notes.txt").write_text("ズンダリンガーを導入した。\nズンダリンガは速い。\n", "utf-8")
     assert stack.run("seed", "-", input="ズンダリンガー\n").returncode == 0
     assert stack.run("send", tmp_path / "notes.txt").returncode == 0
-    discovery = page.locator("#discoveries li").filter(has_text="ズンダリンガ → ズンダリンガー").last
+    discovery = card(page, "discoveries", "ズンダリンガ")
     expect(discovery).to_be_visible()
     wait_for(lambda: answers() == (["ズンダリンガー"] * 2, True), "both workers to share the load")
 
-    discovery.get_by_text("Reject").click()
+    discovery.locator(".reject").click()
     wait_for_rules(1)
     assert answers() == (["ズンダリンガ"] * 2, True)
 

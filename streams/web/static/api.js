@@ -1,56 +1,30 @@
 // Calls the worker. The token is kept for this tab only, and is never put in an address.
-import { $ } from "./dom.js";
+import { said, t } from "./language.js";
 
 const TOKEN = "nvstream-token";
-const dialog = $("#token-dialog");
-const form = dialog.querySelector("form");
+const PATIENCE_MS = 15_000;
 
-function takeTokenFromLink() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return;
-  sessionStorage.setItem(TOKEN, token);
-  history.replaceState(null, "", location.pathname);
-}
-takeTokenFromLink();
-addEventListener("hashchange", takeTokenFromLink);
+export const token = {
+  get: () => sessionStorage.getItem(TOKEN),
+  set: (value) => sessionStorage.setItem(TOKEN, value),
+  forget: () => sessionStorage.removeItem(TOKEN),
+};
 
-export async function call(method, path, body, token = sessionStorage.getItem(TOKEN)) {
+/** A failure has the answer's `status` and its English `cause`, unless there was no answer. */
+export async function call(method, path, body, { bearer = token.get(), key } = {}) {
   const headers = { "Content-Type": "application/json" };
-  if (token && /^[ -~]+$/.test(token)) headers.Authorization = `Bearer ${token}`;
-  const signal = AbortSignal.timeout(method === "GET" ? 10_000 : 60_000);
-  const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) }).catch(() => {
-    throw new Error("The worker does not answer.");
-  });
-  const answer = await response.json().catch(() => ({ error: `The worker answered ${response.status}.` }));
-  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
-  return answer;
+  if (bearer && /^[ -~]+$/.test(bearer)) headers.Authorization = `Bearer ${bearer}`;
+  if (key) headers["Idempotency-Key"] = key;
+  let response, answer;
+  try {
+    response = await fetch(path, { method, headers, signal: AbortSignal.timeout(PATIENCE_MS), body: body && JSON.stringify(body) });
+    answer = await (response.ok ? response.json() : response.json().catch(() => ({})));
+  } catch {
+    throw new Error(t("The worker does not answer."));
+  }
+  if (response.ok) return answer;
+  const message = answer.error ? said(answer.error) : t("The worker answered {0}.", response.status);
+  throw Object.assign(new Error(message, { cause: answer.error }), { status: response.status });
 }
 
 export const get = (path, query = {}) => call("GET", `${path}?${new URLSearchParams(query)}`);
-
-/** Resolves to whether a right token was entered. */
-export function askForToken() {
-  if (!dialog.open) {
-    form.reset();
-    form.querySelector(".error").textContent = "";
-    dialog.returnValue = "";
-    dialog.showModal();
-  }
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "accepted"), { once: true });
-  });
-}
-
-form.querySelector("[type=button]").onclick = () => dialog.close();
-form.onsubmit = async (event) => {
-  event.preventDefault();
-  const token = form.elements.token.value.trim().replace(/^.*#token=/, "");
-  const status = await call("GET", "api/status", undefined, token).catch((error) => ({ error }));
-  if (status.authorized) {
-    sessionStorage.setItem(TOKEN, token);
-    dialog.close("accepted");
-  } else {
-    const isWrong = !status.error || /missing or wrong/.test(status.error.message);
-    form.querySelector(".error").textContent = isWrong ? "That is not the token." : status.error.message;
-  }
-};

@@ -1,126 +1,132 @@
 // The two lists that are reviewed: discoveries and suggestions.
-import { get } from "./api.js";
-import { decide, undo } from "./decisions.js";
-import { $, button, element, reconcile } from "./dom.js";
-import { pair } from "./spelling.js";
-import { lookUp } from "./tools.js";
+import { call, get } from "./api.js";
+import { $, button, element, fill, paragraph, span } from "./dom.js";
+import { preview, sourceTag, steps, usage } from "./evidence.js";
+import { said, t } from "./language.js";
+import { List } from "./list.js";
+import { lookUp } from "./lookup.js";
+import { toast, whyWaiting } from "./messages.js";
+import { decide, entries, isOwn, isUnread, isWaiting, outbox, takeBack, undo } from "./outbox.js";
+import { describe, pair } from "./spelling.js";
 
-const discoveries = $("#discoveries .cards");
-const suggestions = $("#suggestions .cards");
-let events = [];
-let rules = [];
+const wordsOf = (item) => [item.variant, item.canonical];
+const keyOf = (item) => JSON.stringify(wordsOf(item));
+const isAbout = ({ words }, item) => words.length === 2 && wordsOf(item).every((word) => words.includes(word));
 
-const pairKey = (event) => JSON.stringify([event.variant, event.canonical]);
-const shortTime = new Intl.DateTimeFormat([], { timeStyle: "medium", hourCycle: "h23" });
-const shortDate = new Intl.DateTimeFormat([], { dateStyle: "medium" });
+/** The worker's verdict on each item: whether its two words are one now, and by which rule. */
+const verdicts = new WeakMap();
+/** Answered decisions, each with the count of loads begun by then. Verdicts asked for before that are out of date. */
+const answeredAt = new WeakMap();
+let loads = 0;
 
-function when(text) {
-  const time = new Date(text);
-  const format = time.toDateString() === new Date().toDateString() ? shortTime : shortDate;
-  return element("time", { dateTime: text, title: time.toLocaleString() }, format.format(time));
+/** Asks about the rows on show too, since a held row may have left the page that the worker gives. */
+async function withVerdicts(list, path, name, query) {
+  const askedAt = ++loads;
+  const { [name]: items, total } = await get(path, { ...query, preview: "" });
+  const all = [...items, ...list.shown.values()];
+  const pairs = [...new Map(all.map((item) => [keyOf(item), wordsOf(item)]))];
+  const answer = pairs.length > 0 && (await call("POST", "api/verdicts", { pairs: pairs.map(([, words]) => words) }));
+  const byKey = new Map(pairs.map(([key], place) => [key, { ...answer.verdicts[place], askedAt }]));
+  for (const item of all) if (!(verdicts.get(item)?.askedAt > askedAt)) verdicts.set(item, byKey.get(keyOf(item)));
+  return { items, total };
 }
 
-function card(event, sign, actions) {
-  const isReleased = event.variant === event.canonical;
-  const words = isReleased ? pair(event.variant, "≠", event.previous) : pair(event.variant, sign, event.canonical);
-  const title = button(words, "title", () => lookUp(event.variant));
-  title.title = "Show the group";
-  const was = !isReleased && event.previous && event.previous !== event.variant ? ` (was ${event.previous})` : "";
-  const facts = [
-    element("span", { className: `tag ${event.source}` }, event.source),
-    event.type === "changed" && element("span", { className: "tag" }, "changed"),
-    element("meter", { value: event.score, ariaLabel: "Score" }),
-    element("span", { className: "score" }, event.score.toFixed(2)),
-    when(event.time),
-  ];
-  return element(
-    "li",
-    { tabIndex: -1 },
-    title,
-    element("div", { className: "actions" }, actions),
-    element("p", { className: "reason" }, event.reason + was),
-    element("p", { className: "facts" }, facts),
+function draw(row, item, sign, reasons, decision, actions) {
+  if (!row.firstChild) {
+    const title = button(pair(item.variant, sign, item.canonical), "title", () => lookUp(item.variant));
+    title.title = t("Show the group");
+    const parts = ["details", "outcome"].map((className) => element("div", { className }));
+    row.append(title, element("div", { className: "actions" }, actions), ...parts);
+  }
+  fill(
+    row.querySelector(".details"),
+    reasons,
+    usage(item.variant, item.count, item.examples),
+    item.canonical !== item.variant && usage(item.canonical, item.canonical_count, item.canonical_examples),
+    item.preview && preview(decision, item.preview),
+    paragraph(
+      "facts",
+      sourceTag(item.source),
+      element("meter", { value: item.score, ariaLabel: t("Score") }),
+      span("score", item.score.toFixed(2)),
+    ),
   );
 }
 
-function suggestionCard(event) {
-  const answer = (kind) => async () => {
-    if (row.classList.contains("deciding")) return;
-    row.classList.add("deciding");
-    // Moving on at once lets a reviewer type ahead of the broker.
-    if (row.contains(document.activeElement)) (neighbour(row, 1) ?? neighbour(row, -1))?.focus();
-    await decide(kind, event.variant, event.canonical);
-    row.classList.remove("deciding");
-  };
-  const actions = [button("Accept", "accept", answer("merge")), button("Reject", "reject", answer("apart"))];
-  const row = card(event, "≈", actions);
-  return row;
+const action = (label, className, kind, item) => button(label, className, () => decide(kind, ...wordsOf(item)));
+
+function drawDiscovery(row, item) {
+  const isRuled = item.source === "curator";
+  const reasons = [steps(item.steps, item), isRuled && paragraph("aside", t("Without rules: {0}", item.previous))];
+  draw(row, item, "→", reasons, t("Rejecting changes"), !isRuled && action(t("Reject"), "reject", "apart", item));
 }
 
-function showVerdict(row, event) {
-  const names = (rule) => rule.words.includes(event.variant) && rule.words.includes(event.canonical);
-  const canReject = event.source !== "curator" && event.variant !== event.canonical;
-  const rule = canReject ? rules.find((rule) => rule.kind === "apart" && names(rule)) : undefined;
-  if (row.dataset.rule === String(rule?.id)) return;
-  row.dataset.rule = rule?.id;
-  row.classList.toggle("rejected", Boolean(rule));
+function drawSuggestion(row, item) {
+  const actions = [action(t("Accept"), "accept", "merge", item), action(t("Reject"), "reject", "apart", item)];
+  draw(row, item, "≈", paragraph("reason", said(item.reason)), t("Accepting changes"), actions);
+}
+
+/** A decision of this tab's that the card's verdict does not reflect yet. */
+function underWay(item) {
+  const isNews = (entry) => isWaiting(entry) || answeredAt.get(entry) >= verdicts.get(item).askedAt;
+  return entries.findLast((entry) => isAbout(entry, item) && isNews(entry));
+}
+
+function pending(entry) {
+  if (!isWaiting(entry)) return span("aside", t("Updating…"));
+  const wish = entry.isUndo ? t("Undo") : describe({ kind: entry.kind, words: entry.words });
+  const way = !entry.isUndo && button(t("Undo"), "", () => takeBack(entry));
+  return [span("tag pending", t("Pending")), wish, span("aside", whyWaiting()), way];
+}
+
+function decided(rule, item, prefix) {
+  if (!rule) return t("The stream has settled this since.");
+  return [prefix, describe(rule), isAbout(rule, item) && button(t("Undo"), "", () => undo(rule))];
+}
+
+/** The outcome lies over the card's foot and its buttons only hide, so nothing moves and no click meets a new button. */
+function mark(row, item, settled) {
+  const own = underWay(item);
+  const last = entries.findLast((entry) => isAbout(entry, item));
+  const failure = last && isUnread(last) && span("error", t("Yours was not saved."));
   const actions = row.querySelector(".actions");
-  if (actions.contains(document.activeElement)) row.focus();
-  if (rule) {
-    actions.replaceChildren(element("span", { className: "tag apart" }, "Rejected"), button("Undo", "", () => undo(rule.id)));
-  } else if (canReject) {
-    actions.replaceChildren(button("Reject", "reject", () => decide("apart", event.variant, event.canonical)));
-  }
+  if ((own || settled) && actions.contains(document.activeElement)) row.focus({ preventScroll: true });
+  actions.inert = Boolean(own || settled);
+  row.classList.toggle("closed", actions.inert);
+  fill(row.querySelector(".outcome"), own ? pending(own) : [failure, settled]);
 }
 
-/** Rows must not slide away under the pointer or the keyboard, or the wrong one would be rejected. */
-const isInUse = (list) => list.children.length > 0 && list.matches(":hover, :has(:focus-visible)");
-const shownEvents = new WeakMap();
-
-function showDiscoveries(force = false) {
-  const isHeld = !force && (isInUse(discoveries) || discoveries.scrollTop > 0);
-  if (!isHeld) {
-    reconcile(discoveries, events, (event) => event.id, (event) => {
-      const row = card(event, "→", []);
-      shownEvents.set(row, event);
-      return row;
-    });
-  }
-  $("#held").hidden = events[0]?.id === discoveries.firstElementChild?.dataset.key;
-  for (const row of discoveries.children) showVerdict(row, shownEvents.get(row));
+function markDiscovery(row, item) {
+  const { together, canonical, rule } = verdicts.get(item);
+  const isOverruled = item.source !== "curator" && (!together || canonical === item.variant);
+  const verb = rule?.kind === "apart" && isAbout(rule, item) ? t("Rejected") : t("Overruled");
+  row.classList.toggle("rejected", isOverruled);
+  mark(row, item, isOverruled && decided(rule, item, rule && (isOwn(rule) ? verb : t("{0} by another reviewer", verb))));
 }
 
-function showSuggestions(open) {
-  // While the queue is being worked through, newcomers wait at its end.
-  const places = new Map([...suggestions.children].map((row, place) => [row.dataset.key, place]));
-  const place = (event) => places.get(pairKey(event)) ?? places.size;
-  if (isInUse(suggestions)) open.sort((a, b) => place(a) - place(b));
-  reconcile(suggestions, open, pairKey, suggestionCard);
+function markSuggestion(row, item) {
+  const { together, rule } = verdicts.get(item);
+  const isDecided = together || (rule && (isAbout(rule, item) || !suggestions.loaded.has(keyOf(item))));
+  const outcome = () => decided(rule, item, rule && !isOwn(rule) && t("Another reviewer was first:"));
+  const isTakenFromKeyboard = isDecided && !underWay(item) && row.matches(":not(.closed):focus");
+  if (isTakenFromKeyboard && !(rule && isOwn(rule))) toast(outcome());
+  mark(row, item, isDecided && outcome());
 }
 
-export function neighbour(row, direction) {
-  do row = direction > 0 ? row.nextElementSibling : row.previousElementSibling;
-  while (row?.classList.contains("deciding"));
-  return row;
-}
+export const discoveries = new List($("#discoveries"), {
+  load: (query) => withVerdicts(discoveries, "api/events", "events", { ...query, source: $("#source").value }),
+  keyOf: (item) => item.id,
+  draw: drawDiscovery,
+  mark: markDiscovery,
+});
 
-const loadEvents = async () => (await get("api/events", { source: $("#source").value })).events;
+export const suggestions = new List($("#suggestions"), {
+  load: (query) => withVerdicts(suggestions, "api/suggestions", "suggestions", query),
+  keyOf,
+  draw: drawSuggestion,
+  mark: markSuggestion,
+  isQueue: true,
+});
 
-export async function refreshCards(rulesInForce) {
-  const [newest, open] = await Promise.all([loadEvents(), get("api/suggestions")]);
-  [events, rules] = [newest, rulesInForce];
-  showDiscoveries();
-  showSuggestions(open.suggestions);
-}
-
-function showNewest() {
-  showDiscoveries(true);
-  discoveries.scrollTop = 0;
-}
-
-$("#held").onclick = showNewest;
-$("#source").onchange = async () => {
-  events = await loadEvents();
-  showNewest();
-};
-setInterval(showDiscoveries, 1000); // catches up once the list is left alone
+$("#source").onchange = () => discoveries.turnTo(0);
+outbox.addEventListener("answer", ({ detail }) => detail.rule && detail.state !== "refused" && answeredAt.set(detail, loads));

@@ -3,11 +3,14 @@ export const $ = (selector) => document.querySelector(selector);
 /** Strings among the children become text nodes. That is the only way that users' words reach the page. */
 export function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
-/** The second click of a double click is ignored: by then another row's button may be under the pointer. */
+export const span = (className, ...children) => element("span", { className }, children);
+export const paragraph = (className, ...children) => element("p", { className }, children);
+
+/** The second click of a double click is ignored: by then another button may be under the pointer. */
 export function button(label, className, action) {
   const onclick = (event) => {
     if (event.detail < 2) action();
@@ -15,45 +18,40 @@ export function button(label, className, action) {
   return element("button", { type: "button", className, onclick }, label);
 }
 
-/**
- * Make the list show `items`. A row whose key is unchanged stays the same node in the same place,
- * so that it keeps the focus and a click that has begun on it.
- */
-export function reconcile(list, items, keyOf, render) {
-  const keys = new Set(items.map(keyOf));
-  const kept = new Map();
-  for (const row of [...list.children]) {
-    if (keys.has(row.dataset.key)) kept.set(row.dataset.key, row);
-    else row.remove();
-  }
-  let next = list.firstElementChild;
-  for (const item of items) {
-    const row = kept.get(keyOf(item)) ?? render(item);
-    row.dataset.key = keyOf(item);
-    if (row === next) next = next.nextElementSibling;
-    else list.insertBefore(row, next);
+/** Give `target` these children. If they look the same it keeps its own, with their focus and any click begun on them. */
+export function fill(target, ...children) {
+  const next = element("div", {}, children).childNodes;
+  const own = target.childNodes;
+  if (own.length === next.length && [...own].every((node, place) => node.isEqualNode(next[place]))) return;
+  const hadFocus = target.contains(document.activeElement);
+  target.replaceChildren(...next);
+  if (hadFocus) target.closest("[tabindex]")?.focus({ preventScroll: true });
+}
+
+// A pointer that only rests somewhere while its owner works by keyboard is not about to click.
+let isPointing = true;
+addEventListener("keydown", () => (isPointing = false), true);
+for (const type of ["pointermove", "pointerdown", "wheel"]) addEventListener(type, () => (isPointing = true), true);
+
+export const isPointedAt = (node) => isPointing && node.matches(":hover");
+
+/** Call `action` when the typing in a field pauses, but not for the unfinished text of an IME. */
+export function afterTyping(field, action) {
+  let timer;
+  for (const type of ["input", "compositionend"]) {
+    field.addEventListener(type, (event) => {
+      clearTimeout(timer);
+      if (!event.isComposing) timer = setTimeout(action, 150);
+    });
   }
 }
 
-/** Show in `target` what `load` makes of a field's text, as it is typed. Returns a function that loads it again. */
-export function follow(field, target, load) {
+/** Returns a function that shows in `target` what `load` gives. An answer that a newer call has overtaken is dropped. */
+export function loader(target, load) {
   let latest = 0;
-  let timer;
-  let shown;
-  async function update() {
+  return async (...values) => {
     const turn = ++latest;
-    const text = field.value;
-    const nodes = text.trim()
-      ? await load(text).catch((error) => [element("p", { className: "error" }, error.message)])
-      : [];
-    const next = element("div", {}, nodes);
-    if (turn !== latest || shown?.isEqualNode(next)) return;
-    shown = next.cloneNode(true);
-    target.replaceChildren(...next.childNodes);
-  }
-  field.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(update, 150);
-  });
-  return update;
+    const nodes = await load(...values).catch((error) => paragraph("error", error.message));
+    if (turn === latest) fill(target, nodes);
+  };
 }

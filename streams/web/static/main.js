@@ -1,76 +1,75 @@
-// Asks the worker for its status every second, and reloads the panels when the lexicon has changed.
-import { askForToken, get } from "./api.js";
-import { refreshCards } from "./cards.js";
-import { afterEachChange } from "./decisions.js";
-import { $ } from "./dom.js";
+// Asks the worker for its status every second, and reloads the panels when there is news.
+import { get, token } from "./api.js";
+import { discoveries, suggestions } from "./cards.js";
+import { $, isPointedAt } from "./dom.js";
+import { showConnection, showStatus } from "./header.js";
 import "./keys.js";
-import { refreshTools } from "./tools.js";
+import { refreshGroup } from "./lookup.js";
+import { outbox, send } from "./outbox.js";
+import { rules } from "./rules.js";
+import { askForToken, dropRefusedToken } from "./token.js";
+import { refreshTrial } from "./trial.js";
 
-const CHART = { samples: 120, height: 40 };
-const figure = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;
-let shownVersion;
+const POLL_MS = 1000;
+const EVIDENCE_MS = 10_000; // other workers' counts and examples arrive without a new version of the lexicon
+const LISTS = [suggestions, discoveries, rules];
+let shownNews;
+let answers = 0;
+let shownAnswers = 0;
 let hasAskedForToken = false;
-let refreshing = Promise.resolve();
+let running = Promise.resolve();
+let queued;
 
-function showConnection(state, text) {
-  $("#connection").className = state;
-  if ($("#connection").textContent !== text) $("#connection").textContent = text;
-}
+const showLists = () => LISTS.forEach((list) => list.show());
 
-function showThroughput(rates) {
-  const peak = Math.max(...rates, 0);
-  const first = CHART.samples - rates.length;
-  const points = rates.map((rate, index) => `${first + index},${CHART.height - 1 - (rate / (peak || 1)) * (CHART.height - 3)}`);
-  const line = points.length ? `M${points.join("L")}` : "";
-  $("#chart .line").setAttribute("d", line);
-  $("#chart .area").setAttribute("d", line && `${line}V${CHART.height}H${first}Z`);
-  $("#rate").textContent = figure(rates.at(-1) ?? 0);
-  $("#peak").textContent = `peak ${figure(peak)}/s`;
-}
-
-function showStatus(status) {
-  for (const name of ["documents", "terms", "variants"]) $(`#${name}`).textContent = figure(status[name]);
-  $("#suggestion-count").textContent = figure(status.suggestions);
-  $("#rule-count").textContent = figure(status.rules);
-  $("#version").textContent = `Lexicon version ${figure(status.lexicon_version)}`;
-  $("#unlock").hidden = status.authorized;
-  const notices = [
-    status.suggest_only && "Suggest-only: nothing is rewritten until you accept it.",
-    !status.learning && "The vocabulary limit is reached: new terms are folded and looked up, but not learned.",
-  ];
-  $("#notice").textContent = notices.filter(Boolean).join(" ");
-  $("#notice").hidden = !notices.some(Boolean);
-  showThroughput(status.throughput);
+async function loadPanels() {
+  const heard = answers;
+  const isGroupHeld = heard === shownAnswers && isPointedAt($("#group"));
+  const lists = LISTS.map((list) => list.refresh());
+  await Promise.all([...lists, refreshTrial(), isGroupHeld || refreshGroup()]);
+  shownAnswers = heard;
 }
 
 async function load() {
+  const bearer = token.get();
   try {
     const status = await get("api/status");
     showStatus(status);
-    if (status.lexicon_version !== shownVersion) {
-      const { rules } = await get("api/rules", { limit: 1000 });
-      await Promise.all([refreshCards(rules), refreshTools(rules)]);
-      shownVersion = status.lexicon_version;
-    }
-    showConnection("live", "Live");
+    if (status.authorized) send();
+    else dropRefusedToken(bearer);
+    const news = [status.lexicon_version, status.documents, answers, Math.floor(Date.now() / EVIDENCE_MS)].join();
+    if (news !== shownNews) await loadPanels();
+    shownNews = news;
   } catch (error) {
-    shownVersion = undefined;
-    showConnection("lost", { 401: "Locked", 503: "Starting" }[error.status] ?? "Reconnecting");
-    if (error.status !== 401) return;
-    $("#unlock").hidden = false;
-    if (!hasAskedForToken) askForToken().then(refresh);
-    hasAskedForToken = true;
+    shownNews = undefined;
+    showConnection({ 401: "locked", 503: "starting" }[error.status] ?? "lost");
+    if (error.status === 401) {
+      dropRefusedToken(bearer);
+      if (!hasAskedForToken) askForToken();
+      hasAskedForToken = true;
+    }
   }
+  showLists();
 }
 
-/** One load at a time, so that an old answer never replaces a newer one. */
-const refresh = () => (refreshing = refreshing.then(load));
+/** One load at a time, so that an old answer never replaces a newer one. Those who ask meanwhile share the next. */
+function refresh() {
+  queued ??= running = running.then(() => {
+    queued = undefined;
+    return load();
+  });
+  return queued;
+}
 
 async function poll() {
   if (!document.hidden) await refresh();
-  setTimeout(poll, 1000);
+  setTimeout(poll, POLL_MS);
 }
 
-afterEachChange(refresh);
-$("#unlock").onclick = () => askForToken().then(refresh);
+outbox.addEventListener("change", showLists);
+outbox.addEventListener("answer", () => {
+  answers++;
+  refresh();
+});
+$("#token-dialog").addEventListener("close", refresh);
 poll();

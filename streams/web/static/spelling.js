@@ -1,5 +1,6 @@
-// Shows words, with the characters in which two spellings differ marked.
-import { element } from "./dom.js";
+// Shows words and rules, with the characters in which two spellings differ marked.
+import { element, span } from "./dom.js";
+import { t } from "./language.js";
 
 const INVISIBLE = /[\p{C}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
 const MAX_COMPARED = 200;
@@ -49,4 +50,20 @@ export function spelling(word, other = word) {
 export function pair(from, sign, to) {
   const between = element("span", { className: "sign" }, ` ${sign} `);
   return element("span", { className: "pair" }, spelling(from, to), between, spelling(to, from));
+}
+
+const KINDS = { merge: t("Merged"), apart: t("Kept apart"), protect: t("Protected"), canonical: t("Canonical"), style: t("House style") };
+const WISHES = { merge: t("Merge"), apart: t("Keep apart"), protect: t("Protect"), canonical: t("Make canonical"), style: t("House style") };
+
+/** A rule, or without an `id` the wish for one. The arrow of a merge points at the spelling that wins. */
+export function describe({ kind, words, id, canonical = words.at(-1) }) {
+  const [word, other] = words;
+  const isOutranked = kind !== "apart" && canonical !== words.at(-1);
+  return span(
+    "rule",
+    id && span("id", t("Rule {0}", id)),
+    span(`tag ${kind}`, (id ? KINDS : WISHES)[kind]),
+    other === undefined ? spelling(word) : pair(word, kind === "merge" ? "→" : "≠", other),
+    isOutranked && span("aside", t("now written {0}", canonical)),
+  );
 }

@@ -1,0 +1,93 @@
+"""Finds the variants among a lexicon's terms. The lists follow from the lexicon alone, so all workers have the same."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from nvcore.engine import Engine
+from nvcore.lexicon.records import Record
+from nvcore.lexicon.state import Lexicon
+from nvcore.reasons import Source
+from streams.web.pacing import paced, sift
+from streams.web.paging import Page
+from streams.web.views import rule_behind
+
+_MAX_TOUCHED = 100_000  # with so many changes unread nobody is looking, and the index is let go
+
+
+class Discoveries:
+    """An index, built at the first request. Records only tell it which terms to look at again."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._forgettings: int | None = None  # the lexicon's, when it was scanned; None while there is no index
+        self._scanned = 0
+        self._touched: set[str] = set()
+        self._variants: dict[str, None] = {}  # oldest first
+        self._sources: dict[str, Source] = {}
+        self._rule_ids: dict[str, int] = {}
+
+    def observe(self, record: Record) -> None:
+        if self._forgettings is not None:
+            self._touched.update(record.roles, record.canonicals)
+            if record.pins or len(self._touched) > _MAX_TOUCHED:
+                self._forget()
+
+    async def find(self, engine: Engine, source: str | None, page: Page) -> Sequence[str]:
+        """Newest first. What rules changed is listed only for `curator`, so that decisions push no discovery away."""
+        lexicon = engine.lexicon
+        async with self._lock:
+            await self._follow(lexicon)
+            if source == "curator":
+                terms = await self._ruled(engine)
+            else:
+                terms = [] if engine.pins.suggest_only else list(reversed(self._variants))
+            if page.search:
+                terms = await sift(
+                    terms, lambda term: page.finds(term, lexicon.canonical(term), lexicon.without_rules(term))
+                )
+            return terms if source in (None, "curator") else await self._found_by(engine, source, terms)
+
+    async def _follow(self, lexicon: Lexicon) -> None:
+        is_variant = _variant_test(lexicon)
+        if self._forgettings != lexicon.forgettings:
+            self._forget()
+            return await self._scan(lexicon)
+        added = lexicon.newest(len(lexicon) - self._scanned)
+        touched, self._touched, self._scanned = self._touched, set(), len(lexicon)
+        self._variants.update(dict.fromkeys(filter(is_variant, added)))
+        for term in touched:
+            self._sources.pop(term, None)
+            self._rule_ids.pop(term, None)
+            if not is_variant(term):
+                self._variants.pop(term, None)
+        if any(is_variant(term) and term not in self._variants for term in touched):
+            await self._scan(lexicon)  # an old term has become a variant, and only the lexicon knows its place
+        return None
+
+    async def _scan(self, lexicon: Lexicon) -> None:
+        self._forgettings, self._scanned = lexicon.forgettings, len(lexicon)
+        self._variants = dict.fromkeys(await sift(list(lexicon.roles), _variant_test(lexicon)))
+
+    def _forget(self) -> None:
+        self._forgettings = None
+        self._touched, self._variants, self._sources, self._rule_ids = set(), {}, {}, {}
+
+    async def _found_by(self, engine: Engine, source: str | None, terms: list[str]) -> list[str]:
+        sources = self._sources
+        async for term in paced(await sift(terms, lambda term: term not in sources)):
+            if steps := engine.published.answers.composer.steps(term):
+                sources[term] = steps[0].source
+        return await sift(terms, lambda term: sources.get(term) == source)
+
+    async def _ruled(self, engine: Engine) -> list[str]:
+        lexicon, rule_ids = engine.lexicon, self._rule_ids
+        terms = list(lexicon.canonicals if engine.pins.suggest_only else lexicon.unruled)
+        async for term in paced(await sift(terms, lambda term: rule_ids.get(term) not in lexicon.rules)):
+            rule = rule_behind(engine, term)
+            rule_ids[term] = rule.id if rule else 0
+        return sorted(terms, key=lambda term: (-rule_ids.get(term, 0), term))
+
+
+def _variant_test(lexicon: Lexicon) -> Callable[[str], bool]:
+    """Rules aside, so that a rejected discovery keeps its place."""
+    return lambda term: lexicon.without_rules(term) != term

@@ -1,0 +1,157 @@
+// A list with pages and a search, whose rows never slide away under the pointer and never strand the keyboard.
+import { afterTyping, element, isPointedAt } from "./dom.js";
+import { figure, t } from "./language.js";
+
+const PAGE = 20;
+const MAX_ROWS = 100;
+
+export class List {
+  /** What each row shows, by its key. */
+  shown = new Map();
+  /** The page that the worker gave last, which waits here while the rows are held. */
+  loaded = new Map();
+  #offset = 0;
+  #total = 0;
+  #turn = 0;
+  #latest;
+  #isAskedFor = false; // a page that the reviewer asked for is shown whatever holds the rows
+
+  /**
+   * `load(query)` gives `{items, total}`. `draw(row, item)` fills a row, and `mark(row, item)` shows its state without
+   * changing its size. A queue is worked off: it is refilled at its end, and the keyboard passes its "closed" rows by.
+   */
+  constructor(panel, { load, keyOf, draw, mark, isQueue = false }) {
+    Object.assign(this, { panel, load, keyOf, draw, mark, isQueue });
+    this.rows = this.#part(".rows");
+    this.rows.addEventListener("pointerleave", () => this.show());
+    afterTyping(this.#part(".search"), () => this.turnTo(0));
+    this.#part(".previous").onclick = () => this.turnTo(this.#offset - PAGE);
+    this.#part(".next").onclick = () => this.turnTo(this.#offset + PAGE);
+    this.#part(".held").onclick = () => this.turnTo(this.#offset);
+  }
+
+  #part = (selector) => this.panel.querySelector(selector);
+  #isOpen = (row) => !(this.isQueue && row.classList.contains("closed"));
+
+  /** Resolves once the page is loaded and shown, by this call or by one that overtakes it. */
+  refresh() {
+    return (this.#latest = this.#refresh(++this.#turn));
+  }
+
+  async #refresh(turn) {
+    const search = this.#part(".search").value.trim();
+    const { items, total } = await this.load({ offset: this.#offset, limit: PAGE, search });
+    if (turn !== this.#turn) return this.#latest;
+    if (this.#offset > 0 && this.#offset >= total) {
+      this.#offset = Math.max(Math.ceil(total / PAGE) - 1, 0) * PAGE;
+      return this.refresh();
+    }
+    this.loaded = new Map(items.map((item) => [this.keyOf(item), item]));
+    this.#total = total;
+    this.panel.dataset.state = search ? "searched" : "loaded";
+    this.show(this.#isAskedFor);
+    this.#isAskedFor = false;
+  }
+
+  /** If the worker does not answer, the header says so and the next refresh brings the page. */
+  async turnTo(offset) {
+    this.#offset = Math.max(offset, 0);
+    this.#isAskedFor = true;
+    await this.refresh().catch(() => {});
+  }
+
+  /** Apply the search at once, and go to its first row. */
+  async enter() {
+    await this.turnTo(0);
+    this.move();
+  }
+
+  /** Focus the next open row that way, on the next page if need be. Without a row, the first. */
+  async move(row, direction) {
+    const next = row ? this.#neighbour(row, direction) : [...this.rows.children].find(this.#isOpen);
+    if (next || !row) return next?.focus();
+    if (this.#part(direction > 0 ? ".next" : ".previous").disabled) return;
+    await this.turnTo(this.#offset + direction * PAGE);
+    [...this.rows.children].filter(this.#isOpen).at(direction > 0 ? 0 : -1)?.focus();
+  }
+
+  show(isNewPage = false) {
+    const before = [...this.rows.children];
+    const focus = document.activeElement;
+    const current = before.find((row) => row.contains(focus));
+    const wasOpen = current && this.#isOpen(current);
+    for (const row of before) this.mark(row, this.shown.get(row.dataset.key));
+
+    const isStill = !isNewPage && before.length > 0 && this.#mustHoldStill();
+    const keys = isStill ? this.#heldKeys(before) : current && !isNewPage ? this.#workedKeys(before, current) : [...this.loaded.keys()];
+    this.#arrange(keys, isStill);
+    if (isNewPage) this.rows.scrollTop = 0;
+    this.#showPlace(keys);
+
+    if (current && (!current.isConnected || (wasOpen && !this.#isOpen(current)))) this.#focusNear(before, current);
+    else if (current && focus !== document.activeElement) current.focus({ preventScroll: true });
+    else if (focus === this.rows) this.move();
+  }
+
+  #mustHoldStill() {
+    return isPointedAt(this.rows) || (!this.isQueue && (this.rows.scrollTop > 0 || this.rows.matches(":has(:focus-visible)")));
+  }
+
+  #heldKeys(before) {
+    const keys = before.map((row) => row.dataset.key);
+    const room = this.isQueue ? Math.min(PAGE - before.filter(this.#isOpen).length, MAX_ROWS - keys.length) : 0;
+    return [...keys, ...[...this.loaded.keys()].filter((key) => !this.shown.has(key)).slice(0, Math.max(room, 0))];
+  }
+
+  /** Under the keyboard the rows keep their order. A newcomer, or one that an undo brings back, takes its own place. */
+  #workedKeys(before, current) {
+    const stays = (row) => this.loaded.has(row.dataset.key) || (row === current && this.#isOpen(row) && this.isQueue);
+    const keys = before.filter(stays).map((row) => row.dataset.key);
+    [...this.loaded.keys()].forEach((key, place, all) => {
+      if (!keys.includes(key)) keys.splice(keys.indexOf(all[place - 1]) + 1, 0, key);
+    });
+    return keys;
+  }
+
+  /** A row whose key stays is the same node, so that it keeps the focus and a click that has begun on it. */
+  #arrange(keys, isStill) {
+    const rows = new Map([...this.rows.children].map((row) => [row.dataset.key, row]));
+    for (const [key, row] of rows) {
+      if (keys.includes(key)) continue;
+      row.remove();
+      this.shown.delete(key);
+    }
+    keys.forEach((key, place) => {
+      const row = rows.get(key) ?? element("li", { tabIndex: -1 });
+      row.dataset.key = key;
+      const item = (isStill && this.shown.get(key)) || this.loaded.get(key) || this.shown.get(key);
+      if (item !== this.shown.get(key)) this.draw(row, item);
+      this.shown.set(key, item);
+      this.mark(row, item);
+      if (row !== this.rows.children[place]) this.rows.insertBefore(row, this.rows.children[place]);
+    });
+  }
+
+  #showPlace(keys) {
+    const [first, last] = [this.#offset + 1, this.#offset + this.loaded.size];
+    this.#part(".count").textContent = this.panel.dataset.state ? figure(this.#total) : "";
+    this.#part(".pager").hidden = this.#total <= PAGE && this.#offset === 0;
+    this.#part(".place").textContent = t("{0}–{1} of {2}", ...[first, last, this.#total].map(figure));
+    this.#part(".previous").disabled = this.#offset === 0;
+    this.#part(".next").disabled = last >= this.#total;
+    this.#part(".held").hidden = [...this.loaded.keys()].every((key) => keys.includes(key));
+  }
+
+  #neighbour(row, direction) {
+    do row = direction > 0 ? row.nextElementSibling : row.previousElementSibling;
+    while (row && !this.#isOpen(row));
+    return row;
+  }
+
+  #focusNear(before, gone) {
+    const place = before.indexOf(gone);
+    const candidates = [...before.slice(place + 1), ...before.slice(0, place).reverse(), ...this.rows.children];
+    const next = candidates.find((row) => row.isConnected && this.#isOpen(row)) ?? this.rows;
+    next.focus({ preventScroll: isPointedAt(this.rows) });
+  }
+}
