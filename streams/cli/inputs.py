@@ -15,18 +15,12 @@ from nvcore.formats.fields import check_path
 from nvcore.formats.limits import check_token_count
 from nvcore.formats.lines import Line, open_input, read_lines, source_name
 from nvcore.formats.shapes import JSON_SHAPES, SHAPES
-from streams.cli.options import combined, setting
+from streams.cli.options import REPEATED, combined, setting
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 _BATCH_CHARACTERS = 128 * 1024
 _LEAST_ROW_CHARACTERS = 16  # so that a batch of empty cells ends too
-
-
-class _Name(click.types.StringParamType):
-    """For a flag that repeats. Its variable has commas between the names, which may hold spaces."""
-
-    envvar_list_splitter = ","
 
 
 def _distinct(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -48,13 +42,6 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
-def _valid_path(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
-    try:
-        return path if path is None else check_path(path)
-    except InputError as error:
-        raise click.BadParameter(str(error)) from None
-
-
 def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> tuple[str, ...]:
     emit = tuple(dict.fromkeys(filter(None, map(str.strip, names.split(",")))))
     if unknown := [name for name in emit if name not in EMITTED_FIELDS]:
@@ -65,7 +52,7 @@ def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> t
 column_option = setting(
     "--column",
     "columns",
-    type=_Name(),
+    type=REPEATED,
     multiple=True,
     metavar="NAME",
     callback=_distinct,
@@ -74,7 +61,7 @@ column_option = setting(
 fields_option = setting(
     "--field",
     "fields",
-    type=_Name(),
+    type=REPEATED,
     multiple=True,
     metavar="PATH",
     callback=_valid_paths,
@@ -86,19 +73,13 @@ emit_option = setting(
 encoding_option = setting(
     "--encoding", default="utf-8", callback=_known_encoding, help="The input's encoding; cp932 reads Shift_JIS."
 )
-field_option = setting(
-    "--field",
-    metavar="PATH",
-    callback=_valid_path,
-    help="Where a document holds its text or tokens, such as payload.after.body.",
-)
 format_option = setting(
     "--format",
     "shape",
     type=click.Choice(list(SHAPES), case_sensitive=False),
     help="The input's shape. Without it, jsonl for a .jsonl file or with --field, and otherwise text.",
 )
-input_options = combined(format_option, field_option, encoding_option)
+input_options = combined(format_option, fields_option, encoding_option)
 
 
 class Refusals:
@@ -118,7 +99,7 @@ class Refusals:
 
 
 def read_records(
-    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] | None = None
+    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] = ()
 ) -> Iterator[list[tuple[str, int, str]]]:
     """Batches of (file, line number, one line of JSON), as soon as they arrive. No paths means standard input."""
     if fields and shape and shape not in JSON_SHAPES:

@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from nvcore.errors import InputError
-from streams.cli.options import EXISTING_FILE, Command, combined, setting
+from streams.cli.options import EXISTING_FILE, REPEATED, Command, combined, setting
 from streams.kafka.cluster import OAUTH, REQUEST_BYTES, Cluster, Security, Topics
 from streams.worker.options import WorkerOptions
 
@@ -37,15 +37,29 @@ def _topic_name(_context: click.Context, _option: click.Parameter, value: str | 
     return value
 
 
+def _topic_names(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[str | None, ...]:
+    return tuple(dict.fromkeys(_topic_name(context, option, value.strip()) for value in values))
+
+
 def _connection_flags(*, required: bool, topics: bool) -> Callable[[Command], Command]:
     topic_flags = [
         setting(f"--{role}-topic", metavar="NAME", callback=_topic_name, help=f"In place of PREFIX.{role}.")
         for role in Topics._fields
+        if role != "tokens"
     ]
+    inputs_flag = setting(
+        "--tokens-topic",
+        "inputs",
+        type=REPEATED,
+        multiple=True,
+        metavar="NAME",
+        callback=_topic_names,
+        help="In place of PREFIX.tokens. Repeat it for a worker that reads several.",
+    )
     return combined(
         setting("--broker", required=required, metavar="HOST:PORT", callback=_addresses, help="Kafka's address."),
         setting("--prefix", default="nv", callback=_topic_name, help="What the topics' names start with."),
-        *(topic_flags if topics else ()),
+        *([inputs_flag, *topic_flags] if topics else ()),
         setting("--tls", is_flag=True, help="Connect with TLS. The other TLS flags imply it."),
         setting("--tls-ca", type=EXISTING_FILE, help="Trust these PEM certificates in place of the system's."),
         setting("--tls-cert", type=EXISTING_FILE, help="A PEM client certificate."),
@@ -73,16 +87,17 @@ def _connection_flags(*, required: bool, topics: bool) -> Callable[[Command], Co
 
 def _take_cluster(arguments: dict[str, Any]) -> Cluster | None:
     broker, prefix = arguments.pop("broker"), arguments.pop("prefix")
-    defaults = Topics.under(prefix)._asdict()
+    tokens, *more_inputs = arguments.pop("inputs", ()) or [Topics.under(prefix).tokens]
+    defaults = Topics.under(prefix)._replace(tokens=tokens)._asdict()
     topics = Topics(*(arguments.pop(f"{role}_topic", None) or name for role, name in defaults.items()))
     security = {field.name: arguments.pop(field.name) for field in dataclasses.fields(Security)}
     limits = {name: arguments.pop(name) for name in ("max_request_bytes", "managed_topics")}
     if broker is None:
         return None
-    if len(set(topics)) < len(topics):
-        raise click.UsageError(f"each topic needs a name of its own, but they are {', '.join(topics)}")
+    if len(set(names := [*topics, *more_inputs])) < len(names):
+        raise click.UsageError(f"each topic needs a name of its own, but they are {', '.join(names)}")
     try:
-        return Cluster(broker, prefix, topics, Security(**security), **limits)
+        return Cluster(broker, prefix, topics, Security(**security), more_inputs=tuple(more_inputs), **limits)
     except InputError as error:
         raise click.UsageError(str(error)) from error
 

@@ -15,6 +15,15 @@ Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
+class _Repeated(click.types.StringParamType):
+    """For a flag that repeats. Its variable has commas between the values, which may hold spaces."""
+
+    envvar_list_splitter = ","
+
+
+REPEATED = _Repeated()
+
+
 def setting(flag: str, *names: str, **attributes: Any) -> Callable[[Command], Command]:
     """A click option whose variable is named after its flag: `--web-port` reads NVSTREAM_WEB_PORT."""
     variable = "NVSTREAM_" + flag.split("/")[0].removeprefix("--").replace("-", "_").upper()

@@ -1,7 +1,7 @@
 """What the demo prints: the first rewrites, the first discoveries of each source, and totals."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from rich.console import Console
@@ -28,8 +28,8 @@ _HEADINGS = {
 
 
 class Report:
-    def __init__(self, field: str | None) -> None:
-        self._field = field
+    def __init__(self, fields: Sequence[str]) -> None:
+        self._fields = fields
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._documents = self._rewritten = 0
         self._rewrites: list[tuple[Text, Text]] = []
@@ -65,7 +65,7 @@ class Report:
 
     def add_document(self, output: bytes) -> None:
         self._documents += 1
-        spans = list(_spans(output, self._field))
+        spans = list(_spans(output, self._fields))
         if any(before != after for before, after in spans):
             self._rewritten += 1
             if len(self._rewrites) < DOCUMENTS_SHOWN:
@@ -76,17 +76,30 @@ class _Output(msgspec.Struct):
     tokens: msgspec.Raw = msgspec.Raw()
 
 
-def _spans(output: bytes, field: str | None) -> Iterator[tuple[str, str]]:
+class _OutputOfSeveral(msgspec.Struct):
+    normalized_fields: dict[str, msgspec.Raw]
+
+
+def _spans(output: bytes, fields: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each token or phrase of an output document, as it came and as it left."""
     if output == b"null":
         return
-    own_tokens = msgspec.json.decode(output, type=_Output).tokens
-    # Text was tokenized by the worker, which put the tokens at the top.
+    if len(fields) < 2:
+        yield from _spans_of_field(output, output, fields)
+        return
+    for path, results in msgspec.json.decode(output, type=_OutputOfSeveral).normalized_fields.items():
+        yield from _spans_of_field(output, bytes(results), [path])
+        yield " ", " "
+
+
+def _spans_of_field(output: bytes, results: bytes, field: Sequence[str]) -> Iterator[tuple[str, str]]:
+    own_tokens = msgspec.json.decode(results, type=_Output).tokens
+    # Text was tokenized by the worker, which put the tokens beside the results.
     decoder = DocumentDecoder(lambda _: (msgspec.json.decode(own_tokens, type=list[str]), []), field)
     document = decoder.decode(output)
     separators = set(document.separators)
     tokens = [token for index, token in enumerate(document.tokens) if index not in separators]
-    result = msgspec.json.decode(output, type=Normalized)
+    result = msgspec.json.decode(results, type=Normalized)
     position = 0
     for phrase in result.phrases:
         yield from zip(tokens[position : phrase.start], result.normalized[position : phrase.start], strict=True)

@@ -93,6 +93,11 @@ class Cluster:
     security: Security = field(default_factory=Security)
     max_request_bytes: int = REQUEST_BYTES
     managed_topics: bool = False  # their settings cannot be changed, so make do with them
+    more_inputs: tuple[str, ...] = ()  # topics that are read beside `topics.tokens`
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.topics.tokens, *self.more_inputs
 
     @property
     def client_options(self) -> dict[str, Any]:

@@ -67,6 +67,11 @@ class DeadLetter:
         return msgspec.json.encode({"cause": self.cause, "source": self.source, "key": key, "value": value})
 
     @property
+    def topic(self) -> str:
+        """The topic that the original was on."""
+        return self.source.partition(":")[0]
+
+    @property
     def partition(self) -> int:
         """The partition that the original was on."""
         number = self.source.rpartition(":")[0].rpartition(":")[2]

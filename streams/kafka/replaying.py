@@ -1,4 +1,4 @@
-"""Sends dead letters back to the input topic."""
+"""Sends dead letters back to their input topic."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -34,16 +34,17 @@ class Replay:
         return count
 
     async def send(self) -> int:
-        topic = self.cluster.topics.tokens
-        partitions = len(await partitions_of(self.cluster, topic))
+        partitions = {topic: len(await partitions_of(self.cluster, topic)) for topic in self.cluster.inputs}
         count = 0
         remembers = await self._prepare_bookmarks()
         async with self._reader() as (reader, replayed), Publisher(self.cluster, COMMAND_PATIENCE) as publisher:
             async for records in read_to_end(reader):
                 letters = self._whole([DeadLetter.read(record) for record in records])
-                for partition, group in groupby(letters, attrgetter("partition")):
-                    run = list(group)
-                    refusals = await publisher.publish(topic, partition % partitions, [each.original for each in run])
+                for (origin, partition), group in groupby(letters, attrgetter("topic", "partition")):
+                    run, topic = list(group), origin if origin in partitions else self.cluster.topics.tokens
+                    refusals = await publisher.publish(
+                        topic, partition % partitions[topic], [each.original for each in run]
+                    )
                     for position, cause in refusals:
                         self.report(f"{run[position].source}: {cause}")
                     count += len(run) - len(refusals)

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
 from streams.kafka.clients import CLOSE_SECONDS
+from streams.kafka.faust_app import Handler
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
@@ -22,7 +24,11 @@ from streams.worker.normalizing import Normalizing
 from streams.worker.options import LEXICON_LOG_BYTES
 from streams.worker.relay import Relay
 from streams.worker.relay_worker import prepare_topics
+from streams.worker.schemas import WithSchemas
 from streams.worker.service import Service
+
+if TYPE_CHECKING:
+    from streams.kafka.registry import SchemaRegistry
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +39,9 @@ USAGE_SECONDS = 10
 @dataclass(kw_only=True)
 class NormalizerWorker:
     settings: Settings
-    field: str | None = None
+    fields: Sequence[str] = ()
+    emit: Collection[str] = ()
+    registry: "SchemaRegistry | None" = None
     snapshots: Path | None = None
     web_token: str | None = None
     log_bytes: int = LEXICON_LOG_BYTES
@@ -44,12 +52,13 @@ class NormalizerWorker:
         cluster, topics = service.cluster, service.cluster.topics
         snapshots = Snapshots(self.snapshots, topics.lexicon) if self.snapshots else None
         log = LexiconLog(cluster, create=True, snapshots=snapshots, patience=None)
-        normalizing = Normalizing(log, service.metrics, self.field)
+        unframe = self.registry.unframe if self.registry else bytes
+        normalizing = Normalizing(log, service.metrics, self.fields, self.emit, unframe)
         console = Console(normalizing, log.catch_up, token=self.web_token, address=service.options.web_host)
         console.mount(service.web)
         log.listeners += filter(None, [console.observe, self.on_record])
 
-        plans = [input_topic(topics.tokens), output_topic(topics.normalized), TopicPlan(topics.variants)]
+        plans = [*map(input_topic, cluster.inputs), output_topic(topics.normalized), TopicPlan(topics.variants)]
         await log.refuse_if_deleted()
         survey = await prepare_topics(service, [*plans, dead_topic(topics.dead), lexicon_topic(topics.lexicon)])
         async with AsyncExitStack() as resources:
@@ -68,7 +77,12 @@ class NormalizerWorker:
                 logger.info("Review page: %s", self.page)
 
             service.checks["behind the lexicon log"] = lambda: _caught_up(log)
-            relay = Relay(output=topics.normalized, dead=topics.dead, transform=normalizing, metrics=service.metrics)
+            relay: Handler = Relay(
+                output=topics.normalized, dead=topics.dead, transform=normalizing, metrics=service.metrics
+            )
+            if self.registry:
+                relay = WithSchemas(await resources.enter_async_context(self.registry), service, relay)
+                service.checks["the schema registry does not answer"] = self.registry.answers
             announcer = Announcer(log, usage, topics.variants, service.metrics)
             group = service.options.group or f"{cluster.prefix}.workers"
             settings = survey.settings.get(topics.lexicon)
@@ -81,7 +95,9 @@ class NormalizerWorker:
             resources.push_async_callback(usage.share)
             with suppress(TimeoutError):  # so that the first events have their examples
                 await asyncio.wait_for(usage.started.wait(), USAGE_SECONDS)
-            await service.consume(group, topics.tokens, {topics.tokens: relay, topics.lexicon: announcer})
+            await service.consume(
+                group, cluster.inputs, {**dict.fromkeys(cluster.inputs, relay), topics.lexicon: announcer}
+            )
 
 
 def _report(log: LexiconLog) -> None:

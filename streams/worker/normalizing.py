@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from operator import ne
 from typing import TypeVar
 
@@ -23,9 +23,17 @@ T = TypeVar("T")
 class Normalizing:
     """The engine and its lexicon are touched only on the event loop, so neither needs a lock."""
 
-    def __init__(self, log: LexiconLog, metrics: Metrics, field: str | None, emit: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        log: LexiconLog,
+        metrics: Metrics,
+        fields: Sequence[str],
+        emit: Collection[str] = (),
+        unframe: Callable[[bytes], bytes] = bytes,
+    ) -> None:
         self._emit = emit
-        self.field = field
+        self._fields = fields
+        self._unframe = unframe
         self._log = log
         self._metrics = metrics
         self._engine: Engine | None = None
@@ -44,7 +52,7 @@ class Normalizing:
     def start(self, engine: Engine, usage: UsageLog) -> None:
         gc.collect()  # the engine that built the caches is garbage, and the collector is about to be frozen
         self._engine, self._usage = engine, usage
-        self._decode = DocumentDecoder(engine.tokenize, self.field, self._emit).decode
+        self._decode = DocumentDecoder(engine.tokenize, self._fields, self._emit).decode
         if mismatch := engine.pin_mismatch():
             logger.warning("%s", mismatch)
         self._note_limit()
@@ -71,7 +79,7 @@ class Normalizing:
         decoded: list[Document | InputError] = []
         for value in values:
             try:
-                decoded.append(self._decode(value))
+                decoded.append(self._decode(self._unframe(value)))
             except InputError as error:
                 decoded.append(error)
         documents = [document for document in decoded if not isinstance(document, InputError)]

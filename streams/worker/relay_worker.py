@@ -39,6 +39,6 @@ def run_relay(
         await prepare_topics(service, [input_topic(source), output_topic(output), dead_topic(dead)])
         async with service.serving():
             relay = Relay(output=output, dead=dead, transform=transform, metrics=service.metrics)
-            await service.consume(options.group or group, source, {source: relay}, batch_records)
+            await service.consume(options.group or group, [source], {source: relay}, batch_records)
 
     run_service(cluster, options, work)

@@ -5,7 +5,7 @@ import gc
 import logging
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -93,9 +93,9 @@ class Service:
             self.shutdown.fail(error)
 
     async def consume(
-        self, group: str, source: str, handlers: Mapping[str, Handler], batch_records: int = BATCH_RECORDS
+        self, group: str, sources: Sequence[str], handlers: Mapping[str, Handler], batch_records: int = BATCH_RECORDS
     ) -> None:
-        """Run an agent for each topic until a shutdown. `source` is the topic that the metrics are about."""
+        """Run an agent for each topic until a shutdown. `sources` are the topics that the metrics are about."""
         # What was loaded lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
         gc.set_threshold(50_000)
@@ -109,8 +109,11 @@ class Service:
                 return AtLeastOnce(publisher, member.commit)
 
             def on_share(share: frozenset[TopicPartition]) -> None:
-                numbers = sorted(partition.partition for partition in share if partition.topic == source)
-                logger.info("Reading %s, partitions %s", source, ", ".join(map(str, numbers)) or "none (standing by)")
+                for source in sources:
+                    numbers = sorted(partition.partition for partition in share if partition.topic == source)
+                    logger.info(
+                        "Reading %s, partitions %s", source, ", ".join(map(str, numbers)) or "none (standing by)"
+                    )
                 if not self._consumer:
                     self._consumer, consumer.last_progress = consumer, time.monotonic()
                     self.consuming.set()
@@ -122,21 +125,21 @@ class Service:
                 new_delivery=new_delivery,
                 stopping=self.shutdown.requested,
                 on_share=on_share,
-                on_move=partial(self._report_move, source),
+                on_move=partial(self._report_move, sources),
                 on_interruption=self.metrics.failed_transactions.inc,
             )
             self.checks = {"no broker answers": publisher.reachable, **self.checks}
             self.metrics.reachable.set_function(lambda: publisher.was_answered)
-            self.metrics.lag.set_function(lambda: sum(self.backlog(source)))
-            self.metrics.partitions.set_function(lambda: len(self.backlog(source)))
+            self.metrics.lag.set_function(lambda: sum(self.backlog(*sources)))
+            self.metrics.partitions.set_function(lambda: len(self.backlog(*sources)))
             await self._run(consumer)
         if self.shutdown.failure:
             raise self.shutdown.failure
 
-    def backlog(self, topic: str) -> list[int]:
-        """The unpublished records on each of this worker's partitions of the topic."""
+    def backlog(self, *topics: str) -> list[int]:
+        """The unpublished records on each of this worker's partitions of the topics."""
         backlog = self._consumer.backlog if self._consumer else {}
-        return [count for partition, count in backlog.items() if partition.topic == topic]
+        return [count for partition, count in backlog.items() if partition.topic in topics]
 
     async def _run(self, consumer: BatchConsumer) -> None:
         running = asyncio.create_task(consumer.run())
@@ -151,11 +154,11 @@ class Service:
             running.cancel()
             await asyncio.wait([running])
 
-    def _report_move(self, source: str, partition: TopicPartition, position: int, first: int) -> None:
+    def _report_move(self, sources: Sequence[str], partition: TopicPartition, position: int, first: int) -> None:
         place = f"{partition.topic}, partition {partition.partition}"
         if first < position:
             logger.error("%s, no longer reaches offset %d, so it is read from its start", place, position, extra=ALWAYS)
-        elif partition.topic == source or position:  # a new group has no use for the lexicon's deleted head
+        elif partition.topic in sources or position:  # a new group has no use for the lexicon's deleted head
             logger.error(
                 "Kafka deleted %d records of %s (offsets %d to %d) before the group had read them; "
                 "send them again from their origin, and raise the topic's retention",

@@ -7,6 +7,10 @@ import subprocess
 import tarfile
 import urllib.request
 import uuid
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.error import HTTPError
 
 import fastavro
 
@@ -51,6 +55,29 @@ class Apicurio:
         request = urllib.request.Request(url, body, {"Content-Type": "application/vnd.schemaregistry.v1+json"})
         with _direct.open(request, timeout=120) as response:
             return json.load(response)["id"]
+
+    @contextmanager
+    def reachable_on(self, port):
+        """Pass requests on from another port, so that a test can begin with a registry that is down."""
+        url = self.url
+
+        class Forwarding(BaseHTTPRequestHandler):
+            def do_GET(self):
+                try:
+                    response = _direct.open(url + self.path, timeout=120)
+                except HTTPError as error:
+                    response = error
+                with response:
+                    self.send_response(response.status)
+                    self.end_headers()
+                    self.wfile.write(response.read())
+
+        with ThreadingHTTPServer(("127.0.0.1", port), Forwarding) as server:
+            Thread(target=server.serve_forever).start()
+            try:
+                yield
+            finally:
+                server.shutdown()
 
     def _answers(self):
         assert self.process.poll() is None, f"Apicurio exited:\n{(self._folder / 'log').read_text()}"

@@ -22,7 +22,8 @@ WORDS = {
 SYNTAX = {"1,000円": "1000円", "a=>b": "a⇒b", "#タグ": "♯タグ", "c\\d": "c¥d", 'ぬる,"ぽ/が': 'ヌル,"ポ/ガ'}
 UNSEARCHABLE = {"！": "!", "〜": "～", "改\n行": "改行", "\u3000": " "}
 FORMULAS = {"＝cmd": "=cmd", "＋８１": "+81", "－Ａ": "-A", "＠sum": "@sum", "００７": "007"}
-UNSAFE_IN_SUDACHI = {"行なっ": "行っ", "一丁目": "1丁目", "ｍＷ": "mW", "1人": "一人", "嶋": "島"}
+UNSAFE_IN_SUDACHI = {"行なっ": "行っ", "３１人": "31人", "ｍＷ": "mW", "１人": "1人", "嶋": "島"}
+BY_SENTENCE = {"一丁目": "1丁目", "時": "とき"}
 ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | UNSAFE_IN_SUDACHI
 
 
@@ -30,9 +31,9 @@ ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | UNSAFE_IN_SUDACHI
 def export(tmp_path_factory):
     """The lexicon is written directly, so that it can hold what the engine would never learn."""
     folder = tmp_path_factory.mktemp("export")
-    roles = dict.fromkeys([*ALL, *ALL.values()], "n")
+    roles = dict.fromkeys([*ALL, *ALL.values(), *BY_SENTENCE, *BY_SENTENCE.values()], "n")
     with StateFolder(folder / "state") as state:
-        state.commit(Record(format=LOG_FORMAT, id="first", base=0, roles=roles, canonicals=ALL))
+        state.commit(Record(format=LOG_FORMAT, id="first", base=0, roles=roles, canonicals=ALL | BY_SENTENCE))
 
     def run(kind):
         result = nvstream("export", kind, "--output", folder / f"{kind}.txt", "--state", folder / "state")
@@ -63,7 +64,7 @@ def test_an_empty_sudachi_dictionary_is_refused_and_replaces_nothing(tmp_path):
     assert (tmp_path / "user.csv").read_text() == "old"
 
 
-def test_json_lines_hold_everything(export):
+def test_json_lines_hold_all_that_holds_everywhere(export):
     rows = json_lines(export("jsonl")[0].read_text("utf-8"))
     assert {row["variant"]: row["canonical"] for row in rows} == ALL
 
@@ -82,7 +83,7 @@ def test_synonyms_hold_only_whole_words(export):
     found = {variant: canonical for variants, canonical in lines for variant in variants.split(", ")}
     assert found.items() <= ALL.items()
     assert {"サーバー", "ｻｰﾊﾞｰ", "申込", "ズンダリンガ", "Github"} <= found.keys()
-    assert found.keys().isdisjoint({*SYNTAX, *UNSEARCHABLE, *FORMULAS, "ハード・ディスク", "行なっ", "一丁目"})
+    assert found.keys().isdisjoint({*SYNTAX, *UNSEARCHABLE, *FORMULAS, "ハード・ディスク", "行なっ", "１人"})
     assert f"safely: {len(ALL) - len(found)} " in notes
 
 

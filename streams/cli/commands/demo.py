@@ -18,7 +18,13 @@ SAMPLE = Path(__file__).parents[2] / "demo" / "sample.txt"
 @input_options
 @engine_options
 def command(
-    file: Path | None, web: bool, web_port: int, shape: str | None, field: str | None, encoding: str, settings: Settings
+    file: Path | None,
+    web: bool,
+    web_port: int,
+    shape: str | None,
+    fields: tuple[str, ...],
+    encoding: str,
+    settings: Settings,
 ) -> None:
     """Stream a sample, or FILE, through a real worker on an embedded broker, and show the result."""
     import logging
@@ -31,10 +37,10 @@ def command(
     from streams.worker.service import run_service
 
     if file is None:
-        file, shape, field, encoding = SAMPLE, "text", None, "utf-8"
+        file, shape, fields, encoding = SAMPLE, "text", (), "utf-8"
     refusals = Refusals()
-    batches = read_records([file], shape, encoding, refusals, field)
-    session = Session(NormalizerWorker(settings=settings, field=field), batches, Report(field), refusals)
+    batches = read_records([file], shape, encoding, refusals, fields)
+    session = Session(NormalizerWorker(settings=settings, fields=fields), batches, Report(fields), refusals)
     options = WorkerOptions(web_port=web_port if web else None, session_timeout=6)
     with embedded_cluster() as cluster:
         click.echo(f"Starting a worker on an embedded broker at {cluster.broker}", err=True)

@@ -19,9 +19,7 @@ from streams.cli.inputs import (
     Refusals,
     column_option,
     emit_option,
-    encoding_option,
-    fields_option,
-    format_option,
+    input_options,
     open_table,
     read_documents,
     read_rows,
@@ -50,9 +48,7 @@ T = TypeVar("T")
 @setting("--two-pass", is_flag=True, help="Learn from all the files, then answer at one version, whatever their order.")
 @column_option
 @emit_option
-@format_option
-@fields_option
-@encoding_option
+@input_options
 @engine_options
 def command(
     files: tuple[Path, ...],

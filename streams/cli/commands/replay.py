@@ -15,6 +15,7 @@ def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
     """Send dead letters to PREFIX.tokens again, once their cause is mended.
 
     Each keeps its bytes, key, headers, timestamp and partition. One that is refused again becomes a new letter.
+    With several --tokens-topic, each goes back to its own.
     """
     from streams.cli.inputs import Refusals
     from streams.kafka.clients import Blocking
@@ -25,5 +26,5 @@ def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
     with Blocking() as kafka:
         count = kafka.run(replay.show(click.echo) if dry_run else replay.send())
     letters = f"{count:,} dead letter{'s' * (count != 1)}"
-    click.echo(f"{'Would send' if dry_run else 'Sent'} {letters} to {cluster.topics.tokens}", err=True)
+    click.echo(f"{'Would send' if dry_run else 'Sent'} {letters} to {', '.join(cluster.inputs)}", err=True)
     refusals.finish()

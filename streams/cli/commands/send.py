@@ -22,7 +22,7 @@ def command(
     cluster: Cluster,
     replication: int | None,
     shape: str | None,
-    field: str | None,
+    fields: tuple[str, ...],
     encoding: str,
     key: str | None,
 ) -> None:
@@ -33,6 +33,8 @@ def command(
     from streams.kafka.sending import Sender
     from streams.kafka.topics import ensure_topics, input_topic
 
+    if cluster.more_inputs:
+        raise click.UsageError("send writes to one topic; pass --tokens-topic once")
     topic = cluster.topics.tokens
     key = key and check_path(key)
     refusals = Refusals()
@@ -44,7 +46,7 @@ def command(
             click.echo(f"Created {topic}; its documents will wait for a worker", err=True)
         sender = Sender(kafka.enter(Publisher(cluster, COMMAND_PATIENCE, compress=False)), topic, refusals, key)
         try:
-            for lines in read_records(files, shape, encoding, refusals, field):
+            for lines in read_records(files, shape, encoding, refusals, fields):
                 kafka.run(sender.send(lines))
         finally:
             click.echo(f"Sent {sender.sent:,} document{'s' * (sender.sent != 1)} to {topic}", err=True)

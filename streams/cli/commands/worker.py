@@ -1,15 +1,38 @@
 """`nvstream worker`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
+from nvcore.errors import NvstreamError
 from nvcore.settings import Settings
-from streams.cli.inputs import field_option
+from streams.cli.inputs import emit_option, fields_option
 from streams.cli.kafka_options import cluster_options, worker_options
 from streams.cli.options import engine_options, setting
 from streams.kafka.cluster import Cluster
 from streams.worker.options import LEXICON_LOG_BYTES, WorkerOptions
+
+if TYPE_CHECKING:
+    from streams.kafka.registry import SchemaRegistry
+
+
+def _http_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
+    try:
+        if url is None or ((parts := urlsplit(url)).scheme in ("http", "https") and parts.hostname and parts.port != 0):
+            return url
+    except ValueError:
+        pass
+    raise click.BadParameter("expected one URL that starts with http:// or https://")  # it may hold a password
+
+
+def _registry_at(url: str) -> "SchemaRegistry":
+    try:
+        from streams.kafka.registry import SchemaRegistry
+    except ImportError as error:
+        raise NvstreamError(f"--schema-registry needs an extra ({error}); run pip install '.[registry]'") from error
+    return SchemaRegistry(url)
 
 
 @click.command()
@@ -27,7 +50,14 @@ from streams.worker.options import LEXICON_LOG_BYTES, WorkerOptions
     default=LEXICON_LOG_BYTES,
     help="Past this size, and four times the lexicon's, a checkpoint replaces the log's head. 0 keeps it whole.",
 )
-@field_option
+@setting(
+    "--schema-registry",
+    metavar="URL",
+    callback=_http_url,
+    help="Read Avro and JSON in this Schema Registry's framing. A login goes in the URL, best in the variable.",
+)
+@fields_option
+@emit_option
 @engine_options
 def command(
     cluster: Cluster,
@@ -35,7 +65,9 @@ def command(
     web_token: str | None,
     snapshots: Path | None,
     lexicon_log_bytes: int,
-    field: str | None,
+    schema_registry: str | None,
+    fields: tuple[str, ...],
+    emit: tuple[str, ...],
     settings: Settings,
 ) -> None:
     """Normalize the documents on Kafka, until stopped.
@@ -49,6 +81,12 @@ def command(
 
     snapshots = snapshots or cache_folder() / "snapshots"
     worker = NormalizerWorker(
-        settings=settings, field=field, snapshots=snapshots, web_token=web_token, log_bytes=lexicon_log_bytes
+        settings=settings,
+        fields=fields,
+        emit=emit,
+        registry=_registry_at(schema_registry) if schema_registry else None,
+        snapshots=snapshots,
+        web_token=web_token,
+        log_bytes=lexicon_log_bytes,
     )
     run_service(cluster, options, worker.run)
