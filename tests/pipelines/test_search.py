@@ -53,7 +53,7 @@ def test_synonyms_find_other_spellings_and_nothing_else(lucene, folder, filters)
         "相談": {5},
         "ぶどう": {6, 7, 8},
         "ブドウ狩り": {7, 8},
-        "ギョーザ": {9},
+        "葡萄": {6, 7, 8},
         "サーバー": {10, 11},
         "ディスク": {11, 12},
         "ハードディスク": set(),
@@ -73,5 +73,5 @@ def test_normalized_text_also_finds_verbs_and_compounds(lucene, folder, tmp_path
     _, outcomes = measure(lucene, folder / "texts.txt", tmp_path)
     assert outcomes["synonyms"].lost == []
     gained = outcomes["text and normalized_text"].gained
-    assert {("ギョーザ", TEXTS[9]), ("分かる", TEXTS[3])} <= set(gained)
+    assert {("葡萄", TEXTS[6]), ("分かる", TEXTS[3])} <= set(gained)
     assert TEXTS[4] not in [text for query, text in gained if query == "相談"]

@@ -99,16 +99,16 @@ def exported(state, *flags):
 
 
 def test_all_adds_the_spellings_of_words_seen_and_obeys_rules(tmp_path):
-    assert canonical_forms(tmp_path, "餃子", "サーバー") == ["餃子", "サーバー"]
+    assert canonical_forms(tmp_path, "ブドウ", "サーバー") == ["ブドウ", "サーバー"]
     assert exported(tmp_path) == {}
     everything = exported(tmp_path, "--all")
-    assert (everything["ギョーザ"], everything["サーバ"]) == ("餃子", "サーバー")
-    assert set(everything.values()) == {"餃子", "サーバー"}
-    nvstream("rule", "canonical", "ギョーザ", "--state", tmp_path)
+    assert (everything["葡萄"], everything["サーバ"]) == ("ブドウ", "サーバー")
+    assert set(everything.values()) == {"ブドウ", "サーバー"}
+    nvstream("rule", "canonical", "葡萄", "--state", tmp_path)
     nvstream("rule", "protect", "サーバ", "--state", tmp_path)
     ruled = exported(tmp_path, "--all")
-    assert ruled["餃子"] == "ギョーザ"
-    assert ruled.keys().isdisjoint({"ギョーザ", "サーバ"})
+    assert ruled["ブドウ"] == "葡萄"
+    assert ruled.keys().isdisjoint({"葡萄", "サーバ"})
     assert canonical_forms(tmp_path, *ruled) == list(ruled.values())
 
 
