@@ -16,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[Workload], Result]] = {
     "startup": files.startup,
     "normalize": files.normalize,
     "streaming": files.streaming,
+    "endless": files.endless,
     "lookup": terms.lookup,
     "throughput": workers.throughput,
     "latency": workers.latency,

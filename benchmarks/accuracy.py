@@ -84,7 +84,7 @@ def _after_stream(settings: Settings, words: Sequence[str], as_text: bool) -> Ca
     normalizer = Normalizer(settings)
 
     def normalized(word: str) -> str:
-        return "".join((normalizer.normalize_text(word) if as_text else normalizer.normalize([word])).terms)
+        return (normalizer.normalize_text(word) if as_text else normalizer.normalize([word])).text
 
     for word in words:
         normalized(word)

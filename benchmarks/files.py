@@ -1,13 +1,19 @@
 """`nvstream normalize`: its speed beside Sudachi's, its memory on more input, and its start."""
 
+import json
+import random
 import shutil
 import subprocess
 import sys
+from itertools import islice
+from pathlib import Path
 
 from benchmarks.measuring import NVSTREAM, Call, environment, note, peer, run, run_in_turns
 from benchmarks.results import Result, Target
 from benchmarks.workload import Workload
 
+_SHORTEST_SECONDS = 0.01  # on a tiny input the difference is noise
+_ENDLESS_LIMIT = 100_000
 _HEAVY_MODULES = ("faust", "sklearn")
 
 
@@ -17,25 +23,28 @@ def normalize(work: Workload) -> Result:
     note("learning the vocabulary")
     for _ in range(2):  # a canonical form that changes late gives earlier documents a few new phrases
         run([NVSTREAM, "normalize", "--state", state, corpus.documents])
-    calls: dict[str, Call] = {
-        "SudachiPy": peer("sudachi", corpus.text),
-        "normalize, vocabulary learned": [NVSTREAM, "normalize", "--state", state, corpus.documents],
-        "normalize, from an empty state": [NVSTREAM, "normalize", corpus.documents],
-        "A bare dictionary look-up": peer("dictionary", corpus.documents),
+    line = work.write("line.jsonl", ['{"tokens": ["ｻｰﾊﾞ", "と", "ウォームアップー"]}'])
+    learned: list[str | Path] = [NVSTREAM, "normalize", "--state", state]
+    pairs: dict[str, tuple[Call, Call]] = {
+        "SudachiPy": (peer("sudachi", corpus.text), peer("sudachi", work.one_line)),
+        "normalize, vocabulary learned": ([*learned, corpus.documents], [*learned, line]),
+        "normalize, from an empty state": ([NVSTREAM, "normalize", corpus.documents], [NVSTREAM, "normalize", line]),
+        "normalize, raw text, learned": ([*learned, corpus.text], [*learned, work.one_line]),
+        "A bare dictionary look-up": (peer("dictionary", corpus.documents), peer("dictionary", line)),
     }
-    costs = run_in_turns(calls, work.repeats)
-    sudachi, learned, empty, _ = (cost.cpu_seconds for cost in costs.values())
+    costs = run_in_turns({name: whole for name, (whole, _) in pairs.items()}, work.repeats)
+    starts = run_in_turns({name: start for name, (_, start) in pairs.items()}, work.repeats)
+    seconds = {name: max(costs[name].cpu_seconds - starts[name].cpu_seconds, _SHORTEST_SECONDS) for name in pairs}
+    sudachi, known, empty, text, _ = seconds.values()
     return Result(
         "Normalizing files",
-        f"{corpus.lines:,} documents, {corpus.tokens:,} tokens. Each figure includes the program's start.",
+        f"{corpus.lines:,} documents, {corpus.tokens:,} tokens. Each program's time on one line is left out.",
         ["Program", "CPU s", "Tokens a CPU second", "Beside Sudachi", "Peak MB"],
+        [[name, cpu, corpus.tokens / cpu, sudachi / cpu, costs[name].peak_megabytes] for name, cpu in seconds.items()],
         [
-            [name, cost.cpu_seconds, corpus.tokens / cost.cpu_seconds, sudachi / cost.cpu_seconds, cost.peak_megabytes]
-            for name, cost in costs.items()
-        ],
-        [
-            Target("Vocabulary learned, times Sudachi's rate", sudachi / learned, at_least=3),
-            Target("From an empty state, times Sudachi's rate", sudachi / empty, at_least=0.5),
+            Target("Vocabulary learned, times Sudachi's rate", sudachi / known, at_least=3),
+            Target("From an empty state, times Sudachi's rate", sudachi / empty, at_least=0.7),
+            Target("Raw text, times Sudachi's rate", sudachi / text, at_least=0.6),
         ],
     )
 
@@ -73,7 +82,7 @@ def startup(work: Workload) -> Result:
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in traced.stderr.decode().splitlines()}
     return Result(
         "Starting",
-        "With the caches built.",
+        "On one line.",
         ["Command", "CPU s", "Wall s", "Peak MB"],
         [[name, cost.cpu_seconds, cost.wall_seconds, cost.peak_megabytes] for name, cost in costs.items()],
         [
@@ -82,4 +91,29 @@ def startup(work: Workload) -> Result:
                 "Of Faust and scikit-learn, imported by `--help`", len(imported.intersection(_HEAVY_MODULES)), at_most=0
             ),
         ],
+    )
+
+
+def endless(work: Workload) -> Result:
+    """Ten times the vocabulary limit in terms that come once, and then a pair of variants."""
+    limit, state = work.scaled(_ENDLESS_LIMIT), work.folder / "endless"
+    call: list[str | Path] = [NVSTREAM, "normalize", "--state", state, "--max-vocabulary", str(limit)]
+    rng, kanji = random.Random(0), [chr(code) for code in range(ord("栄"), ord("栄") + 2000)]
+    terms = iter(lambda: "".join(rng.choices(kanji, k=4)), None)
+    rows: list[list[str | float]] = []
+    for fifth in range(1, 6):
+        documents = (json.dumps({"tokens": [term, "、"]}) for term in islice(terms, 2 * limit))
+        streamed = run([*call, work.write("endless.jsonl", documents)])
+        restart = run([*call, work.one_line])
+        size = sum(path.stat().st_size for path in state.glob("lexicon.*")) / 1e6
+        rows.append([2 * fifth * limit, streamed.peak_megabytes, size, restart.cpu_seconds])
+    events = work.folder / "endless-events.jsonl"
+    run([*call, "--variants", events, work.write("pair.txt", ["ズンダリンガー", "ズンダリンガ"])])
+    found = sum(json.loads(line)["type"] == "discovered" for line in events.read_text("utf-8").splitlines())
+    return Result(
+        "An endless stream",
+        f"One-off terms under --max-vocabulary {limit:,}, in five runs on one state folder.",
+        ["Terms so far", "Peak MB", "Lexicon on disk, MB", "Restart, CPU s"],
+        rows,
+        [Target("Variants discovered in the last pair", found, at_least=1)],
     )

@@ -63,11 +63,11 @@ def in_small_records(record: Record, base: int) -> list[Record]:
     part_of: dict[str, Record] = {}
     for number, (term, role) in enumerate(record.roles.items()):
         if number % _TERMS_A_SMALL_RECORD == 0:
-            parts.append(Record(format=record.format, id=uuid.uuid4().hex, base=base + len(parts)))
+            parts.append(Record(format=record.format, id=uuid.uuid4().hex, base=base + len(parts), judge=record.judge))
         parts[-1].roles[term], part_of[term] = role, parts[-1]
     if not parts:
         return [msgspec.structs.replace(record, base=base)]
-    parts[0].pins = record.pins
+    parts[0].pins, parts[0].links = record.pins, record.links
     for term, canonical in record.canonicals.items():
         part_of.get(term, parts[-1]).canonicals[term] = canonical
     for key, term in record.keys.items():

@@ -1,5 +1,6 @@
 """A downstream consumer: counts terms by canonical form, and stays right when a canonical form changes.
 
+    nvstream worker --broker localhost:9092 --emit terms
     python examples/count_terms.py localhost:9092 [PREFIX]
 
 It prints the commonest terms as one line of JSON whenever it has caught up.
@@ -8,9 +9,29 @@ It prints the commonest terms as one line of JSON whenever it has caught up.
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from confluent_kafka import Consumer
+
+
+def spelled_terms(document: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each of the document's `terms`, after the spelling that was written for it."""
+    units = list(zip(document["tokens"], document["normalized"], strict=True))
+    for phrase in reversed(document["phrases"]):
+        run = slice(phrase["start"], phrase["end"])
+        units[run] = [("".join(document["tokens"][run]), phrase["canonical"])]
+    if "terms" not in document:  # without --emit terms, 一週間 is one term and 1/週間 two
+        yield from units
+        return
+    written_at = list(accumulate((len(written) for written, _ in units), initial=0))
+    places = dict(zip(accumulate((len(canonical) for _, canonical in units), initial=0), written_at, strict=True))
+    text, start = "".join(document["tokens"]), 0
+    for term in document["terms"]:
+        end = start + len(term)
+        yield text[places[start] : places[end]] if start in places and end in places else term, term
+        start = end
 
 
 class TermCounts:
@@ -26,11 +47,7 @@ class TermCounts:
         if int(offset) <= self.offsets.get(partition, -1):
             return  # delivered again after a crash or a rebalance
         self.offsets[partition] = int(offset)
-        terms = list(zip(document["tokens"], document["normalized"], strict=True))
-        for phrase in reversed(document["phrases"]):
-            run = slice(phrase["start"], phrase["end"])
-            terms[run] = [("".join(document["tokens"][run]), phrase["canonical"])]
-        self.counts.update(terms)
+        self.counts.update(spelled_terms(document))
 
     def add_event(self, event: dict[str, Any]) -> None:
         if event["type"] == "changed":  # it may be delivered again too, so the higher version wins

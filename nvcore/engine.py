@@ -55,7 +55,7 @@ class Engine:
             settings.keep,
         )
         self._judge = judge
-        self._published: tuple[Published, Reader] | None = None
+        self._published: tuple[Published, Reader, Lookup] | None = None
         self._upkeep = Upkeep(self.lexicon, self.usage, self._learner)
 
     @property
@@ -91,16 +91,16 @@ class Engine:
         """The documents normalized at the current version, or a record to commit before asking again."""
         if not self.lexicon.is_settled:
             return self._settle()
-        published, reader = self._current()
+        published, _, lookup = self._current()
         batch = Batch(documents)
         if self.lexicon.pins and batch.scan(published, lambda terms: not any(map(self._must_learn, terms))):
             self.usage.observe(batch)
-            return Lookup(published, reader, self.lexicon.version).normalize(batch)
+            return lookup.normalize(batch)
         return self._learn_from(batch)
 
     def answer(self, documents: Documents) -> list[Normalized]:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
-        return Lookup(*self._current(), self.lexicon.version).normalize(self.scan(documents))
+        return self._current()[2].normalize(self.scan(documents))
 
     def scan(self, documents: Documents) -> Batch:
         """The documents with their runs found."""
@@ -184,7 +184,7 @@ class Engine:
         self._index.follow(self.lexicon)
         return self._index
 
-    def _current(self) -> tuple[Published, Reader]:
+    def _current(self) -> tuple[Published, Reader, Lookup]:
         last = self._published
         if last and last[0].version == self.lexicon.version:
             return last
@@ -192,7 +192,8 @@ class Engine:
         last = last if last and last[0].answers.pins == pins else None
         rules, rulebook = list(lexicon.rules.values()), last[0].answers.rulebook if last else None
         answers = Answers(judge, Composer(judge.speller, lexicon), pins, rules, rulebook)
-        self._published = Published(lexicon, answers), last[1] if last else Reader(judge.speller)
+        published, reader = Published(lexicon, answers), last[1] if last else Reader(judge.speller)
+        self._published = published, reader, Lookup(published, reader, lexicon.version)
         return self._published
 
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:

@@ -7,6 +7,7 @@ which is why 六/本木 and 売り/掛け/金 keep their pieces.
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import accumulate, compress, count, pairwise, repeat
 from operator import not_
 from typing import Protocol
@@ -79,7 +80,9 @@ class Lookup:
     def __init__(self, keys: Keys, reader: Reader, version: int) -> None:
         self._keys, self._answers, self._version = keys, keys.answers, version
         self._canonical, self._fold = keys.canonical, keys.answers.judge.speller.fold
-        self._is_listed = keys.answers.judge.speller.is_listed
+        self._if_only_folded = lru_cache(maxsize=1 << 14)(self._find_only_folded)
+        speller, self._reads_sentences = keys.answers.judge.speller, keys.answers.reads_sentences
+        self._is_listed, self._is_read = speller.is_listed, speller.is_read_in_sentence
         self._rulebook, self._reader = keys.answers.rulebook, reader
 
     def normalize(self, batch: Batch, rereadings: int = _MAX_REREADINGS) -> list[Normalized]:
@@ -91,7 +94,9 @@ class Lookup:
         for (start, end), term in zip(batch.spans, batch.terms, strict=True):
             if code_of(term, "").islower() and codes[start:end].islower():
                 continue
-            if taken and not taken.isdisjoint(range(start, end)):
+            if not taken and (folded := self._if_only_folded(*batch.tokens[start:end])):
+                edits.tokens[start:end] = folded
+            elif taken and not taken.isdisjoint(range(start, end)):
                 for at in set(range(start, end)) - taken:
                     self._rewrite_token(batch.tokens, at, edits)
             elif end - start == 1:
@@ -107,10 +112,20 @@ class Lookup:
                 results[number] = result
         return results
 
+    def _find_only_folded(self, *tokens: str) -> list[str] | None:
+        """The tokens, folded, if no sentence can make anything else of them. That is half of all rewrites."""
+        term, speller = "".join(tokens), self._answers.judge.speller
+        if len(term) > MAX_TERM_LENGTH:
+            return None
+        folded = list(map(self._fold, tokens))
+        is_plain = list(map(self._canonical, tokens)) == folded and self._canonical(term) == "".join(folded)
+        is_read = speller.depends_on_sentence("".join(folded)) or any(map(speller.is_read_in_sentence, folded))
+        return folded if is_plain and not is_read and self._fold(term) == "".join(folded) else None
+
     def _rewrite_token(self, tokens: list[str], at: int, edits: "_Edits") -> None:
         token = tokens[at]
         canonical = self._in_sentence(tokens, at, at + 1, token, self._canonical(token), edits)
-        edits.write(at, [self._read(tokens, at, canonical, edits) if at not in edits.held else canonical])
+        edits.tokens[at] = canonical if at in edits.held else self._read(tokens, at, canonical, edits)
 
     def _rewrite_run(self, batch: Batch, start: int, end: int, term: str, edits: "_Edits") -> None:
         tokens, written = batch.tokens, batch.tokens[start:end]
@@ -139,10 +154,7 @@ class Lookup:
 
     def _read(self, tokens: list[str], at: int, word: str, edits: "_Edits") -> str:
         """A word that depends on its sentence, as it is spelled there."""
-        speller = self._answers.judge.speller
-        if not (self._answers.reads_sentences and speller.is_read_in_sentence(word)) or self._answers.is_ruled(
-            tokens[at]
-        ):
+        if not (self._reads_sentences and self._is_read(word)) or self._answers.is_ruled(tokens[at]):
             return word
         partner = self._reader.partner(tokens, at, word)
         if partner == word:
@@ -151,7 +163,7 @@ class Lookup:
         return self._canonical(partner)
 
     def _in_sentence(self, tokens: list[str], start: int, end: int, term: str, canonical: str, edits: "_Edits") -> str:
-        if not self._answers.reads_sentences:
+        if not self._reads_sentences:
             return canonical
         written = self._fold(term)
         spelling = self._reader.spelling(tokens, start, end, written, canonical)
@@ -192,19 +204,19 @@ class _Edits:
     """What becomes of a batch's tokens. All places count tokens from the start of the batch."""
 
     def __init__(self, tokens: list[str]) -> None:
-        self._written, self._tokens = tokens, tokens.copy()
+        self._written, self.tokens = tokens, tokens.copy()
         self._phrases: list[Phrase] = []
         self.taken: set[int] = set()  # by a rule
         self.held: set[int] = set()  # the starts of spans whose sentence overruled their canonical form
         self.unsure: list[int] = []  # where the neighbours decided that a word stays
 
     def write(self, start: int, pieces: list[str], canonical: str | None = None) -> None:
-        self._tokens[start : start + len(pieces)] = pieces
+        self.tokens[start : start + len(pieces)] = pieces
         if canonical is not None and canonical != "".join(pieces):
             self._phrases.append(Phrase(start, start + len(pieces), canonical))
 
     def documents(self, starts: list[int], version: int) -> list[Normalized]:
-        tokens = self._tokens
+        tokens = self.tokens
         results = [Normalized(tokens[start : end - 1], [], version) for start, end in pairwise(starts)]
         for phrase in sorted(self._phrases, key=lambda phrase: phrase.start):
             number = bisect_right(starts, phrase.start) - 1
@@ -215,5 +227,5 @@ class _Edits:
     def unsure_documents(self, starts: list[int]) -> list[int]:
         windows = ((at, slice(max(at - REACH, 0), at + REACH + 1)) for at in self.unsure)
         return sorted(
-            {bisect_right(starts, at) - 1 for at, near in windows if self._tokens[near] != self._written[near]}
+            {bisect_right(starts, at) - 1 for at, near in windows if self.tokens[near] != self._written[near]}
         )

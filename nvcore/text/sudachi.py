@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -73,14 +74,13 @@ class Analyzer:
         self, before: str, word: str, after: str
     ) -> tuple[Morpheme | None, Morpheme | None, Morpheme | None]:
         """The word in this short text, between its neighbours. All are None if the text is cut elsewhere."""
-        morphemes = self._tokenizer.tokenize(before + word + after)
-        for at, morpheme in enumerate(morphemes):
-            if morpheme.end() > len(before):
-                if morpheme.begin() != len(before) or morpheme.raw_surface() != word:
-                    break
-                following = _copy(morphemes[at + 1]) if at + 1 < len(morphemes) else None
-                return _copy(morphemes[at - 1]) if at else None, _copy(morpheme), following
-        return None, None, None
+        morphemes = list(self._tokenizer.tokenize(before + word + after))
+        ends = list(map(sudachipy.Morpheme.end, morphemes))
+        at = bisect_right(ends, len(before))
+        if ends[at : at + 1] != [len(before) + len(word)] or (ends[at - 1] if at else 0) != len(before):
+            return None, None, None
+        following = _copy(morphemes[at + 1]) if at + 1 < len(ends) else None
+        return _copy(morphemes[at - 1]) if at else None, _copy(morphemes[at]), following
 
     def normalized_form(self, text: str) -> str:
         """The text as Sudachi itself would normalize it."""

@@ -51,7 +51,9 @@ class Reader:
             before, after = map(speller.fold, around(tokens, at, at + 1, _LONGEST_TITLE))
             mended = speller.mender.mark(before, word, after)
             return mended if speller.allows(word, mended) else word
-        before, after = around(tokens, at, at + 1, REACH)
+        # Kanji say much by themselves, and a smaller window is analysed sooner and met again more often.
+        is_brief = has_kanji(word) and at and not is_hiragana(tokens[at - 1])
+        before, after = around(tokens, at, at + 1, 1 if is_brief else REACH)
         position = position_after(before)
         if position != AFTER_TE and not any(reading.partners[position] for reading in speller.readings(word)):
             return word
@@ -90,8 +92,8 @@ class Reader:
 
     def _is_title(self, before: str, written: str, after: str) -> bool:
         """『』 hold works. 「」 hold names too, but also speech, and terms such as 「第一条」 and 「プリンタ」."""
-        opening = _OPEN_TITLE.search(before)
-        if not opening or self._speller.scope.fold_names or not (closing := _CLOSED_TITLE.match(after)):
+        closing = _CLOSED_TITLE.match(after)
+        if not closing or self._speller.scope.fold_names or not (opening := _OPEN_TITLE.search(before)):
             return False
         if opening[0][0] == "『":
             return True
@@ -130,12 +132,12 @@ class Reader:
         return bool(entry and entry.level)
 
     def _last_partner(self, before: str, word: str, after: str) -> str:
-        """A partner may have one of its own. Where they go round in a circle, none is the usual one."""
+        """A partner may have one of its own. Where they go round in a circle, text mostly has the kana."""
         before, after = self._speller.fold(before), self._speller.fold(after)
         met = [word]
         while self._speller.readings(met[-1]) and (found := self._find_partner(before, met[-1], after)) != met[-1]:
             if (found := self._speller.word(found)) in met:
-                return word
+                return min(met[met.index(found) :], key=lambda each: (bool(has_kanji(each)), each))
             met.append(found)
         return met[-1]
 
@@ -158,11 +160,8 @@ class Reader:
             return word  # with no sentence, nothing says that なか is 中
         if not partner or not self._speller.allows(word, partner) or _is_a_fragment(previous, morpheme, following):
             return word
-        if (
-            morpheme.pos[0] == "名詞"
-            and "副詞可能" not in morpheme.pos
-            and self._heads_a_name(before, word, partner, after)
-        ):
+        is_plain_noun = morpheme.pos[0] == "名詞" and "副詞可能" not in morpheme.pos
+        if is_plain_noun and self._heads_a_name(before, word, partner, after):
             return word
         if has_kanji(word) and not has_kanji(partner):  # kana must not run into their neighbours, or read otherwise
             respelled = analyze(before, partner, after)[1]

@@ -55,6 +55,8 @@ class Speller:
         self._variant_kanji = variant_kanji()
         self.mender = Mender(vocabulary, self._cutter, self.scope.fold_names)
         self.word = lru_cache(maxsize=1 << 16)(self._word)
+        self.readings = lru_cache(maxsize=1 << 16)(self._readings)
+        self.is_read_in_sentence = lru_cache(maxsize=1 << 16)(self._is_read_in_sentence)
         self.spell_alone = lru_cache(maxsize=1 << 14)(self.spell)
 
     def is_builtin(self, word: str) -> bool:
@@ -85,11 +87,11 @@ class Speller:
         partners = (partner for reading in self.readings(word) for partner in reversed(reading.partners))
         return next(filter(None, partners), None)
 
-    def readings(self, word: str) -> tuple[Reading, ...]:
+    def _readings(self, word: str) -> tuple[Reading, ...]:
         entry = self.vocabulary.entry(word)
         return entry.readings if entry and not self.analyzer.user_headword(word) else ()
 
-    def is_read_in_sentence(self, word: str) -> bool:
+    def _is_read_in_sentence(self, word: str) -> bool:
         return bool(self.readings(word)) or self.mender.is_mark(word)
 
     def depends_on_sentence(self, term: str) -> bool:

@@ -82,6 +82,16 @@ def test_the_consumer_counts_a_redelivery_once_and_ignores_a_stale_change():
     assert counts.totals() == {"サーバ": 2, "ハードディスク": 2}
 
 
+def test_the_consumer_counts_two_spellings_of_a_phrase_as_one_term_and_can_split_them_again():
+    counts = TermCounts()
+    output = nvstream("normalize", "--emit", "terms", input="一週間\n1週間\n1週間\n").stdout
+    for offset, document in enumerate(json_lines(output)):
+        counts.add_document(document, f"nv.tokens:0:{offset}")
+    assert counts.totals() == {"1週間": 3}
+    counts.add_event({"type": "changed", "variant": "一週間", "canonical": "一週間", "lexicon_version": 5})
+    assert counts.totals() == {"1週間": 2, "一週間": 1}
+
+
 def test_the_consumer_splits_and_joins_its_counts_as_rules_change(stack):
     stack.worker()
     stack.send([{"tokens": ["サーバ", "サーバー", "サーバー"]}, None])

@@ -64,8 +64,10 @@ class Contexts:
         plausible, senses = self._meanings.plausible(spelling), self._slots(spelling)[slot]
         if spelling in self._short and not any(use.headword in MAIN_VERBS for uses in senses.values() for use in uses):
             is_seen = seen[slot] >= _FEWEST_SIGHTINGS or len(spelling) == _LONGEST_FRAGMENT
-            is_sure = is_seen and not senses.keys().isdisjoint(plausible)
-            return (self._fixed[spelling],) * len(POSITIONS) if is_sure else ()
+            best = self._fixed[spelling]
+            is_usual = seen[slot] > max(sum(self._counts(best, sense, slot)) for sense in senses) > 0
+            is_sure = is_seen and not is_usual and not senses.keys().isdisjoint(plausible)
+            return (best,) * len(POSITIONS) if is_sure else ()
         if not (sense := self._dominant(spelling, slot)) or self._is_easily_mistaken(spelling, sense, slot, seen):
             return ()
         # Where Sudachi gives a spelling a reading that it hardly ever has, it is likelier wrong than right.
@@ -86,8 +88,8 @@ class Contexts:
         as_others = (
             count for other, count in seen.items() if sense.lexeme not in {each.lexeme for each in slots[other]}
         )
-        is_uninflected = not _inflects(slots[slot][sense])
-        return seen[slot] < fewest or (is_uninflected and sum(as_others) > _OF_ALL_READINGS * seen[slot])
+        tolerance = 1 if _inflects(slots[slot][sense]) else _OF_ALL_READINGS  # an ending helps Sudachi to tell
+        return seen[slot] < fewest or sum(as_others) > tolerance * seen[slot]
 
     def _find_slots(self, spelling: str) -> dict[Slot, dict[Sense, list[Use]]]:
         slots: dict[Slot, dict[Sense, list[Use]]] = defaultdict(lambda: defaultdict(list))
@@ -106,8 +108,11 @@ class Contexts:
         main = max(weights, key=weights.__getitem__)
         return main if weights[main] >= _DOMINANT * sum(weights.values()) else None
 
-    def _counts(self, spelling: str, sense: Sense, slot: Slot) -> list[float]:
+    def _counts(self, spelling: str, sense: Sense, slot: Slot, own_only: bool = False) -> list[float]:
+        """Kana are counted for the word that Sudachi files them under. With `own_only`, もの counts for 物 and not 者."""
         keys = {use.key for use in self._slots(spelling).get(slot, {}).get(sense, ())}
+        if own_only and is_hiragana(spelling):
+            keys = {key for key in keys if (kanji_of(word := key.split("\t")[1]) or word) == sense.lexeme}
         rows = [row for key in sorted(keys) if (row := written().get(key))]
         return [sum(row[position] for row in rows) for position in POSITIONS]
 
@@ -118,15 +123,18 @@ class Contexts:
         counts: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(POSITIONS))
         for other in sorted(self._table.spellings[sense]):
             target = other if other in self._short else self._fixed.get(other, other)
-            counts[target] = [*map(sum, zip(counts[target], self._counts(other, sense, slot), strict=True))]
+            counts[target] = [
+                *map(sum, zip(counts[target], self._counts(other, sense, slot, own_only=True), strict=True))
+            ]
         inflects = _inflects(self._slots(spelling)[slot][sense])
         is_noun = slot[1] in ("名詞", "代名詞")
         general = (AFTER_NOUN, ELSEWHERE) if inflects else (AFTER_TE, AFTER_QUOTE, ELSEWHERE) if is_noun else POSITIONS
         usual = self._leader(counts, general, _KANA_BIAS if slot[1] in _FUNCTION_WORDS else 1)
+        fewest = 2 * _FEWEST_SIGHTINGS if len(spelling) == 1 and is_hiragana(usual) else 0
         usual = usual or self._leader_in_tables(spelling, counts, sense)
         if is_hiragana(usual) and any(use.headword in MAIN_VERBS for use in self._table.uses[spelling][sense]):
             usual = ""  # 行けない is no いけない
-        if usual and has_kanji(spelling) and sum(counts[usual]) < _OF_ALL_READINGS * sightings:
+        if usual and has_kanji(spelling) and sum(counts[usual]) < max(_OF_ALL_READINGS * sightings, fewest):
             usual = ""  # 名 is seldom めい
         partners = []
         for position in POSITIONS:
@@ -162,10 +170,7 @@ class Contexts:
         meanings, uses = self._meanings, self._table.uses
         if (spelling, partner) in self._refused or partner not in uses or has_numeral(partner) != has_numeral(spelling):
             return False
-        # The counts of kana are those of the word that Sudachi files them under: もの counts for 物, and not for 者.
-        headwords = (use.key.split("\t")[1] for use in uses[partner].get(sense, ()))
-        is_main = any((kanji_of(headword) or headword) == sense.lexeme for headword in headwords)
-        if not (is_main if is_hiragana(partner) else self._dominant(partner, slot) == sense):
+        if not is_hiragana(partner) and self._dominant(partner, slot) != sense:
             return False
         if len(partner) == 1 < len(spelling) and _inflects(uses[partner][sense]) and slot[1].startswith("形容詞"):
             return False  # a bare stem
@@ -184,6 +189,8 @@ class Contexts:
                 return False
             if has_kanji(partner) and 1 in (len(spelling), len(partner)):  # 祭 and 通 are no 祭り and 通り in a name
                 return spelling.translate(variant_kanji()) == partner
+            if meanings.is_seldom_read_so(spelling, sense) and _inflects(uses[spelling][sense]):
+                return False
             if meanings.is_set_noun(partner, spelling):
                 return True
             if has_kanji(partner) and (len(partner) < len(spelling) or not meanings.is_headword(partner, sense)):
