@@ -69,6 +69,7 @@ def test_the_cut_of_the_neighbours_does_not_matter(tokens):
         *"ディラーが就任した しらぎの歴史 ひとつだけ 親御様へ お問い合わせはこちら 踏切で止まる".split(),
         "Remote Procedure Call と remote host",
         "Option と option",
+        *"次に掲げる者が納付する 政令で定めるものとする".split(),
         "github.com と /etc/openvpn と debian パッケージ",
     ],
 )

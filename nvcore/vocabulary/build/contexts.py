@@ -70,6 +70,8 @@ class Contexts:
             return (best,) * len(POSITIONS) if is_sure else ()
         if not (sense := self._dominant(spelling, slot)) or self._is_easily_mistaken(spelling, sense, slot, seen):
             return ()
+        if sum(self._counts(spelling, sense, slot, own_only=True)) < _USUAL * sum(self._counts(spelling, sense, slot)):
+            return ()  # the kana are mostly filed under another word
         # Where Sudachi gives a spelling a reading that it hardly ever has, it is likelier wrong than right.
         own, in_all = sum(self._counts(spelling, sense, slot)), sum(seen.values())
         share = _USUAL if is_katakana(spelling) else _RARE_READING
