@@ -97,7 +97,8 @@ class Trial:
         def ask():
             with suppress(KafkaException):  # the coordinator is moving
                 request = [ConsumerGroupTopicPartitions(group)]
-                return self.kafka.admin.list_consumer_group_offsets(request, request_timeout=3)[group].result()
+                admin = self.kafka.admin  # a fault may replace it, and a client that is freed never answers
+                return admin.list_consumer_group_offsets(request, request_timeout=3)[group].result()
 
         answer = wait_for(ask, "the group's offsets")
         return sum(max(0, p.offset) for p in answer.topic_partitions if p.topic == self.stack.topic(topic))
