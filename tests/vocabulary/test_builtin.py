@@ -76,6 +76,7 @@ def test_every_row_of_the_review_holds():
     assert [row for row in rows if is_linked(row.spelling, row.other) != row.is_safe] == []
 
 
+@pytest.mark.timeout(2400)  # the build takes five minutes of CPU
 def test_the_shipped_vocabulary_is_what_the_build_gives(tmp_path):
     subprocess.run([sys.executable, "-m", "nvcore.vocabulary.build", tmp_path], check=True)
 
