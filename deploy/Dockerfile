@@ -6,8 +6,6 @@ RUN --mount=type=bind,target=/source pip install --no-cache-dir --constraint /so
 
 USER 10001
 WORKDIR /home/nvstream
-# Normalizing one line builds the caches now, so that no container has to.
-RUN echo "サーバ" | nvstream normalize
 
 ENV NVSTREAM_SNAPSHOTS=/var/lib/nvstream \
     NVSTREAM_WEB_HOST=0.0.0.0 \

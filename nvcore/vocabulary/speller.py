@@ -19,6 +19,7 @@ from nvcore.vocabulary.mending import Mender
 from nvcore.vocabulary.quantities import Quantities
 from nvcore.vocabulary.tables import variant_kanji
 
+_LONGEST_PIECE = 3  # of katakana that are often a piece of another word
 _MARKED_BELOW = 7  # in levels, so five times rarer
 _is_kanji = re.compile(f"[^\x00-\u4dff\ua000-\U0010ffff{numerals.NUMERAL_CHARACTERS}零数何幾御]+").fullmatch
 _AFTER_A_NAME = frozenset(
@@ -86,6 +87,12 @@ class Speller:
         """What a word that depends on its sentence most often becomes."""
         partners = (partner for reading in self.readings(word) for partner in reversed(reading.partners))
         return next(filter(None, partners), None)
+
+    def sure_partners(self) -> dict[str, str]:
+        """Katakana that are one word wherever they are a whole token, and are read only in case they are a piece."""
+        words = (word for word in self.vocabulary.words() if len(word) > _LONGEST_PIECE and is_katakana(word))
+        partners = {word: set(readings[0].partners) for word in words if len(readings := self._readings(word)) == 1}
+        return {word: self.word(min(found)) for word, found in partners.items() if len(found) == 1 and all(found)}
 
     def _readings(self, word: str) -> tuple[Reading, ...]:
         entry = self.vocabulary.entry(word)

@@ -14,11 +14,11 @@ from tests.engine.tiny import Rig
 @pytest.mark.parametrize(
     ("table", "as_text", "unified", "merged"),
     [
-        ("confusable", False, 0.0, 0.005),
-        ("confusable", True, 0.0, 0.005),
-        ("kinds", False, 0.0, 0),
-        ("kinds", True, 0.0, 0),
-        ("natural", False, 0.0, 0.001),
+        ("confusable", False, 0.79, 0.005),
+        ("confusable", True, 0.79, 0.005),
+        ("kinds", False, 0.93, 0),
+        ("kinds", True, 0.93, 0),
+        ("natural", False, 0.61, 0.001),
     ],
 )
 def test_a_stream_of_a_tables_words_unifies_its_variants_and_few_others(table, as_text, unified, merged):

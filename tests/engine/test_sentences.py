@@ -70,6 +70,7 @@ def test_the_cut_of_the_neighbours_does_not_matter(tokens):
         "Remote Procedure Call と remote host",
         "Option と option",
         *"次に掲げる者が納付する 政令で定めるものとする".split(),
+        *"肉をかいとうする しゃないは禁煙です それはカンベンしてほしい".split(),
         "github.com と /etc/openvpn と debian パッケージ",
     ],
 )

@@ -198,6 +198,8 @@ class Contexts:
             if has_kanji(partner) and (len(partner) < len(spelling) or not meanings.is_headword(partner, sense)):
                 return False
             return not has_kanji(partner) or meanings.keeps_the_kanji_sense(spelling, partner, sense)
+        if len(partner) > 1 and kanji_of(partner) == partner and meanings.is_often_another_word(spelling, sense):
+            return False  # Sudachi lists かいとう under 回答 alone, though it is 解凍 too
         return not (kanji_of(partner) and meanings.is_seldom_read_so(partner, sense))
 
 

@@ -150,7 +150,7 @@ class Meanings:
         headwords = [use.headword for use in self.table.uses[kana][sense]]
         return self._readings.share_of_kana(kana, sense.reading, self.table.spellings[sense], headwords)
 
-    def _is_often_another_word(self, kana: str, sense: Sense) -> bool:
+    def is_often_another_word(self, kana: str, sense: Sense) -> bool:
         share = self._share_of_kana(kana, sense)
         return share is not None and share < 1 - 2 * _NEGLIGIBLE
 
@@ -214,7 +214,7 @@ class Meanings:
                 return False
             if headwords & _KANA_WORDS and self.frequency(other) >= _CLEARLY_KANA * self.frequency(spelling):
                 return True  # 無い may become ない, though that is also an auxiliary
-            if self._is_often_another_word(other, sense) and not any(map(_is_written_in_kana, uses)):
+            if self.is_often_another_word(other, sense) and not any(map(_is_written_in_kana, uses)):
                 return False  # 劣り is not おとり
         theirs, own = self.plausible(other), self.plausible(spelling)
         if not has_kanji(other) and not is_katakana(spelling) and any(rival.is_name for rival in theirs):
@@ -226,7 +226,7 @@ class Meanings:
         uses = self.table.uses
         if any(use.headword in _AUXILIARIES or (len(use.headword) == 1 < len(other)) for use in uses[kana][sense]):
             return False
-        if self._is_often_another_word(kana, sense) or self._is_likely_a_fragment(kana, sense):
+        if self.is_often_another_word(kana, sense) or self._is_likely_a_fragment(kana, sense):
             return False
         if reading_key("".join(part.reading for part in self._analyzer.analyze(other))) != sense.reading:
             return False
@@ -250,7 +250,7 @@ class Meanings:
             return False
         if mine != theirs and (is_subsequence(mine, theirs) or is_subsequence(theirs, mine)):
             spelled_out = min(spelling, other, key=lambda word: len(kanji_of(word)))
-            if theirs and self._is_often_another_word(spelled_out, sense):
+            if theirs and self.is_often_another_word(spelled_out, sense):
                 return False  # 小ぶり is 小振り more than 小降り
         if is_subsequence(mine, theirs) or (is_subsequence(mine, sense.lexeme) and is_subsequence(theirs, mine)):
             return True
