@@ -26,7 +26,6 @@ LINKED = {
     "a name's case": "Youtube YouTube",
     "a reviewed pair": "適確 的確",
     "an inflection of a reviewed verb": "創り出し 作り出し",
-    "a link that the review turns around": "致し いたし",
 }
 KEPT = {
     "kana of several words": "いっ かえる はし",

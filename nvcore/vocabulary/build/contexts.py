@@ -111,7 +111,7 @@ class Contexts:
         return main if weights[main] >= _DOMINANT * sum(weights.values()) else None
 
     def _counts(self, spelling: str, sense: Sense, slot: Slot, own_only: bool = False) -> list[float]:
-        """Kana are counted for the word that Sudachi files them under. With `own_only`, もの counts for 物 and not 者."""
+        """Kana are counted for the word that Sudachi files them under. With `own_only`, もの is 物 and not 者."""
         keys = {use.key for use in self._slots(spelling).get(slot, {}).get(sense, ())}
         if own_only and is_hiragana(spelling):
             keys = {key for key in keys if (kanji_of(word := key.split("\t")[1]) or word) == sense.lexeme}

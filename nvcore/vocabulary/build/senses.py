@@ -165,7 +165,7 @@ def _split_by_shade(table: SenseTable, sense: Sense) -> None:
         kanji = kanji_of(spelling)
         if (
             len(spelling) > 1
-            and differ_in_shade(kanji[:1], sense.lexeme[:1])
+            and differ_in_shade(spelling[0], sense.lexeme[:1])
             and kanji[1:] in sense.lexeme[1:]
             and is_hiragana(spelling[1])
         ):
