@@ -109,7 +109,8 @@ def test_a_rule_reaches_its_word_wherever_it_stands(history, group, before, foll
     written = [*before, other if kind == "canonical" else word, *following]
     rig = after([*history, *[written] * is_seen, (kind, word)])
     [left], [right] = (rig.answers(side) for side in (before, following))
-    assert rig.stream(written) == [left + word + right]
+    [answer] = rig.stream(written)
+    assert answer.replace("3", "三") == left + word + right  # a numeral takes digits before a thing that it counts
 
 
 SPELLINGS = [

@@ -60,10 +60,10 @@ def test_the_topics_match_their_schemas(stack):
         events.validate(message.json)
         assert message.json.keys() <= events.schema["properties"].keys()
         assert message.key.decode() == message.json["variant"]
-    output = schema("normalized")
+    output, on_request = schema("normalized"), {"terms", "normalized_text", "normalized_fields"}
     for document in documents:
         output.validate(document)
-        assert document.keys() - {"text", "tokens", "offsets"} == output.schema["properties"].keys()
+        assert document.keys() - {"text", "tokens", "offsets"} == output.schema["properties"].keys() - on_request
     assert documents[0]["phrases"]
 
 

@@ -66,4 +66,4 @@ def test_the_kafka_script_says_when_it_listens_and_refuses_a_port_in_use(kafka, 
 def test_the_kafka_script_explains_a_wrong_call():
     done = subprocess.run([RUN, "data", "9092"], capture_output=True, text=True)
     assert done.returncode == 2
-    assert "PORT DIR" in done.stderr
+    assert "PORT[,PORT...] DIR" in done.stderr
