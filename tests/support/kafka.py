@@ -102,10 +102,6 @@ class Kafka:
         except KafkaException:
             return ClusterMetadata()
 
-    def ask_only(self, node):
-        """Give `admin` a fresh start, since it would wait a minute on its connection to a frozen broker."""
-        self.admin = self._admin_at(node)
-
     def _admin_at(self, node):
         return AdminClient(self.client_options | {"bootstrap.servers": f"127.0.0.1:{self.ports[node - 1]}"})
 

@@ -102,7 +102,6 @@ def strike_a_leader(role, number, trial):
             return busy and all(worker.metric(metric) > before[worker] for worker in busy)
 
         wait_for(moved, lambda: f"output after the failover{trial.stack.logs()}", interval=0.3)
-    kafka.ask_only(witness)
     trial.wait_until_committed(trial.committed() + 1)
     strike.recovery = time.monotonic() - elected
     trial.wait_until_committed(trial.load.acknowledged)

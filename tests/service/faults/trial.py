@@ -5,12 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
-from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException
+from confluent_kafka import Consumer, KafkaException, TopicPartition
 
 from tests.support.waiting import wait_for
 
 PARTITIONS = 2
 SESSION_SECONDS = 6
+_ONLOOKER = {
+    "enable.auto.commit": False,
+    "isolation.level": "read_uncommitted",  # or it would wait for open transactions
+    "coordinator.query.interval.ms": 1000,
+    "socket.timeout.ms": 3000,
+    "socket.connection.setup.timeout.ms": 3000,
+}
 
 
 @dataclass
@@ -39,6 +46,8 @@ class Trial:
         self.strikes = []
         self.memory = []
         self._over = threading.Event()
+        # Not the admin client, which can abort the process when a request times out as the coordinator moves.
+        self._offsets = Consumer(self.kafka.client_options | _ONLOOKER | {"group.id": f"{stack.prefix}.workers"})
 
     def __enter__(self):
         self.add_workers(2)
@@ -69,7 +78,8 @@ class Trial:
         sent = self.load.acknowledged
 
         def shares():
-            assert all(worker.alive for worker in self.workers), self.stack.logs()
+            for worker in self.workers:
+                assert worker.alive, f"a worker exited with {worker.process.returncode}:\n{worker.log()[-6000:]}"
             counts = [worker.metric("nvstream_assigned_partitions") for worker in self.workers]
             busy = [worker for worker, count in zip(self.workers, counts, strict=True) if count]
             return sum(counts) == PARTITIONS and len(busy) == min(PARTITIONS, len(self.workers)) and busy
@@ -92,16 +102,13 @@ class Trial:
         wait_for(lambda: self.committed("lexicon") >= length, "the last events")
 
     def committed(self, topic="tokens"):
-        group = f"{self.stack.prefix}.workers"
+        partitions = [TopicPartition(self.stack.topic(topic), number) for number in range(PARTITIONS)]
 
         def ask():
             with suppress(KafkaException):  # the coordinator is moving
-                request = [ConsumerGroupTopicPartitions(group)]
-                admin = self.kafka.admin  # a fault may replace it, and a client that is freed never answers
-                return admin.list_consumer_group_offsets(request, request_timeout=3)[group].result()
+                return self._offsets.committed(partitions, timeout=3)
 
-        answer = wait_for(ask, "the group's offsets")
-        return sum(max(0, p.offset) for p in answer.topic_partitions if p.topic == self.stack.topic(topic))
+        return sum(max(0, partition.offset) for partition in wait_for(ask, "the group's offsets"))
 
     def strike(self, fault):
         """Call at the moment of a fault: waits for work to be in flight, and notes how much."""
