@@ -41,6 +41,11 @@ def as_b_sounds(katakana: str) -> str:
     return _V_SOUND.sub(lambda match: _B_SOUNDS[match[0]], katakana)
 
 
+def as_native_sounds(katakana: str) -> str:
+    """As it was transcribed before kana for foreign sounds came into use: マーチン for マーティン."""
+    return _FOREIGN_SOUND.sub(lambda match: _NATIVE_SOUNDS[match[0]], as_b_sounds(katakana))
+
+
 def _katakana_key(match: re.Match[str]) -> str:
     key = as_b_sounds(match[0]).translate(_SAME_SOUND).rstrip("ー")
     return key if len(key) >= MIN_LOOSE_KATAKANA else match[0]
@@ -74,8 +79,7 @@ def reading_key(reading: str) -> str:
 
 def sound_key(kana: str) -> str:
     """A much looser key, without vowel length or doubled consonants. Different words share it, too."""
-    native = _FOREIGN_SOUND.sub(lambda match: _NATIVE_SOUNDS[match[0]], as_b_sounds(to_katakana(kana)))
-    plain = _LENGTHENING.sub("", native).translate(_SAME_SOUND)
+    plain = _LENGTHENING.sub("", as_native_sounds(to_katakana(kana))).translate(_SAME_SOUND)
     return _GLIDE.sub("ア", plain)
 
 

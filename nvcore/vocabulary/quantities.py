@@ -22,6 +22,7 @@ _may_be_in_doubt = re.compile("[一二三四五六七八九十]|(?<![0-9])[百�
 _VAGUE_COUNTER = re.compile("(?<=[数何幾])[カヵケヶ箇個](?=[月所国年条])")
 _CAPITAL_KILO = re.compile("(?<=[0-9])K(?=(?:bps|m|g|Hz|W|Wh|cal)(?![A-Za-z]))")  # kilo has no rival prefix
 _OTHER_THAN_KANJI = re.compile(f"[1-9][0-9]?(?=[{KANJI}{KATAKANA}])|{'|'.join(_NATIVE)}")
+_INNER_DIGIT = re.compile(f"((?:(?!{NUMERAL})[{KANJI}])+)([1-9])(?=[{KANJI}])")
 # Most numbers stand between a particle or a stop and another, where nothing can hold them.
 _is_clear_before = re.compile(
     rf"(?<![^、。」)はがをにでもの])(?<!{NUMERAL}、)(?<![かはらやとし]、)(?<![いくた又]は)\Z"
@@ -48,7 +49,7 @@ class Quantities:
         text = "".join(pieces)
         if not _may_hold_number(text):
             return text
-        if word := self._as_listed_word(pieces):
+        if word := self._as_listed_word(pieces) or self._with_listed_head(text):
             return word
         sure = (span for span in self._find(pieces) if self._is_sure(text, span))
         return _CAPITAL_KILO.sub("k", _VAGUE_COUNTER.sub("か", _with_forms(text, sure)))
@@ -122,6 +123,15 @@ class Quantities:
             if (len(spelled + stem) > 2 or is_compound) and self._keeps_its_kanji(spelled + stem):
                 return spelled + rest if start[0] in _NATIVE or self._counts_in(spelled, rest) else None
         return spelled if not rest and start[0] in _NATIVE else None
+
+    def _with_listed_head(self, term: str) -> str | None:
+        """The same for a digit inside the word: 第一子 for 第1子, 週五日制 for 週5日制."""
+        if not (self._reads_sentences and (digit := _INNER_DIGIT.match(term))):
+            return None
+        spelled = digit[1] + amounts.in_kanji(int(digit[2])) + term[digit.end() :]
+        head = self._cutter.pieces(spelled)[0]
+        is_last = not _may_hold_number(spelled[digit.end() :])
+        return spelled if len(head) > digit.end() and is_last and self._keeps_its_kanji(head) else None
 
     def _counts_in(self, numeral: str, rest: str) -> bool:
         """Whether the dictionary takes the numeral for a unit of the word, as it does not in 八重洲 or 三味線."""

@@ -7,6 +7,7 @@ import zlib
 
 import pytest
 
+from nvcore import Normalizer
 from nvcore.errors import StorageError
 from nvcore.vocabulary.builtin import VOCABULARY_FOLDER, Vocabulary, builtin_vocabulary
 from nvcore.vocabulary.tables import reviewed_pairs, usage
@@ -14,6 +15,11 @@ from nvcore.vocabulary.tables import reviewed_pairs, usage
 LINKED = {
     "a last long mark": "サーバ サーバー",
     "a loanword's sound": "ヴァージョン バージョン",
+    "a long mark after ア": "ドアー ドア",
+    "ヴ in a short word": "ヴィザ ビザ",
+    "a word that something is also called": "スパナー スパナ",
+    "a homophone that is far rarer": "年令 年齢",
+    "kanji for what is mostly katakana": "硝子 ガラス",
     "a middle dot": "ハード・ディスク ハードディスク",
     "okurigana": "申込 申し込み",
     "okurigana of an inflected form": "行なわ 行わ",
@@ -37,6 +43,8 @@ KEPT = {
     "a homophone in everyday kanji": "犯則",
     "an auxiliary": "みる くる いう",
     "a name": "伊東 さいたま",
+    "names that only an older transcription confuses": "ジョーディ ディーター",
+    "kana that JUMAN files under one word, though they are several": "アリ バラ ほうとう",
     "a translation": "Amazon",
     "a short loanword": "ビル バッグ カラム",
     "a slip of the dictionary": "北北東",
@@ -57,10 +65,25 @@ def test_a_spelling_that_could_change_its_meaning_is_kept(words):
     assert list(map(builtin_vocabulary().canonical, words.split())) == words.split()
 
 
+@pytest.mark.parametrize("pair", ["ビクトル ヴィクトル", "マーチン マーティン", "エジンバラ エディンバラ"])
+def test_two_transcriptions_of_a_name_meet_once_the_stream_has_both(pair):
+    normalizer = Normalizer()
+    normalizer.normalize_text(pair)
+    assert len({normalizer.normalize_text(name).text for name in pair.split()}) == 1
+
+
 def test_no_canonical_form_is_itself_rewritten():
     canonical = builtin_vocabulary().canonical
     forms = {canonical(word) for word in usage().zipf}
     assert [form for form in forms if canonical(form) != form] == []
+
+
+def test_what_a_sentence_chooses_is_not_left_to_the_stream():
+    entry = builtin_vocabulary().entry
+    readings = (reading for word in usage().zipf if entry(word) for reading in entry(word).readings)
+    partners = {partner for reading in readings for partner in reading.partners if partner}
+    assert len(partners) > 1000
+    assert [partner for partner in partners if entry(partner).is_open] == []
 
 
 def test_every_row_of_the_review_holds():

@@ -16,7 +16,7 @@ from nvcore.vocabulary.build.review import with_inflections
 from nvcore.vocabulary.build.senses import Sense, Use
 from nvcore.vocabulary.build.standard import Standards
 from nvcore.vocabulary.builtin import Reading
-from nvcore.vocabulary.tables import ReviewedPair, variant_kanji, word_class, written
+from nvcore.vocabulary.tables import ReviewedPair, juman, variant_kanji, word_class, written
 
 Slot = tuple[str, str]  # a reading and a word class: all that the sentence tells
 
@@ -86,6 +86,8 @@ class Contexts:
         if has_kanji(spelling):
             return False
         fewest = {1: _OFTEN, 2: _OFTEN if is_katakana(spelling) else 2 * _FEWEST_SIGHTINGS, 3: 1}.get(len(spelling), 0)
+        if is_katakana(spelling) and juman().get(spelling) and seen[slot] >= 2 * _FEWEST_SIGHTINGS:
+            fewest = 0  # ヒザ and ケガ are few in the text, but JUMAN knows them as spellings
         slots = self._slots(spelling)
         as_others = (
             count for other, count in seen.items() if sense.lexeme not in {each.lexeme for each in slots[other]}
@@ -113,7 +115,7 @@ class Contexts:
     def _counts(self, spelling: str, sense: Sense, slot: Slot, own_only: bool = False) -> list[float]:
         """Kana are counted for the word that Sudachi files them under. With `own_only`, もの is 物 and not 者."""
         keys = {use.key for use in self._slots(spelling).get(slot, {}).get(sense, ())}
-        if own_only and is_hiragana(spelling):
+        if own_only and is_hiragana(spelling) and sense.reading:
             keys = {key for key in keys if (kanji_of(word := key.split("\t")[1]) or word) == sense.lexeme}
         rows = [row for key in sorted(keys) if (row := written().get(key))]
         return [sum(row[position] for row in rows) for position in POSITIONS]

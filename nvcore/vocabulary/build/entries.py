@@ -38,6 +38,9 @@ def _entries(
     table, links = meanings.table, standards.fixed | standards.waiting
     stems, bests = _stems(links), set(links.values())
     settled = {*standards.fixed, *standards.fixed.values()}
+    readings = {word: found for word in table.uses if (found := contexts.readings(word))}
+    # What a sentence rewrites a word to must stay, whichever spelling the stream brings first.
+    partners = {partner for found in readings.values() for reading in found for partner in reading.partners}
     for word, senses in table.uses.items():
         possible = {use.pos for uses in senses.values() for use in uses}
         usual = analyzer.analyze(word)[0].pos if len(possible) > 1 else next(iter(possible))
@@ -48,17 +51,16 @@ def _entries(
             and word not in standards.fixed
             and table.usage.zipf.get(word, 0) < _LEVEL_OF_A_SET_WORD
         )
+        is_unsettled = word in standards.open or not (word in settled or word in table.usage.zipf or word in bests)
         entry = Entry(
             role=role_of_listed(word, usual, possible),
-            is_name=all(sense.is_name for sense in senses) and not formal,
+            is_name=meanings.is_only_a_name(word) and not formal,
             level=table.usage.zipf.get(word, 0),
             canonical=standards.fixed.get(word, ""),
             stem="" if stem == word else stem,
-            is_open=formal
-            or word in standards.open
-            or not (word in settled or word in table.usage.zipf or word in bests),
+            is_open=(formal or is_unsettled) and word not in partners,
             names_someone=meanings.names_someone(word),
-            readings=contexts.readings(word),
+            readings=readings.get(word, ()),
             rare_kanji=meanings.frequency.count_rare_kanji(word),
         )
         yield word, entry

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from nvcore.text.keys import MIN_LOOSE_KATAKANA, loanword_key, sound_key, spelling_key
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, loanword_key, sound_key, spelling_key
 from nvcore.text.numerals import has_numeral, is_number
 from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
@@ -40,6 +40,7 @@ class Linker:
             self._by_long_mark,
             self._by_key,
             self._by_sound,
+            self._by_transcription,
             self._by_juman,
             self._by_parts,
             self._by_reading,
@@ -128,8 +129,10 @@ class Linker:
             long = short + "ー"
             if len(short) in (3, 4) and long in uses and is_katakana(short) and short not in links:
                 same_in_juman = short in words and words[short] == words.get(long)
-                much_rarer = self._frequency(short) * MUCH_RARER <= self._frequency(long) and short not in words
-                is_name = any(sense.is_name for word in (short, long) for sense in self._meanings.plausible(word))
+                much_rarer = self._is_far_rarer(short, long) and short not in words
+                is_clipped = same_in_juman and len(short) > 3 and self._is_far_rarer(short, long)  # カレンダ
+                in_use = (long,) if is_clipped else (short, long)
+                is_name = any(sense.is_name for word in in_use for sense in self._meanings.plausible(word))
                 if (same_in_juman or much_rarer) and not is_name:
                     best, other = sorted((short, links.get(long, long)), key=self._rank_among_equals)
                     yield other, best
@@ -157,6 +160,17 @@ class Linker:
             if len(spellings) > 1 and sum(map(self._is_common, spellings)) < 2:
                 yield from self._to_best(spellings)
 
+    def _by_transcription(self, links: Links) -> Iterator[tuple[str, str]]:
+        """Join the older and the newer transcription of a name: ビクトル and ヴィクトル, マーチン and マーティン."""
+        groups: dict[str, dict[str, None]] = defaultdict(dict)
+        for spelling in filter(self._meanings.is_only_a_name, filter(is_katakana, self._table.uses)):
+            # ディ and ジ tell names apart: ジョーディ, ジョージ.
+            if len(key := as_b_sounds(spelling).replace("ティ", "チ")) >= MIN_LOOSE_KATAKANA - 1:
+                groups[key][links.get(spelling, spelling)] = None
+        for spellings in groups.values():
+            if len(spellings) > 1:
+                yield from self._to_best(spellings)
+
     def _by_juman(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join the loanwords that JUMAN's editors file as one: インシュリン, インスリン."""
         groups: dict[str, dict[str, None]] = defaultdict(dict)
@@ -166,6 +180,9 @@ class Linker:
         for spellings in groups.values():
             if len(spellings) > 1 and all(map(is_katakana, spellings)):
                 yield from self._to_best(spellings)
+
+    def _is_far_rarer(self, spelling: str, other: str) -> bool:
+        return self._frequency(spelling) * MUCH_RARER <= self._frequency(other)
 
     def _is_common(self, spelling: str) -> bool:
         return self._table.usage.zipf.get(spelling, 0) >= _COMMON_LEVEL
@@ -204,7 +221,7 @@ class Linker:
         best, *others = sorted(spellings, key=self._rank_among_equals) or [""]
         for spelling in others:
             rivals = spelling in words and best in words and set(words[spelling]).isdisjoint(words[best])
-            if not rivals and (len(spelling) > 1 or self._frequency(spelling) * MUCH_RARER <= self._frequency(best)):
+            if not rivals and (len(spelling) > 1 or self._is_far_rarer(spelling, best)):
                 yield spelling, best
 
     def _rank_among_equals(self, spelling: str) -> tuple[bool, float, bool, int, str]:

@@ -13,13 +13,14 @@ from nvcore.vocabulary.build.frequency import MUCH_RARER, Frequencies
 from nvcore.vocabulary.build.readings import Readings
 from nvcore.vocabulary.build.senses import Sense, SenseTable, Use
 from nvcore.vocabulary.build.shades import differ_in_shade
-from nvcore.vocabulary.tables import juman, variant_kanji, written
+from nvcore.vocabulary.tables import juman, variant_kanji
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have
 _ANY_NAME = Sense("", "", is_name=True)
 _SHORTEST_NAME = 4
 _IN_REAL_USE = 1000  # occurrences in a billion words
 _IN_SOME_USE = 100
+_A_SLIP = 300  # times rarer than the usual spelling
 _SET_NOUN_LEAD, _SET_NOUN_LEVEL = 4, 30
 _FEWEST_SIGHTINGS = 3
 _CLEARLY_KANA = 4
@@ -35,6 +36,7 @@ class Meanings:
     def __init__(self, table: SenseTable, analyzer: Analyzer) -> None:
         self.table = table
         self.frequency = Frequencies(table.usage, analyzer)
+        self.sightings = table.sightings
         self._analyzer = analyzer
         self._readings = Readings(table.usage, self.frequency)
         self._weight = cache(self._weight_of)
@@ -60,6 +62,9 @@ class Meanings:
     def may_be_a_name(self, spelling: str) -> bool:
         return any(sense.is_name for sense in self.table.uses[spelling])
 
+    def is_only_a_name(self, spelling: str) -> bool:
+        return all(sense.is_name for sense in self.table.uses[spelling])
+
     def is_often_a_name(self, spelling: str) -> bool:
         share = self._readings.share(spelling, _ANY_NAME)
         return self.may_be_a_name(spelling) if share is None else share >= 2 * _NEGLIGIBLE
@@ -74,11 +79,6 @@ class Meanings:
         zipf = self.table.usage.zipf
         is_shorter = len(spelling) < len(fuller) and spelling == kanji_of(fuller) and len(spelling) > 1
         return is_shorter and zipf.get(spelling, 0) >= max(zipf.get(fuller, 0) + _SET_NOUN_LEAD, _SET_NOUN_LEVEL)
-
-    def sightings(self, spelling: str, sense: Sense) -> float:
-        """How often running text spells the word so."""
-        keys = sorted({use.key for use in self.table.uses[spelling].get(sense, ())})
-        return sum(sum(written().get(key, ())) for key in keys)
 
     def may_replace(self, spelling: str, other: str, sense: Sense) -> bool:
         """Whether `other` says all that `spelling` says in this sense, and misleads no one."""
@@ -246,7 +246,8 @@ class Meanings:
     def keeps_the_kanji_sense(self, spelling: str, other: str, sense: Sense) -> bool:
         """A kanji that is in real use for a word may mark a shade of meaning; a rare one is a spelling."""
         mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (spelling, other))
-        if any(map(differ_in_shade, mine[:1], theirs[:1])) and is_hiragana(spelling[1:2]):
+        starts_spelled_out = is_hiragana(spelling[0]) and has_kanji(spelling[-1])  # the 引 of けん引 is no 牽
+        if any(map(differ_in_shade, mine[:1], theirs[:1])) and is_hiragana(spelling[1:2]) and not starts_spelled_out:
             return False
         if mine != theirs and (is_subsequence(mine, theirs) or is_subsequence(theirs, mine)):
             spelled_out = min(spelling, other, key=lambda word: len(kanji_of(word)))
@@ -260,12 +261,16 @@ class Meanings:
             return False  # a slip of the dictionary, which reads 北北東 as 北北西
         commonness = self.commonness(spelling, sense)
         is_own_word = mine in (spelling, sense.lexeme) and self.frequency.has_everyday_kanji(mine)
-        if is_own_word and commonness >= _IN_SOME_USE and has_kanji(other):
-            return False  # 犯則 is not 反則
+        is_in_use = commonness >= max(_IN_SOME_USE, self.commonness(other, sense) / _A_SLIP)
+        if is_own_word and is_in_use and has_kanji(other):
+            return False  # 犯則 is not 反則, though 年令 is 年齢
         return commonness <= max(_IN_REAL_USE, min(3 * _IN_REAL_USE, self.commonness(other, sense) / MUCH_RARER))
 
     def _sound_alike(self, spelling: str, other: str, sense: Sense) -> bool:
         """Sudachi also links abbreviations, plurals and other languages' forms of a name, which are other words."""
+        is_far_rarer = self.frequency(spelling) * MUCH_RARER <= self.frequency(other)
+        if is_far_rarer and not sense.is_name and as_b_sounds(spelling).replace("アー", "ア") == other:
+            return True  # ヴィザ, ドアー
         shorter = min(len(spelling), len(other))
         if shorter < (_SHORTEST_NAME if sense.is_name and as_b_sounds(spelling) != as_b_sounds(other) else 3):
             return False  # ポター and ポッター are two people

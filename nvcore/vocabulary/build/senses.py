@@ -13,10 +13,11 @@ from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.build.shades import differ_in_shade
-from nvcore.vocabulary.tables import Usage, juman, written_key
+from nvcore.vocabulary.tables import Usage, juman, written, written_key
 
 _MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")
 _ALSO_VOICED_FROM = str.maketrans("ジズ", "チツ")
+_WELL_SEEN = 10
 _LONGEST_PLACE = 6  # longer place names are mostly postal addresses
 
 
@@ -48,6 +49,11 @@ class SenseTable:
 
     def juman_words(self, spelling: str, sense: Sense) -> set[str]:
         return {word for use in self.uses[spelling][sense] for word in juman().get(use.lemma, ())}
+
+    def sightings(self, spelling: str, sense: Sense) -> float:
+        """How often running text spells the word so."""
+        keys = sorted({use.key for use in self.uses[spelling].get(sense, ())})
+        return sum(sum(written().get(key, ())) for key in keys)
 
     def add(self, spelling: str, sense: Sense, uses: list[Use]) -> None:
         senses = self.uses.setdefault(spelling, {})
@@ -98,6 +104,9 @@ def read_senses(entries: Iterable[Morpheme], usage: Usage) -> SenseTable:
     for sense in list(table.spellings):
         _split_as_juman_does(table, sense)
         _split_by_shade(table, sense)
+    for spelling, words in juman().items():
+        if len(words) == 1 and spelling in table.uses and not has_kanji(spelling):
+            _join_as_juman_does(table, spelling, words[0].partition("/")[0])
     return table
 
 
@@ -156,6 +165,28 @@ def _split_as_juman_does(table: SenseTable, sense: Sense) -> None:
             table.add(
                 spelling, sense._replace(lexeme=kanji_of(word)), [use._replace(headword=headword) for use in uses]
             )
+
+
+def _join_as_juman_does(table: SenseTable, kana: str, word: str) -> None:
+    """Sudachi lists ごみ apart from ゴミ, and セリフ from 台詞.
+
+    It does so for a reason where kana are several words (アリ, ほうとう), so kana join kanji only if they are
+    long katakana that text prefers, and will never be rewritten to them.
+    """
+    own, theirs = (_common_nouns(table, spelling, reading_key(kana)) for spelling in (kana, word))
+    if len(own) != 1 or len(theirs) != 1 or own == theirs or has_kanji(own[0].lexeme):
+        return
+    is_preferred = table.sightings(kana, own[0]) >= max(table.sightings(word, theirs[0]), _WELL_SEEN)
+    if not has_kanji(word) or (is_katakana(kana) and len(kana) > 2 and is_preferred):
+        table.add(kana, theirs[0], table.remove(kana, own[0]))
+
+
+def _common_nouns(table: SenseTable, spelling: str, reading: str) -> list[Sense]:
+    return [
+        sense
+        for sense, uses in table.uses.get(spelling, {}).items()
+        if reading_key(sense.reading or sense.lexeme) == reading and any(use.pos[1] == "普通名詞" for use in uses)
+    ]
 
 
 def _split_by_shade(table: SenseTable, sense: Sense) -> None:

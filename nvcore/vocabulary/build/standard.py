@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nvcore.text.keys import as_b_sounds, loanword_key, spelling_key, vowel_key
+from nvcore.text.keys import as_b_sounds, as_native_sounds, large_kana, loanword_key, spelling_key, vowel_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.vocabulary.build.links import Links, without_chains
@@ -73,10 +73,12 @@ def _may_be_its_own_word(spelling: str, best: str, meanings: Meanings) -> bool:
     is as often a word or a name of its own: ハンチング, クイン."""
     if not (is_katakana(spelling) and is_katakana(best)) or len(spelling) > _LONGEST_DOUBTFUL:
         return False
+    if meanings.is_only_a_name(spelling) and as_native_sounds(spelling) == as_native_sounds(best):
+        return False  # エジンバラ
     is_vouched_for = juman().get(spelling, [spelling]) == juman().get(best)
     is_written = _IN_USE <= meanings.table.usage.zipf.get(spelling, 0) < _ESTABLISHED
     key = loanword_key if len(spelling) > _LONGEST_DOUBTFUL - 2 else vowel_key
-    own, theirs = (key(word.replace("ッ", "").replace("フォ", "ホ")) for word in (spelling, best))
+    own, theirs = (key(word.replace("ッ", "").replace("フォ", "ホ").replace("スウ", "ス")) for word in (spelling, best))
     return is_written and not is_vouched_for and own != theirs
 
 
@@ -86,6 +88,11 @@ def _respells_a_name(spelling: str, best: str, meanings: Meanings) -> bool:
         is_person = meanings.names_someone(spelling) and all(sense.is_name for sense in meanings.plausible(spelling))
         if is_person and len(spelling) <= _LONGEST_DOUBTFUL and _LAST_R.sub("", spelling) == _LAST_R.sub("", best):
             return True  # サンドラー is no サンドラ
+        is_name = any(sense.is_name for sense in meanings.plausible(spelling))
+        is_clipped = len(spelling) < min(len(best), 4)  # タイガ is no タイガー
+        is_same = is_katakana(best) and large_kana(spelling).rstrip("ー") == large_kana(best).rstrip("ー")
+        if is_same and not (is_name or is_clipped):
+            return False  # something is called スパナー, but most are spanners
         is_short = len(spelling) <= _LONGEST_DOUBTFUL and as_b_sounds(spelling) != as_b_sounds(best)
         return is_short and meanings.is_often_a_name(spelling) and not meanings.is_often_a_name(best)
     if not meanings.names_someone(spelling):
