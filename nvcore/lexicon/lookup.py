@@ -80,7 +80,7 @@ class Lookup:
     def __init__(self, keys: Keys, reader: Reader, version: int) -> None:
         self._keys, self._answers, self._version = keys, keys.answers, version
         self._canonical, self._fold = keys.canonical, keys.answers.judge.speller.fold
-        self._if_only_folded = lru_cache(maxsize=1 << 14)(self._find_only_folded)
+        self._if_only_folded = lru_cache(maxsize=1 << 16)(self._find_only_folded)
         speller, self._reads_sentences = keys.answers.judge.speller, keys.answers.reads_sentences
         self._is_listed, self._is_read = speller.is_listed, speller.is_read_in_sentence
         self._rulebook, self._reader = keys.answers.rulebook, reader
@@ -118,9 +118,13 @@ class Lookup:
         if len(term) > MAX_TERM_LENGTH:
             return None
         folded = list(map(self._fold, tokens))
-        is_plain = list(map(self._canonical, tokens)) == folded and self._canonical(term) == "".join(folded)
-        is_read = speller.depends_on_sentence("".join(folded)) or any(map(speller.is_read_in_sentence, folded))
-        return folded if is_plain and not is_read and self._fold(term) == "".join(folded) else None
+        joined = "".join(folded)
+        if not (self._canonical(term) == joined == self._fold(term) and list(map(self._canonical, tokens)) == folded):
+            return None
+        # A published term that needs no folding has been marked for its sentence alone.
+        if joined == term and self._keys.codes.get(term, "").isupper():
+            return None
+        return None if any(map(self._is_read, folded)) or speller.depends_on_sentence(joined) else folded
 
     def _rewrite_token(self, tokens: list[str], at: int, edits: "_Edits") -> None:
         token = tokens[at]

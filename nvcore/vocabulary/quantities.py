@@ -41,7 +41,7 @@ class Quantities:
         self._vocabulary, self._analyzer, self._reads_sentences = vocabulary, analyzer, folding > 1
         self._cutter, self._evidence = Cutter(vocabulary, analyzer), Evidence(analyzer)
         self._find = SpanFinder(only_round_myriads=folding == 1)
-        self._spans = lru_cache(maxsize=1 << 14)(self._spans_of)
+        self._spans = lru_cache(maxsize=1 << 15)(self._spans_of)
         self._exposed = lru_cache(maxsize=1 << 14)(self._exposed_in)
 
     def standardize(self, pieces: Sequence[str]) -> str:
