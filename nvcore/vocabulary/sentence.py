@@ -21,7 +21,7 @@ _LONGEST_TITLE = 12  # in tokens on either side
 
 _OPEN_TITLE = re.compile("[『「“][^『「“』」”。、]*$")
 _CLOSED_TITLE = re.compile("[^『「“』」”。、]*[』」”]")
-_SPEECH = re.compile("(?:[たるいだすねよなかん]|ない)[?？!！…]*[」”]$")
+_SPEECH = re.compile("(?:[たるいだすねよなか]|ません)[?？!！…]*[」”]$")
 _LONGEST_QUOTED_NAME = 16  # characters
 _CODE_BEFORE = re.compile(r"(?:[/\\_@=$`'\"<]|[A-Za-z0-9][.:-]|(?:^|\s)[.-]|[a-z$#] )$")
 _CODE_AFTER = re.compile(
@@ -155,6 +155,8 @@ class Reader:
             return word  # セツ・クスモト
         if is_hiragana(word) and before.endswith(("に", "を")) and _NO_AUXILIARY.match(after):
             return word  # 身をもって and これについて are particles
+        if position == AFTER_TE and is_hiragana(word) and morpheme.pos[1] == "非自立可能":
+            return word  # 勝ってみせる shows nothing
         partner = reading.partners[position]
         if not (before or after or has_kanji(word)) and len(partner) == 1:
             return word  # with no sentence, nothing says that なか is 中
@@ -180,12 +182,14 @@ def _is_a_fragment(previous: Morpheme | None, word: Morpheme, following: Morphem
     neighbours = [each for each in (previous, following) if each and each.surface[:1].isalpha()]
     if word.pos[0] != "接尾辞" and any(each.is_name for each in neighbours if _is_nominal(word)):
         return True
+    if word.pos[0] == "接尾辞" and previous and previous.pos[0] == "助詞":
+        return True  # it has nothing to hang on: に/放/養
     if is_katakana(word.surface) and any(is_katakana(each.surface) for each in neighbours):
         return True
-    if word.pos[0] == "接頭辞" or (word.pos[0] == "名詞" and is_hiragana(word.surface)):
-        is_bound = previous in neighbours and previous and _is_nominal(previous) and word.pos[0] == "接頭辞"
-        if is_bound or (following and following.pos[0] == "接尾辞" and len(following.surface) == 1):
-            return True  # 親/御/様, ひと/つ
+    if (is_prefix := word.pos[0] == "接頭辞") or (word.pos[0] == "名詞" and is_hiragana(word.surface)):
+        is_bound = previous in neighbours and previous and _is_nominal(previous) and is_prefix
+        if is_bound or (following and len(following.surface) == 1 and (is_prefix or following.pos[0] == "接尾辞")):
+            return True  # 親/御/様, 御/役, ひと/つ
     if _is_nominal(word) and following in neighbours and following and following.pos[0] in _NOMINAL:
         # An adverbial noun may stand before any other (時/一度), though あと三日 would be misread in kanji.
         return word.pos[0] != "接尾辞" and not ("副詞可能" in word.pos and has_kanji(word.surface))

@@ -7,6 +7,7 @@ spells it. Sudachi cannot tell homophones of one part of speech apart, so one of
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from nvcore.text.numerals import has_numeral
 from nvcore.text.positions import AFTER_NOUN, AFTER_QUOTE, AFTER_TE, ELSEWHERE, POSITIONS
@@ -120,23 +121,32 @@ class Contexts:
         rows = [row for key in sorted(keys) if (row := written().get(key))]
         return [sum(row[position] for row in rows) for position in POSITIONS]
 
+    def _counts_by_spelling(self, spelling: str, sense: Sense, slot: Slot) -> dict[str, list[float]]:
+        """Counts are by dictionary form, so they go to its plainest spelling alone: み, and not みぃ〜 as well."""
+        counts: dict[str, list[float]] = {}
+        counted: set[str] = set()
+        for other in sorted(self._table.spellings[sense], key=lambda other: (other != spelling, len(other), other)):
+            target = other if other in self._short else self._fixed.get(other, other)
+            total = counts.setdefault(target, [0.0] * len(POSITIONS))
+            keys = {use.key for use in self._slots(other).get(slot, {}).get(sense, ())}
+            if not keys <= counted:
+                counted |= keys
+                counts[target] = [*map(sum, zip(total, self._counts(other, sense, slot, own_only=True), strict=True))]
+        return dict(sorted(counts.items()))
+
     def _partners(self, spelling: str, sense: Sense, slot: Slot, sightings: float) -> tuple[str, ...]:
         """For each position, the spelling to write, or nothing."""
         if len(self._table.spellings[sense]) < 2:
             return ()
-        counts: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(POSITIONS))
-        for other in sorted(self._table.spellings[sense]):
-            target = other if other in self._short else self._fixed.get(other, other)
-            counts[target] = [
-                *map(sum, zip(counts[target], self._counts(other, sense, slot, own_only=True), strict=True))
-            ]
+        counts = self._counts_by_spelling(spelling, sense, slot)
         inflects = _inflects(self._slots(spelling)[slot][sense])
         is_noun = slot[1] in ("名詞", "代名詞")
         general = (AFTER_NOUN, ELSEWHERE) if inflects else (AFTER_TE, AFTER_QUOTE, ELSEWHERE) if is_noun else POSITIONS
         usual = self._leader(counts, general, _KANA_BIAS if slot[1] in _FUNCTION_WORDS else 1)
         fewest = 2 * _FEWEST_SIGHTINGS if len(spelling) == 1 and is_hiragana(usual) else 0
         usual = usual or self._leader_in_tables(spelling, counts, sense)
-        if is_hiragana(usual) and any(use.headword in MAIN_VERBS for use in self._table.uses[spelling][sense]):
+        is_main_verb = any(use.headword in MAIN_VERBS for use in self._table.uses[spelling][sense])
+        if is_hiragana(usual) and is_main_verb:
             usual = ""  # 行けない is no いけない
         if usual and has_kanji(spelling) and sum(counts[usual]) < max(_OF_ALL_READINGS * sightings, fewest):
             usual = ""  # 名 is seldom めい
@@ -147,6 +157,8 @@ class Contexts:
             is_clear = here[leader] >= max(2 * _FEWEST_SIGHTINGS, _CLEAR_IN_POSITION * sum(here.values()))
             if inflects and position not in general and is_clear and is_hiragana(leader):
                 partner = leader  # an auxiliary, or the いう of という
+            elif is_main_verb and is_hiragana(spelling) and (position not in general or not is_clear):
+                partner = spelling  # the をいう of a definition, っていう
             elif is_noun and position == AFTER_NOUN:
                 partner = usual if leader == usual and here[leader] else spelling  # 不審物 is no 不審もの
             else:
@@ -178,6 +190,9 @@ class Contexts:
             return False
         if len(partner) == 1 < len(spelling) and _inflects(uses[partner][sense]) and slot[1].startswith("形容詞"):
             return False  # a bare stem
+        if slot[1].startswith("動詞") and is_hiragana(partner):
+            if any(use.pos[0] == "形容詞" and use.lemma == partner for use in chain(*uses[partner].values())):
+                return False  # と言い is no といい
         if is_katakana(spelling):
             is_written = spelling in self._table.usage.zipf or any(self._counts(spelling, sense, slot))
             if (
