@@ -19,8 +19,8 @@ REACH = 2  # the tokens on either side that decide which word a spelling is
 _MOST_CHARACTERS = 48
 _LONGEST_TITLE = 12  # in tokens on either side
 
-_OPEN_TITLE = re.compile("[『「“][^『「“』」”。、]*$")
-_CLOSED_TITLE = re.compile("[^『「“』」”。、]*[』」”]")
+_OPEN_TITLE = re.compile("『[^『「“』」”。]*$|[「“][^『「“』」”。、]*$")
+_CLOSED_TITLE = re.compile("[^『「“』」”。]*』|[^『「“』」”。、]*[」”]")
 _SPEECH = re.compile("(?:[たるいだすねよなか]|ません)[?？!！…]*[」”]$")
 _LONGEST_QUOTED_NAME = 16  # characters
 _CODE_BEFORE = re.compile(r"(?:[/\\_@=$`'\"<]|[A-Za-z0-9][.:-]|(?:^|\s)[.-]|[a-z$#] )$")
@@ -153,7 +153,7 @@ class Reader:
             return word  # いく/ぶん
         if is_katakana(word) and "・" in before[-1:] + after[:1]:
             return word  # セツ・クスモト
-        if is_hiragana(word) and before.endswith(("に", "を")) and _NO_AUXILIARY.match(after):
+        if is_hiragana(word) and before.endswith(("に", "を", "、")) and _NO_AUXILIARY.match(after):
             return word  # 身をもって and これについて are particles
         if position == AFTER_TE and is_hiragana(word) and morpheme.pos[1] == "非自立可能":
             return word  # 勝ってみせる shows nothing
@@ -169,6 +169,8 @@ class Reader:
             respelled = analyze(before, partner, after)[1]
             if not respelled or respelled.is_name or (respelled.pos[0] in _GRAMMAR) > (morpheme.pos[0] in _GRAMMAR):
                 return word
+            if (morpheme.pos[0], respelled.pos[0]) == ("名詞", "動詞"):
+                return word  # or 鋏 would go on from はさみ to 挟み
         return partner
 
 
@@ -200,7 +202,8 @@ def _is_a_fragment(previous: Morpheme | None, word: Morpheme, following: Morphem
     is_stem = word.pos[0] == "動詞" and word.pos[5].startswith(
         ("未然形", "仮定形", "連用形-促", "連用形-撥", "連用形-イ")
     )
-    is_bare = word.pos[0] == "動詞" and len(word.surface) < 3 and word.pos[5].startswith("連用形")
+    may_be_a_tail = len(word.surface) < 3 or bool(previous and _is_nominal(previous))  # 色/だまり/ボタン
+    is_bare = word.pos[0] == "動詞" and may_be_a_tail and word.pos[5].startswith("連用形")
     ends_well = not following or following.pos[0] in (*_GRAMMAR, "接尾辞", *(() if is_stem else ("補助記号", "動詞")))
     return (is_stem or is_bare) and not ends_well
 

@@ -122,10 +122,11 @@ class Contexts:
         return [sum(row[position] for row in rows) for position in POSITIONS]
 
     def _counts_by_spelling(self, spelling: str, sense: Sense, slot: Slot) -> dict[str, list[float]]:
-        """Counts are by dictionary form, so they go to its plainest spelling alone: み, and not みぃ〜 as well."""
+        """Counts are by dictionary form, so they go to its commonest spelling alone: み, and not みぃ〜 as well."""
         counts: dict[str, list[float]] = {}
         counted: set[str] = set()
-        for other in sorted(self._table.spellings[sense], key=lambda other: (other != spelling, len(other), other)):
+        zipf = self._table.usage.zipf
+        for other in sorted(self._table.spellings[sense], key=lambda each: (-zipf.get(each, 0), len(each), each)):
             target = other if other in self._short else self._fixed.get(other, other)
             total = counts.setdefault(target, [0.0] * len(POSITIONS))
             keys = {use.key for use in self._slots(other).get(slot, {}).get(sense, ())}
@@ -190,9 +191,9 @@ class Contexts:
             return False
         if len(partner) == 1 < len(spelling) and _inflects(uses[partner][sense]) and slot[1].startswith("形容詞"):
             return False  # a bare stem
-        if slot[1].startswith("動詞") and is_hiragana(partner):
-            if any(use.pos[0] == "形容詞" and use.lemma == partner for use in chain(*uses[partner].values())):
-                return False  # と言い is no といい
+        is_adjective = any(use.pos[0] == "形容詞" and use.lemma == partner for use in chain(*uses[partner].values()))
+        if is_adjective and is_hiragana(partner) and slot[1].startswith("動詞"):
+            return False  # と言い is no といい
         if is_katakana(spelling):
             is_written = spelling in self._table.usage.zipf or any(self._counts(spelling, sense, slot))
             if (
