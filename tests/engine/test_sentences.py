@@ -73,6 +73,7 @@ def test_the_cut_of_the_neighbours_does_not_matter(tokens):
         *"行ってみます 必ず勝ってみせる 池に放養する 彼は嫌だと言い、帰った 「こどものじかん」を読む".split(),
         *"今晩のおかず できるとおもいます 御役に立つ 事業者とは事業を行う者をいう。 無理っていう人もいる".split(),
         *"強化を図り、もって秩序を保つ 色だまりボタンを押す 『美しい、余りに美しい』を読む".split(),
+        *"こんばんはー 帰るわけにはいかない 仲の良い兄妹です".split(),
         "Remote Procedure Call と remote host",
         "Option と option",
         *"次に掲げる者が納付する 政令で定めるものとする".split(),
