@@ -170,7 +170,10 @@ class Learner:
         elif likely and suggest and not self._judge.is_doubly_doubtful(term, likely[0][1]):
             verdict, other = likely[0]
             doubt = "" if verdict.action == "suggest" else ", but the rest of the group leaves doubt"
-            self.draft.suggest(term, head_of(other), Why(verdict.score, verdict.source, verdict.reason + doubt))
+            head = head_of(other)
+            # Accepting rewrites the first to the second, so the one that would lead their group comes second.
+            variant, leader = (head, term) if self._choose(head, [term], self._weight) == term else (term, head)
+            self.draft.suggest(variant, leader, Why(verdict.score, verdict.source, verdict.reason + doubt))
 
     def _fits_group(self, term: str, other: str, verdict: Verdict) -> bool:
         head = self._composer(other)

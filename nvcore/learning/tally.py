@@ -49,6 +49,11 @@ class Tally(msgspec.Struct, omit_defaults=True):
         trim(contexts, MAX_SAMPLED)
         trim(self.examples, MAX_SAMPLED)
 
+    def renew(self, spelling: str) -> None:
+        for table in (self.contexts, self.examples):
+            if spelling in table:
+                table[spelling] = table.pop(spelling)
+
     def parts(self) -> Iterator["Tally"]:
         """The same tally in pieces that each fit in a Kafka record. An empty one has none."""
         tokens = self.tokens

@@ -68,7 +68,11 @@ class Usage:
         return msgspec.structs.replace(event, example=examples[0]) if examples else event
 
     def watch(self, spellings: Iterable[str]) -> None:
-        self._watched.update((each, None) for each in spellings if self.samples(each) < MAX_SAMPLES)
+        """Sample these from now on, and drop what is held of them last."""
+        for spelling in spellings:
+            self._total.renew(spelling)
+            if self.samples(spelling) < MAX_SAMPLES:
+                self._watched[spelling] = None
         trim(self._watched, MAX_SAMPLED)
 
     def observe(self, batch: Batch) -> None:

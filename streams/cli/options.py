@@ -42,7 +42,7 @@ _engine_options = combined(
     setting("--fold-case/--no-fold-case", default=Settings.fold_case, help="Unify letter case in words and names."),
     setting("--phrases/--no-phrases", default=Settings.phrases, help="Find variants that span several tokens."),
     setting("--suggest-only", is_flag=True, help="Rewrite only what a rule says, and suggest the rest."),
-    setting("--max-vocabulary", default=Settings.max_vocabulary, help="Stop learning at this many terms."),
+    setting("--max-vocabulary", default=Settings.max_vocabulary, help="Forget idle terms to stay below this many."),
     setting("--user-dictionary", type=EXISTING_FILE, help="A compiled Sudachi user dictionary."),
     setting("--fold-names", is_flag=True, help="Also unify the kanji of people's and companies' names."),
     setting("--keep", default="", metavar="KIND,...", help=f"Leave these kinds of variation: {', '.join(KINDS)}."),

@@ -6,6 +6,7 @@ import random
 from nvcore import Normalizer, Settings
 from nvcore.learning import tally
 from nvcore.learning.tally import USAGE_FORMAT, Tally, encode_tally
+from nvcore.learning.usage import Usage
 from nvcore.lexicon.folder import read_folder
 from tests.engine.tiny import Rig, tiny_judge
 from tests.review.tools import canonical_forms, json_lines, nvstream
@@ -70,6 +71,23 @@ def test_a_pair_is_suggested_once_whichever_way_round():
     rig.stream(["ゴメーロス"], ["ゴメロス"])
     Rig(lexicon=rig.lexicon, apply_threshold=0.91).rejudge()
     assert len(rig.lexicon.suggested) == 1
+
+
+def test_a_suggestion_leads_from_the_rare_spelling_to_the_usual_one_in_either_order():
+    for words in (["ピヤノ", "ピアノ"], ["ピアノ", "ピヤノ"]):
+        normalizer = Normalizer()
+        events = [event for word in words for event in normalizer.normalize([word]).discoveries]
+        assert [(event.type, event.variant, event.canonical) for event in events] == [("suggested", "ピヤノ", "ピアノ")]
+
+
+def test_the_examples_of_a_watched_spelling_outlast_later_ones(monkeypatch):
+    monkeypatch.setattr(tally, "MAX_SAMPLED", 10)
+    usage = Usage()
+    for word in ["ピヤノ", *map(str, range(30))]:
+        usage.add(Tally(USAGE_FORMAT, examples={word: [f"{word}を弾く"]}))
+        usage.watch(["ピヤノ"])
+    assert usage.examples("ピヤノ") == ["ピヤノを弾く"]
+    assert usage.examples("0") == []
 
 
 def test_events_carry_counts_and_an_example_that_the_log_does_not_hold(tmp_path):
