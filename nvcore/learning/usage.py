@@ -70,7 +70,8 @@ class Usage:
     def watch(self, spellings: Iterable[str]) -> None:
         """Sample these from now on, and drop what is held of them last."""
         for spelling in spellings:
-            self._total.renew(spelling)
+            for tally in filter(None, (self._total, self._unshared)):
+                tally.renew(spelling)
             if self.samples(spelling) < MAX_SAMPLES:
                 self._watched[spelling] = None
         trim(self._watched, MAX_SAMPLED)

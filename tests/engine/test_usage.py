@@ -83,10 +83,11 @@ def test_a_suggestion_leads_from_the_rare_spelling_to_the_usual_one_in_either_or
 def test_the_examples_of_a_watched_spelling_outlast_later_ones(monkeypatch):
     monkeypatch.setattr(tally, "MAX_SAMPLED", 10)
     usage = Usage()
+    usage.start_sharing()
     for word in ["ピヤノ", *map(str, range(30))]:
-        usage.add(Tally(USAGE_FORMAT, examples={word: [f"{word}を弾く"]}))
+        usage.add(Tally(USAGE_FORMAT, examples={word: [f"{word}を弾く"]}), is_own=True)
         usage.watch(["ピヤノ"])
-    assert usage.examples("ピヤノ") == ["ピヤノを弾く"]
+    assert usage.examples("ピヤノ") == usage.take_unshared().examples["ピヤノ"] == ["ピヤノを弾く"]
     assert usage.examples("0") == []
 
 
