@@ -15,7 +15,8 @@ from confluent_kafka.admin import AdminClient, AlterConfigOpType, ClusterMetadat
 from tests.support.waiting import wait_for
 
 RUN = Path(__file__).parents[2] / "deploy" / "kafka" / "run"
-QUICK_FAILOVER = ("broker.session.timeout.ms=4000", "broker.heartbeat.interval.ms=500")
+# The last is how long a broker waits for a frozen one in the middle of a transaction, whoever leads by then.
+QUICK_FAILOVER = ("broker.session.timeout.ms=4000", "broker.heartbeat.interval.ms=500", "request.timeout.ms=10000")
 
 _quiet = logging.getLogger("librdkafka")
 _quiet.addHandler(logging.NullHandler())
