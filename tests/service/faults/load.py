@@ -91,7 +91,8 @@ class Load(threading.Thread):
         for spellings in self._rng.choices(self.words, k=2) if self.words else ():
             tokens += self._rng.choice(spellings), "、"
         if self.sent % URL_EVERY == 0:
-            tokens.append(f"https://example.com/{self.sent}")  # never the same twice, and never to be learned
+            # Never to be learned. New ones end with the new words, or filling caches would pass for a leak.
+            tokens.append(f"https://example.com/{self.vocabulary_complete_at or self.sent}")
         return self._document(tokens, **({"padding": "x" * LARGE_BYTES} if self.sent % LARGE_EVERY == 0 else {}))
 
     def _document(self, tokens, **fields):
