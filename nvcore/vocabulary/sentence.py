@@ -11,6 +11,7 @@ from nvcore.text.roles import OTHER
 from nvcore.text.scripts import has_hiragana, has_kanji, is_hiragana, is_katakana
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.builtin import Reading
+from nvcore.vocabulary.doubts import GRAMMAR, KanaDoubts, is_a_fragment
 from nvcore.vocabulary.speller import Speller
 from nvcore.vocabulary.tables import word_class
 
@@ -29,14 +30,13 @@ _CODE_AFTER = re.compile(
 )
 _NO_AUXILIARY = re.compile("(?:まし)?て(?![いおきくこるたなまみ])")
 _BEFORE_A_NOUN = re.compile("の.|[ァ-ヺ一-鿿]")
-_GRAMMAR = ("助詞", "助動詞")
-_NOMINAL = ("名詞", "接頭辞", "記号")
 
 
 class Reader:
     def __init__(self, speller: Speller) -> None:
         self._speller, self._entry = speller, speller.vocabulary.entry
         self._partner = lru_cache(maxsize=1 << 16)(self._last_partner)
+        self._doubts = KanaDoubts(speller.vocabulary, speller.analyzer)
         self._keeps_numbers = "numbers" in speller.scope.keep
 
     def morpheme(self, tokens: Sequence[str], at: int) -> Morpheme | None:
@@ -117,7 +117,9 @@ class Reader:
             return written
         if is_hiragana(written) and (before or after):
             previous, word, following = self._speller.analyzer.in_context(before[-6:], written, after[:6])
-            if word and _is_a_fragment(previous, word, following):
+            if word and is_a_fragment(previous, word, following):
+                return written
+            if word and self._doubts.forbid(canonical, previous, word, after):
                 return written
         return canonical
 
@@ -149,7 +151,7 @@ class Reader:
         position = position_after(before)
         if position == AFTER_TE and not (previous and previous.pos[0] == "助詞"):
             position = ELSEWHERE  # 初めて見る
-        if following and following.pos[0] not in _GRAMMAR and self._is_common(word + following.surface):
+        if following and following.pos[0] not in GRAMMAR and self._is_common(word + following.surface):
             return word  # いく/ぶん
         if is_katakana(word) and "・" in before[-1:] + after[:1]:
             return word  # セツ・クスモト
@@ -160,14 +162,16 @@ class Reader:
         partner = reading.partners[position]
         if not (before or after or has_kanji(word)) and len(partner) == 1:
             return word  # with no sentence, nothing says that なか is 中
-        if not partner or not self._speller.allows(word, partner) or _is_a_fragment(previous, morpheme, following):
+        if not partner or not self._speller.allows(word, partner) or is_a_fragment(previous, morpheme, following):
+            return word
+        if self._doubts.forbid(partner, previous, morpheme, after):
             return word
         is_plain_noun = morpheme.pos[0] == "名詞" and "副詞可能" not in morpheme.pos
         if is_plain_noun and self._heads_a_name(before, word, partner, after):
             return word
         if has_kanji(word) and not has_kanji(partner):  # kana must not run into their neighbours, or read otherwise
             respelled = analyze(before, partner, after)[1]
-            if not respelled or respelled.is_name or (respelled.pos[0] in _GRAMMAR) > (morpheme.pos[0] in _GRAMMAR):
+            if not respelled or respelled.is_name or (respelled.pos[0] in GRAMMAR) > (morpheme.pos[0] in GRAMMAR):
                 return word
             if (morpheme.pos[0], respelled.pos[0]) == ("名詞", "動詞"):
                 return word  # or 鋏 would go on from はさみ to 挟み
@@ -177,44 +181,6 @@ class Reader:
 def _reading_of(morpheme: Morpheme, readings: Sequence[Reading]) -> Reading | None:
     slot = reading_key(morpheme.reading), word_class(morpheme.pos)
     return next((reading for reading in readings if (reading.reading, reading.word_class) == slot), None)
-
-
-def _is_a_fragment(previous: Morpheme | None, word: Morpheme, following: Morpheme | None) -> bool:
-    """Whether the word is likelier a piece of a name, or of a word that Sudachi does not know."""
-    neighbours = [each for each in (previous, following) if each and each.surface[:1].isalpha()]
-    if word.pos[0] != "接尾辞" and any(each.is_name for each in neighbours if _is_nominal(word)):
-        return True
-    if word.pos[0] == "接尾辞" and previous and previous.pos[0] == "助詞":
-        return True  # it has nothing to hang on: に/放/養
-    if is_katakana(word.surface) and any(is_katakana(each.surface) for each in neighbours):
-        return True
-    if (is_prefix := word.pos[0] == "接頭辞") or (word.pos[0] == "名詞" and is_hiragana(word.surface)):
-        is_bound = previous in neighbours and previous and _is_nominal(previous) and is_prefix
-        if is_bound or (following and len(following.surface) == 1 and (is_prefix or following.pos[0] == "接尾辞")):
-            return True  # 親/御/様, 御/役, ひと/つ
-    if _is_nominal(word) and following in neighbours and following and following.pos[0] in _NOMINAL:
-        # An adverbial noun may stand before any other (時/一度), though あと三日 would be misread in kanji.
-        return word.pos[0] != "接尾辞" and not ("副詞可能" in word.pos and has_kanji(word.surface))
-    if not is_hiragana(word.surface):
-        return False
-    if any(is_hiragana(each.surface) and (not each.known or _is_stray(each)) for each in neighbours):
-        return True
-    is_stem = word.pos[0] == "動詞" and word.pos[5].startswith(
-        ("未然形", "仮定形", "連用形-促", "連用形-撥", "連用形-イ")
-    )
-    may_be_a_tail = len(word.surface) < 3 or bool(previous and _is_nominal(previous))  # 色/だまり/ボタン
-    is_bare = word.pos[0] == "動詞" and may_be_a_tail and word.pos[5].startswith("連用形")
-    ends_well = not following or following.pos[0] in (*_GRAMMAR, "接尾辞", *(() if is_stem else ("補助記号", "動詞")))
-    return (is_stem or is_bare) and not ends_well
-
-
-def _is_nominal(word: Morpheme) -> bool:
-    return word.pos[0] in ("名詞", "接尾辞")
-
-
-def _is_stray(word: Morpheme) -> bool:
-    """What is left when unknown kana are cut into known ones."""
-    return word.is_name or word.pos[0] == "記号" or (word.pos[0] in ("名詞", "感動詞") and len(word.surface) == 1)
 
 
 def around(tokens: Sequence[str], start: int, end: int, reach: int) -> tuple[str, str]:

@@ -85,6 +85,38 @@ def test_other_words_names_and_pieces_of_words_stay(text):
     assert normalized(text) in ([text], [text.replace("ひとつ", "一つ")])
 
 
+DOUBTFUL_KANA = {
+    "another verb": "コートを{きた} 制服は{きます}か 元気で{いれる}といい この服はまだ{きれる} 新聞に{のって}いた",
+    "kanji of two readings": "カレーが{からい} 早起きが{つらい} 学校に{かよって}いる かごを{かついで}歩く",
+    "a particle first": "反対する人{はいる}らしい マヨネーズ{であえ}た 悪い{ことし}まくった どう{なのって}聞いた",
+    "two words": "{もうとう}の昔に終わった {まじか}よ 見る{ものいい}ですね",
+    "the end of a word": "お{しいれ}は狭い お{いで}ください",
+    "no ending": "まあ{まいっ}か ぎんなん、{もち}、はんぺん 一番は{しめさ}ばです",
+    "a given name": "{みどり}ちゃんと遊ぶ {つばさ}くんは元気だ {ゆうり}さんと話す",
+}
+
+
+@pytest.mark.parametrize("sentence", " ".join(DOUBTFUL_KANA.values()).split())
+def test_kana_that_may_be_another_word_gain_no_kanji(sentence):
+    before, kana, after = sentence.replace("}", "{").split("{")
+    assert kana in normalized(before + kana + after)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("手紙がきた", "手紙が来た"),
+        ("水をのむ", "水を飲む"),
+        ("犬がはしっている", "犬が走っている"),
+        ("全部食べきれる", "全部食べ切れる"),
+        ("みなさんと話す", "皆さんと話す"),
+        ("もうとうていできない", "もう到底できない"),
+    ],
+)
+def test_kana_that_are_surely_one_word_gain_its_kanji(text, expected):
+    assert normalized(text) == [expected]
+
+
 def test_what_holds_only_in_a_sentence_is_never_announced():
     normalizer = Normalizer()
     results = [normalizer.normalize_text(sentence.replace("{", "").split(",")[0] + "。") for sentence in IN_CONTEXT]

@@ -22,6 +22,7 @@ from nvcore.vocabulary.tables import ReviewedPair, juman, variant_kanji, word_cl
 Slot = tuple[str, str]  # a reading and a word class: all that the sentence tells
 
 _DOMINANT = 0.75  # of the words that some kana can be, to give them its kanji
+_DOMINANT_VERB = 0.9  # the lesser verb is often the one that people spell out: のる for 載る
 _USUAL = 0.6  # of the uses of some katakana, to take them for a native word
 _FEWEST_SIGHTINGS, _RARE_READING, _OF_ALL_READINGS = 2.0, 0.08, 0.3
 _CLEAR_IN_POSITION = 0.65
@@ -111,7 +112,8 @@ class Contexts:
             return next(iter(senses), None)
         weights = {sense: self._meanings.weight_as(spelling, sense) for sense in senses}
         main = max(weights, key=weights.__getitem__)
-        return main if weights[main] >= _DOMINANT * sum(weights.values()) else None
+        share = _DOMINANT_VERB if is_hiragana(spelling) and slot[1].startswith("動詞") else _DOMINANT
+        return main if weights[main] >= share * sum(weights.values()) else None
 
     def _counts(self, spelling: str, sense: Sense, slot: Slot, own_only: bool = False) -> list[float]:
         """Kana are counted for the word that Sudachi files them under. With `own_only`, もの is 物 and not 者."""
@@ -216,6 +218,8 @@ class Contexts:
             if has_kanji(partner) and (len(partner) < len(spelling) or not meanings.is_headword(partner, sense)):
                 return False
             return not has_kanji(partner) or meanings.keeps_the_kanji_sense(spelling, partner, sense)
+        if has_kanji(partner) and _inflects(uses[partner][sense]) and meanings.is_often_another_verb(partner, sense):
+            return False
         if len(partner) > 1 and kanji_of(partner) == partner and meanings.is_often_another_word(spelling, sense):
             return False  # Sudachi lists かいとう under 回答 alone, though it is 解凍 too
         return not (kanji_of(partner) and meanings.is_seldom_read_so(partner, sense))

@@ -144,6 +144,21 @@ class Meanings:
         usual = [each for each, share in shares.items() if share >= _NEGLIGIBLE / 2 and not each.is_name]
         return bool(usual and sense.reading) and not any(self._same_word(spelling, sense, each) for each in usual)
 
+    def is_often_another_verb(self, spelling: str, sense: Sense) -> bool:
+        """Whether the kanji of a verb or an adjective hide which word its kana were: 辛い, 通っ. いく is ゆく."""
+        uses = self.table.uses[spelling]
+        if self._readings.share(spelling, sense) == 0:
+            return True
+
+        def words(of: Sense) -> set[str]:
+            return {word for use in uses[of] if use.inflects for word in juman().get(use.lemma, [use.lemma])}
+
+        shares = {rival: self._readings.share(spelling, rival) for rival in self.plausible(spelling)}
+        rivals = (rival for rival, share in shares.items() if share is None or share >= _NEGLIGIBLE)
+        return any(
+            rival.reading != sense.reading and words(rival) and len(words(rival) | words(sense)) > 1 for rival in rivals
+        )
+
     def _share_of_kana(self, kana: str, sense: Sense) -> float | None:
         if not has_kanji(sense.lexeme):
             return None
