@@ -65,7 +65,9 @@ class KanaDoubts:
         return is_long_enough and is_likely and first.pos[0] not in GRAMMAR
 
     def _may_end_the_word_before(self, previous: Morpheme | None, word: str, partner: str) -> bool:
-        """お/しいれ is a cupboard."""
+        """お/しいれ is a cupboard, and 叱ら/える one verb."""
+        if previous and previous.pos[0] == "動詞" and previous.pos[5].startswith("未然形"):
+            return True
         if not previous or previous.pos[0] not in _NOMINAL:
             return False
         return bool(self._entry(previous.surface + word)) and not self._entry(previous.surface + partner)
