@@ -22,7 +22,7 @@ from nvcore.vocabulary.tables import ReviewedPair, juman, variant_kanji, word_cl
 Slot = tuple[str, str]  # a reading and a word class: all that the sentence tells
 
 _DOMINANT = 0.75  # of the words that some kana can be, to give them its kanji
-_DOMINANT_VERB = 0.9  # the lesser verb is often the one that people spell out: のる for 載る
+_DOMINANT_VERB = 0.9  # the lesser verb is often the one that people spell out: のった for 載った
 _USUAL = 0.6  # of the uses of some katakana, to take them for a native word
 _FEWEST_SIGHTINGS, _RARE_READING, _OF_ALL_READINGS = 2.0, 0.08, 0.3
 _CLEAR_IN_POSITION = 0.65
