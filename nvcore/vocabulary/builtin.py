@@ -85,6 +85,10 @@ class Vocabulary:
         entry = self.entry(word)
         return (entry and entry.canonical) or word
 
+    def level(self, word: str) -> int:
+        entry = self.entry(word)
+        return entry.level if entry else 0
+
     def prefixes(self, text: str) -> list[str]:
         """The words that the text starts with, shortest first."""
         words: list[str] = self._words.prefixes(text)

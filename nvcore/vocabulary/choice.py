@@ -61,7 +61,7 @@ class Choice:
             return False
         if has_kanji(better):
             return kanji_of(better) != kanji_of(piece)
-        own, theirs = (entry.level if entry else 0 for entry in map(self._entry, (piece, better)))
+        own, theirs = map(self._speller.vocabulary.level, (piece, better))
         return theirs - own >= _FAR_COMMONER and piece.rstrip("ー") != better.rstrip("ー")
 
     def _dot_rank(self, term: str) -> int:

@@ -27,16 +27,19 @@ _ENDINGS = {  # how the text goes on after each form
 _AFTER_A_STEM = re.compile("[たてちとまなつそやにすはもれらよ一-鿿]|が[ちて]")
 
 
-class KanaDoubts:
-    """Kanji say which word some kana are, so a wrong guess changes the meaning."""
-
+class Doubts:
     def __init__(self, vocabulary: Vocabulary, analyzer: Analyzer) -> None:
-        self._entry, self._analyzer = vocabulary.entry, analyzer
+        self._entry, self._level, self._analyzer = vocabulary.entry, vocabulary.level, analyzer
 
-    def forbid(self, partner: str, previous: Morpheme | None, word: Morpheme, after: str) -> bool:
+    def forbid(
+        self, partner: str, previous: Morpheme | None, word: Morpheme, following: Morpheme | None, after: str
+    ) -> bool:
         """Whether the word must stay, where it would become `partner`."""
+        if _is_a_fragment(previous, word, following):
+            return True
         if not (is_hiragana(word.surface) and has_kanji(partner)):
             return False
+        # Kanji say which word some kana are, so a wrong guess changes the meaning.
         return (
             _may_be_someone(word.surface, after)
             or _lacks_its_ending(word, after)
@@ -45,10 +48,6 @@ class KanaDoubts:
             or self._may_end_the_word_before(previous, word.surface, partner)
             or self._is_likelier_two_words(word.surface, partner)
         )
-
-    def _level(self, word: str) -> int:
-        entry = self._entry(word)
-        return entry.level if entry else 0
 
     def _may_start_with_a_particle(self, previous: Morpheme | None, word: str, after: str) -> bool:
         """人は/いる, マヨネーズで/あえた, 昔ながらの/って."""
@@ -111,7 +110,7 @@ def _lacks_its_ending(word: Morpheme, after: str) -> bool:
     return is_short_stem and not _AFTER_A_STEM.match(after)
 
 
-def is_a_fragment(previous: Morpheme | None, word: Morpheme, following: Morpheme | None) -> bool:
+def _is_a_fragment(previous: Morpheme | None, word: Morpheme, following: Morpheme | None) -> bool:
     """Whether the word is likelier a piece of a name, or of a word that Sudachi does not know."""
     neighbours = [each for each in (previous, following) if each and each.surface[:1].isalpha()]
     if word.pos[0] != "接尾辞" and any(each.is_name for each in neighbours if _is_nominal(word)):

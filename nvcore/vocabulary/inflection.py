@@ -38,8 +38,7 @@ def lexemes_of(spelling: str, analyzer: Analyzer) -> Lexemes:
 def lemma_of(spelling: str, analyzer: Analyzer, vocabulary: Vocabulary) -> str:
     """The dictionary form of the verb or adjective that a spelling nearly always is, or else the spelling."""
     entries = (entry for entry in analyzer.lookup(spelling) if not entry.pos[4].startswith("文語"))
-    lemmas = {entry.lemma: vocabulary.entry(entry.lemma) for entry in entries if entry.pos[0] in ("動詞", "形容詞")}
-    levels = {lemma: entry.level if entry else 0 for lemma, entry in lemmas.items()}
+    levels = {entry.lemma: vocabulary.level(entry.lemma) for entry in entries if entry.pos[0] in ("動詞", "形容詞")}
     likely = [lemma for lemma, level in levels.items() if level + _FAR_RARER > max(levels.values())]
     return likely[0] if len(likely) == 1 else spelling
 

@@ -11,7 +11,7 @@ from nvcore.text.roles import OTHER
 from nvcore.text.scripts import has_hiragana, has_kanji, is_hiragana, is_katakana
 from nvcore.text.sudachi import Morpheme
 from nvcore.vocabulary.builtin import Reading
-from nvcore.vocabulary.doubts import GRAMMAR, KanaDoubts, is_a_fragment
+from nvcore.vocabulary.doubts import GRAMMAR, Doubts
 from nvcore.vocabulary.speller import Speller
 from nvcore.vocabulary.tables import word_class
 
@@ -36,7 +36,7 @@ class Reader:
     def __init__(self, speller: Speller) -> None:
         self._speller, self._entry = speller, speller.vocabulary.entry
         self._partner = lru_cache(maxsize=1 << 16)(self._last_partner)
-        self._doubts = KanaDoubts(speller.vocabulary, speller.analyzer)
+        self._doubts = Doubts(speller.vocabulary, speller.analyzer)
         self._keeps_numbers = "numbers" in speller.scope.keep
 
     def morpheme(self, tokens: Sequence[str], at: int) -> Morpheme | None:
@@ -117,9 +117,7 @@ class Reader:
             return written
         if is_hiragana(written) and (before or after):
             previous, word, following = self._speller.analyzer.in_context(before[-6:], written, after[:6])
-            if word and is_a_fragment(previous, word, following):
-                return written
-            if word and self._doubts.forbid(canonical, previous, word, after):
+            if word and self._doubts.forbid(canonical, previous, word, following, after):
                 return written
         return canonical
 
@@ -128,10 +126,6 @@ class Reader:
         if self._speller.scope.fold_names or not self._speller.is_marked(word, usual):
             return False
         return position_after(before) == AFTER_NOUN or bool(_BEFORE_A_NOUN.match(after))
-
-    def _is_common(self, word: str) -> bool:
-        entry = self._entry(word)
-        return bool(entry and entry.level)
 
     def _last_partner(self, before: str, word: str, after: str) -> str:
         """A partner may have one of its own. Where they go round in a circle, text mostly has the kana."""
@@ -151,7 +145,7 @@ class Reader:
         position = position_after(before)
         if position == AFTER_TE and not (previous and previous.pos[0] == "助詞"):
             position = ELSEWHERE  # 初めて見る
-        if following and following.pos[0] not in GRAMMAR and self._is_common(word + following.surface):
+        if following and following.pos[0] not in GRAMMAR and self._speller.vocabulary.level(word + following.surface):
             return word  # いく/ぶん
         if is_katakana(word) and "・" in before[-1:] + after[:1]:
             return word  # セツ・クスモト
@@ -162,9 +156,9 @@ class Reader:
         partner = reading.partners[position]
         if not (before or after or has_kanji(word)) and len(partner) == 1:
             return word  # with no sentence, nothing says that なか is 中
-        if not partner or not self._speller.allows(word, partner) or is_a_fragment(previous, morpheme, following):
+        if not partner or not self._speller.allows(word, partner):
             return word
-        if self._doubts.forbid(partner, previous, morpheme, after):
+        if self._doubts.forbid(partner, previous, morpheme, following, after):
             return word
         is_plain_noun = morpheme.pos[0] == "名詞" and "副詞可能" not in morpheme.pos
         if is_plain_noun and self._heads_a_name(before, word, partner, after):

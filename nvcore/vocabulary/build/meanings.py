@@ -153,11 +153,15 @@ class Meanings:
         def words(of: Sense) -> set[str]:
             return {word for use in uses[of] if use.inflects for word in juman().get(use.lemma, [use.lemma])}
 
-        shares = {rival: self._readings.share(spelling, rival) for rival in self.plausible(spelling)}
-        rivals = (rival for rival, share in shares.items() if share is None or share >= _NEGLIGIBLE)
-        return any(
-            rival.reading != sense.reading and words(rival) and len(words(rival) | words(sense)) > 1 for rival in rivals
-        )
+        rivals = (rival for rival in self._often_read_as(spelling) if rival.reading != sense.reading)
+        return any(words(rival) and len(words(rival) | words(sense)) > 1 for rival in rivals)
+
+    def _often_read_as(self, spelling: str) -> list[Sense]:
+        """Its plausible words that are no names, but for those whose reading is known to be rare."""
+        shares = {sense: self._readings.share(spelling, sense) for sense in self.plausible(spelling)}
+        return [
+            sense for sense, share in shares.items() if not sense.is_name and (share is None or share >= _NEGLIGIBLE)
+        ]
 
     def _share_of_kana(self, kana: str, sense: Sense) -> float | None:
         if not has_kanji(sense.lexeme):
@@ -245,9 +249,7 @@ class Meanings:
             return False
         if reading_key("".join(part.reading for part in self._analyzer.analyze(other))) != sense.reading:
             return False
-        rivals = [rival for rival in self.plausible(other) if not rival.is_name]
-        shares = {rival.reading: self._readings.share(other, rival) for rival in rivals}
-        readings = [reading for reading, share in shares.items() if share is None or share >= _NEGLIGIBLE]
+        readings = [rival.reading for rival in self._often_read_as(other)]
         return all(Levenshtein.distance(reading, sense.reading) <= len(reading) // 4 for reading in readings)
 
     def _is_likely_a_fragment(self, kana: str, sense: Sense) -> bool:
