@@ -53,10 +53,9 @@ def launch():
         yield cache(start)
 
 
-@pytest.fixture
+@pytest.fixture(params=PROGRAMS)
 def browser(launch, request):
-    """Chromium, unless the test is marked `in_both_browsers`."""
-    return launch(getattr(request, "param", "chromium"))
+    return launch(request.param)
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ HALF_WIDTH = """
     ｺﾞﾙﾌ ﾀﾞﾝｽ ﾄﾞﾗﾏ ｱﾆﾒ ｸﾗｽ ﾃｽﾄ ﾏｽｸ ﾍﾞﾙﾄ ﾎﾟｽﾄ ﾊﾞｲｸ ﾀｵﾙ ﾎﾞﾄﾙ
 """.split()
 
-in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+in_chromium_alone = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 class Site:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_for
 from tests.web.proxy import Proxy
-from tests.web.sites import add_rule, card, variants
+from tests.web.sites import add_rule, card, in_chromium_alone, variants
 
 
 def test_a_discovery_appears_live_with_its_difference_score_and_reason(site, page):
@@ -188,6 +188,7 @@ def test_the_page_follows_the_browser_into_japanese_and_can_be_switched(site, ne
     expect(page.locator("#connection")).to_have_text("稼働中")
 
 
+@in_chromium_alone  # only its driver can play an IME
 def test_the_enter_that_ends_a_composition_submits_nothing(site, page):
     page.goto(site.link)
     page.get_by_label("Kind of rule").select_option("protect")
@@ -288,6 +289,7 @@ def other_site():
         server.shutdown()
 
 
+@in_chromium_alone  # Firefox reports each blocked request as an error of the page
 def test_another_site_in_the_same_tab_can_neither_change_nor_read_nor_frame(site, page, other_site):
     page.goto(site.link)
     expect(page.locator("#connection")).to_have_text("Live")

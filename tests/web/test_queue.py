@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_for
 from tests.web.proxy import Proxy
-from tests.web.sites import HALF_WIDTH, card, in_both_browsers, variants
+from tests.web.sites import HALF_WIDTH, card, variants
 
 PAGE = 20
 
@@ -38,7 +38,6 @@ def test_the_queue_starts_with_what_would_change_the_most_text(queue):
     assert words(queue) == HALF_WIDTH[::-1]
 
 
-@in_both_browsers
 def test_suggestions_are_decided_by_keyboard_alone(site, page, queue):
     rows = open_queue(page, site.link)
     expect(page.locator("#notice")).to_contain_text("Suggest-only")
@@ -50,7 +49,6 @@ def test_suggestions_are_decided_by_keyboard_alone(site, page, queue):
     expect(rows.nth(1)).to_be_focused()
 
 
-@in_both_browsers
 def test_an_undo_leaves_the_queue_as_it_was(site, page, queue):
     open_queue(page, site.link)
     page.keyboard.type("sja")
@@ -61,7 +59,6 @@ def test_an_undo_leaves_the_queue_as_it_was(site, page, queue):
     assert (site.rules(), site.queue()) == ([], queue)
 
 
-@in_both_browsers
 def test_the_shortcuts_work_with_an_ime_on(site, page, queue):
     open_queue(page, site.link)
     press = "(init) => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {...init, bubbles: true}))"

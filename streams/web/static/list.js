@@ -85,6 +85,7 @@ export class List {
     const isStill = !isNewPage && before.length > 0 && this.#mustHoldStill();
     const keys = isStill ? this.#heldKeys(before) : current && !isNewPage ? this.#workedKeys(before, current) : [...this.loaded.keys()];
     this.#arrange(keys, isStill);
+    this.rows.classList.toggle("filled", keys.length > 0); // with :empty, Firefox can miss that the last row went
     if (isNewPage) this.rows.scrollTop = 0;
     this.#showPlace(keys);
 
