@@ -13,8 +13,8 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError, KafkaTimeoutError
 
 from streams.kafka.cluster import BrokerError, Cluster
-from streams.kafka.guide import Guide
 from streams.kafka.internals import client_of, has_stopped_fetching, steady
+from streams.kafka.metadata import MetadataClient
 
 T = TypeVar("T")
 
@@ -55,9 +55,9 @@ class Blocking(ExitStack):
 
 async def check_reachable(cluster: Cluster) -> None:
     """Connect and log in once. aiokafka's clients would hide the cause of a failure."""
-    with closing(Guide(cluster, CONNECT_SECONDS)) as guide:
+    with closing(MetadataClient(cluster, CONNECT_SECONDS)) as metadata:
         try:
-            await guide.ask([])  # a broker that wants a login hangs up only at the first question
+            await metadata.ask([])  # a broker that wants a login hangs up only at the first question
         except (OSError, KafkaError) as error:
             cause = _explain(error, with_token=bool(cluster.security.sasl_token_provider))
             raise BrokerError(f"cannot connect to Kafka at {cluster.broker}: {cause}") from error

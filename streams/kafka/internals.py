@@ -16,8 +16,8 @@ from aiokafka.consumer import fetcher
 from aiokafka.protocol.produce import ProduceRequest
 
 from streams.kafka.cluster import Cluster
-from streams.kafka.garbled import TolerantRecords
-from streams.kafka.guide import ANSWER_SECONDS, Guide
+from streams.kafka.metadata import ANSWER_SECONDS, MetadataClient
+from streams.kafka.record_batches import TolerantRecords
 
 logger = logging.getLogger("aiokafka")
 
@@ -33,18 +33,18 @@ class SteadyClient(AIOKafkaClient):  # type: ignore[misc]
     meanwhile, and never returns to the bootstrap list.
     """
 
-    guide: Guide
+    metadata: MetadataClient
     connecting: defaultdict[int, asyncio.Lock]
     closed = False
     doubts = 0  # produce requests that may or may not have been appended
 
     @property
     def hosts(self) -> list[tuple[Any, ...]]:
-        return [(*self.guide.address, 0)] if self.guide.address else []
+        return [(*self.metadata.address, 0)] if self.metadata.address else []
 
     async def bootstrap(self) -> None:
         try:
-            await self.guide.ask([])
+            await self.metadata.ask([])
         except OSError as error:
             raise errors.KafkaConnectionError(str(error) or "no broker answers") from error
         await super().bootstrap()
@@ -52,7 +52,7 @@ class SteadyClient(AIOKafkaClient):  # type: ignore[misc]
     async def close(self) -> None:
         self.closed = True
         await super().close()
-        self.guide.close()
+        self.metadata.close()
 
     async def send(self, node_id: int, request: Any, **options: Any) -> Any:
         if self.closed:  # a transactional producer would try again for ever
@@ -71,7 +71,7 @@ class SteadyClient(AIOKafkaClient):  # type: ignore[misc]
     async def _metadata_update(self, cluster_metadata: ClusterMetadata, topics: set[str] | None) -> bool:
         known = [(broker.host, broker.port) for broker in self.cluster.brokers()]
         try:
-            response = await self.guide.ask(None if topics is None else list(topics), known)
+            response = await self.metadata.ask(None if topics is None else list(topics), known)
         except (OSError, errors.KafkaError) as error:
             logger.warning("No broker answers: %s", str(error) or type(error).__name__)
             await asyncio.sleep(RETRY_SECONDS)
@@ -102,7 +102,7 @@ def steady(owner: AIOKafkaConsumer | AIOKafkaProducer | AIOKafkaAdminClient, clu
     """Call before `start`. aiokafka has no way to name the class of a client."""
     client = client_of(owner)
     client.__class__ = SteadyClient
-    client.guide, client.connecting = Guide(cluster), defaultdict(asyncio.Lock)
+    client.metadata, client.connecting = MetadataClient(cluster), defaultdict(asyncio.Lock)
 
 
 def has_stopped_fetching(consumer: AIOKafkaConsumer) -> bool:

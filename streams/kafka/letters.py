@@ -27,7 +27,7 @@ def _own_headers(record: ConsumerRecord, cause: str) -> list[tuple[str, bytes]]:
 
 
 def dead_letter(record: ConsumerRecord, cause: str) -> Outgoing:
-    headers = [(str(name), value) for name, value in record.headers]  # aiokafka writes no subclass, as a garbled one is
+    headers = [(str(name), value) for name, value in record.headers]  # aiokafka writes no subclass, such as NonUtf8Name
     return Outgoing(record.key, record.value, [*headers, *_own_headers(record, cause)])
 
 

@@ -18,10 +18,10 @@ from streams.kafka.clients import SECOND_OPINION_SECONDS, describe, fetch, open_
 from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.ledger import RESTORE, Ledger
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
-from streams.kafka.shelf import READER_OPTIONS, open_shelf
+from streams.kafka.range_reader import READER_OPTIONS, open_range_reader
 from streams.kafka.snapshots import Snapshots, fits
 from streams.kafka.topics import ensure_topics, find_partitions, lexicon_topic, partitions_of
-from streams.kafka.turns import LONGEST_TURN, Turns, claim
+from streams.kafka.writer_queue import LONGEST_TURN, WriterQueue, claim
 
 TURN_CHECK_SECONDS = 0.1
 
@@ -48,7 +48,7 @@ class LexiconLog:
         self._own: dict[str, bool] = {}  # the records being committed, and whether each was accepted
         self._marks: dict[bytes, Callable[[], None]] = {}  # those being written, and what to do on reading each
         self._writer = secrets.token_hex(8).encode()
-        self._turns = Turns()
+        self._queue = WriterQueue()
         self._turn_seconds = 1  # doubled with each loss in a row
         self._advanced = asyncio.Event()
         self._resources = AsyncExitStack()
@@ -71,7 +71,7 @@ class LexiconLog:
         else:
             await partitions_of(self._cluster, self._partition.topic)
         async with AsyncExitStack() as resources:
-            self.shelf = await resources.enter_async_context(open_shelf(self._cluster))
+            self.reader = await resources.enter_async_context(open_range_reader(self._cluster))
             self._publisher = await resources.enter_async_context(Publisher(self._cluster, self._patience))
             await self._load()
             tail = open_reader(self._cluster, [self._partition], **READER_OPTIONS)
@@ -81,7 +81,7 @@ class LexiconLog:
             self.following.add_done_callback(lambda _: self._advanced.set())
             resources.push_async_callback(self._stop_following)
             await self.catch_up()
-            self._turns.clear()  # those claims are history
+            self._queue.clear()  # those claims are history
             self._resources = resources.pop_all()
         return self
 
@@ -95,11 +95,11 @@ class LexiconLog:
         """
         with suppress(KafkaError):  # only to keep a sure loser out of the log; the append copes with an absent broker
             await self.catch_up()
-        if self._turns.first() in (None, self._writer) and await self._try(record):
+        if self._queue.first() in (None, self._writer) and await self._try(record):
             return True
         self._turn_seconds = min(2 * self._turn_seconds, LONGEST_TURN)
         await self._append(claim(self._writer, self._turn_seconds))
-        while self._turns.first() != self._writer and self._writer in self._turns:
+        while self._queue.first() != self._writer and self._writer in self._queue:
             await self._next_records(TURN_CHECK_SECONDS)
         if await self._try(record):  # those before it may have had nothing to write
             return True
@@ -109,18 +109,18 @@ class LexiconLog:
     async def pass_turn(self) -> None:
         """After a lost race, say that there is nothing left to write, so that the others need not wait."""
         self._turn_seconds = 1
-        if self._writer in self._turns:
+        if self._writer in self._queue:
             await self._append(claim(self._writer, 0))
 
     async def catch_up(self) -> None:
         """Wait until the lexicon holds all that the log holds now."""
-        await self._reach(await self.shelf.end())
+        await self._reach(await self.reader.end())
 
     async def was_accepted(self, offset: int) -> bool:
         """Whether the record at this offset took effect."""
         await self._reach(offset + 1)
-        if not self.ledger.knows(offset) and offset in (span := await self.shelf.span()):
-            await self.ledger.look_back(self.shelf.read, span)
+        if not self.ledger.knows(offset) and offset in (span := await self.reader.span()):
+            await self.ledger.look_back(self.reader.read, span)
         return self.ledger.accepted(offset)
 
     async def write_checkpoint(self) -> None:
@@ -141,11 +141,11 @@ class LexiconLog:
             self._snapshots.save(self.lexicon, self.ledger.accepted_to)
 
     async def _load(self) -> None:
-        span = await self.shelf.span()
+        span = await self.reader.span()
         found = self._snapshots and self._snapshots.load()
-        if found and await fits(*found, self.shelf.read, span):
+        if found and await fits(*found, self.reader.read, span):
             self.ledger.start_from(*found, "a snapshot")
-        await self.ledger.replay(self.shelf.read, span)
+        await self.ledger.replay(self.reader.read, span)
         if self._snapshots and found and found[0] is not self.lexicon:
             self._snapshots.supersede(found[0], self.lexicon)
 
@@ -198,7 +198,7 @@ class LexiconLog:
                 raise self._lost("was deleted")
 
     def _note(self, message: Any, accepted: Record | None) -> None:
-        self._turns.note(message, accepted is not None)
+        self._queue.note(message, accepted is not None)
         if accepted is None:
             if self._marks and (on_sight := self._marks.get(message.value)):
                 on_sight()

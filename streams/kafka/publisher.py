@@ -90,7 +90,7 @@ class Publisher:
     @property
     def was_answered(self) -> bool:
         """Whether a broker answered the client's last question, which is never more than seconds ago."""
-        return client_of(self._producer).guide.answered
+        return client_of(self._producer).metadata.answered
 
     async def reachable(self) -> bool:
         """Whether a broker answers now."""

@@ -13,7 +13,7 @@ from streams.kafka.checkpoints import new_mark, parts_of
 from streams.kafka.cluster import Cluster
 from streams.kafka.ledger import BrokenLog, Ledger, Reader, record_of
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
-from streams.kafka.shelf import open_shelf
+from streams.kafka.range_reader import open_range_reader
 from streams.kafka.snapshots import ends_at
 from streams.kafka.topics import ensure_topics, find_partitions, lexicon_topic
 
@@ -44,8 +44,8 @@ class Restoration:
         async with AsyncExitStack() as resources:
             read, span = _reader_of([]), range(0)
             if await find_partitions(self.cluster, topic):
-                shelf = await resources.enter_async_context(open_shelf(self.cluster))
-                read, span = shelf.read, await shelf.span()
+                reader = await resources.enter_async_context(open_range_reader(self.cluster))
+                read, span = reader.read, await reader.span()
             logged = await _salvage(topic, read, span)
             found = await _from_file(self.source, topic, read, span) if self.source else logged
         if not self.source and logged.lexicon.version and not logged.fault:

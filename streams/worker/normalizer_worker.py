@@ -19,7 +19,7 @@ from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_top
 from streams.kafka.usage_log import UsageLog
 from streams.web.console import Console
 from streams.worker.announcer import Announcer
-from streams.worker.keeper import Keeper
+from streams.worker.checkpointer import Checkpointer
 from streams.worker.normalizing import Normalizing
 from streams.worker.options import LEXICON_LOG_BYTES
 from streams.worker.relay import Relay
@@ -86,9 +86,10 @@ class NormalizerWorker:
             announcer = Announcer(log, usage, topics.variants, service.metrics)
             group = service.options.group or f"{cluster.prefix}.workers"
             settings = survey.settings.get(topics.lexicon)
-            keeper = Keeper(log=log, cluster=cluster, group=group, limit=self.log_bytes, settings=settings)
-            # Whoever announces the log's events also keeps it.
-            for chore in (_keep_saving(log), usage.run(), keeper.run(lambda: bool(service.backlog(topics.lexicon)))):
+            checkpointer = Checkpointer(log=log, cluster=cluster, group=group, limit=self.log_bytes, settings=settings)
+            # Whoever announces the log's events also writes its checkpoints.
+            checkpointing = checkpointer.run(lambda: bool(service.backlog(topics.lexicon)))
+            for chore in (_keep_saving(log), usage.run(), checkpointing):
                 task = asyncio.create_task(chore)
                 task.add_done_callback(service.fail_with)
                 resources.push_async_callback(_stop, task)

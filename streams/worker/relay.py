@@ -12,9 +12,9 @@ from aiokafka import ConsumerRecord, TopicPartition
 from nvcore.errors import InputError
 from streams.kafka.cluster import BrokerError
 from streams.kafka.delivery import Outlets
-from streams.kafka.garbled import GarbledName
 from streams.kafka.letters import SOURCE, dead_letter, source_of, stub_letter
 from streams.kafka.publisher import Outgoing, Publisher, Refusal
+from streams.kafka.record_batches import NonUtf8Name
 from streams.worker.metrics import Metrics
 
 logger = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ class Relay:
 
 def _header_fault(record: ConsumerRecord) -> InputError | None:
     for name, _ in record.headers:
-        if isinstance(name, GarbledName):
+        if isinstance(name, NonUtf8Name):
             return InputError(f"the header name {name} is not UTF-8, so its letter has it with escapes")
     return None
 

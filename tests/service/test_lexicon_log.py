@@ -16,7 +16,7 @@ from streams.kafka.cluster import BrokerError
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.publisher import Outgoing
 from streams.kafka.snapshots import Snapshots
-from streams.kafka.turns import LONGEST_TURN, Turns, claim
+from streams.kafka.writer_queue import LONGEST_TURN, WriterQueue, claim
 from tests.service.faults.load import invented_word
 from tests.service.lexicons import delete_head, learn
 
@@ -81,19 +81,19 @@ def test_a_slow_writer_gets_its_turn_beside_a_quick_one(cluster):
 
 def test_turns_go_in_order_and_end_by_a_record_a_withdrawal_or_the_clock():
     now = 0
-    turns = Turns(lambda: now)
+    queue = WriterQueue(lambda: now)
     for writer, seconds in [(b"writes", 2), (b"withdraws", 2), (b"dies", 3600), (b"last", 2)]:
-        turns.note(claim(writer, seconds), accepted=False)
-    turns.note(Outgoing(b"writes", b"a stale record"), accepted=False)
-    assert turns.first() == b"writes"
-    turns.note(Outgoing(b"writes", b"a record"), accepted=True)
-    assert turns.first() == b"withdraws"
-    turns.note(claim(b"withdraws", 0), accepted=False)
-    assert turns.first() == b"dies"
+        queue.note(claim(writer, seconds), accepted=False)
+    queue.note(Outgoing(b"writes", b"a stale record"), accepted=False)
+    assert queue.first() == b"writes"
+    queue.note(Outgoing(b"writes", b"a record"), accepted=True)
+    assert queue.first() == b"withdraws"
+    queue.note(claim(b"withdraws", 0), accepted=False)
+    assert queue.first() == b"dies"
     now += LONGEST_TURN
-    assert turns.first() == b"last"
+    assert queue.first() == b"last"
     now += 2
-    assert turns.first() is None
+    assert queue.first() is None
 
 
 def test_a_snapshot_resumes_and_what_it_hides_is_still_known_to_be_ignored(stack, cluster, snapshots):

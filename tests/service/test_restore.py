@@ -14,7 +14,7 @@ from nvcore.settings import Settings
 from streams.kafka import checkpoints
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.snapshots import Snapshots
-from streams.worker import keeper
+from streams.worker import checkpointer
 from tests.review.tools import nvstream
 from tests.service.faults.load import invented_word
 from tests.service.lexicons import delete_head, learn
@@ -165,14 +165,14 @@ def test_a_checkpoint_that_is_written_while_others_commit_replaces_the_logs_head
     assert fingerprint(stack) == whole
 
 
-def tend(stack, limit, settings=None):
+def maintain(stack, limit, settings=None):
     """Returns the offset of the log's first record, and those of its checkpoints."""
 
     async def run():
         async with LexiconLog(stack.cluster) as log:
-            await keeper.Keeper(
+            await checkpointer.Checkpointer(
                 log=log, cluster=stack.cluster, group=stack.prefix, limit=limit, settings=settings
-            ).tend()
+            ).maintain()
 
     asyncio.run(run())
     log = stack.read("lexicon")
@@ -188,15 +188,15 @@ def announce(stack, offset):
 def test_a_long_log_loses_its_head_only_after_a_checkpoint_a_while_and_its_events(stack, snapshots, monkeypatch):
     learn(stack.cluster, "図書館", snapshots=snapshots)
     whole = learn(stack.cluster, "美術館", "サーバ").lexicon.fingerprint()
-    assert tend(stack, limit=10**6) == tend(stack, limit=0) == (0, [])
-    assert tend(stack, limit=100) == (0, [3])
+    assert maintain(stack, limit=10**6) == maintain(stack, limit=0) == (0, [])
+    assert maintain(stack, limit=100) == (0, [3])
     announce(stack, 3)
-    assert tend(stack, limit=100) == (0, [3])
-    monkeypatch.setattr(keeper, "GRACE_SECONDS", 0)
+    assert maintain(stack, limit=100) == (0, [3])
+    monkeypatch.setattr(checkpointer, "GRACE_SECONDS", 0)
     announce(stack, 2)
-    assert tend(stack, limit=100) == (0, [3])
+    assert maintain(stack, limit=100) == (0, [3])
     announce(stack, 3)
-    assert tend(stack, limit=100) == (3, [3])
+    assert maintain(stack, limit=100) == (3, [3])
 
     assert learn(stack.cluster, snapshots=snapshots).lexicon.fingerprint() == whole
     learn(stack.cluster, "博物館", snapshots=snapshots)
@@ -206,5 +206,5 @@ def test_a_long_log_loses_its_head_only_after_a_checkpoint_a_while_and_its_event
 
 def test_a_topic_that_expires_records_gets_a_checkpoint_before_it_does(stack):
     learn(stack.cluster, "図書館")
-    assert tend(stack, 10**6, {"retention.ms": "604800000", "retention.bytes": "-1"}) == (0, [])
-    assert tend(stack, 10**6, {"retention.ms": "1", "retention.bytes": "-1"}) == (0, [1])
+    assert maintain(stack, 10**6, {"retention.ms": "604800000", "retention.bytes": "-1"}) == (0, [])
+    assert maintain(stack, 10**6, {"retention.ms": "1", "retention.bytes": "-1"}) == (0, [1])

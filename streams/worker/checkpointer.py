@@ -26,7 +26,7 @@ SHORTEST_RETENTION_SECONDS = 3600  # assumed of a managed topic that does not te
 
 
 @dataclass(kw_only=True)
-class Keeper:
+class Checkpointer:
     log: LexiconLog
     cluster: Cluster
     group: str
@@ -44,12 +44,12 @@ class Keeper:
             await asyncio.sleep(CHECK_SECONDS)
             try:
                 if on_duty():
-                    await self.tend()
+                    await self.maintain()
             except (KafkaError, BrokerError) as error:
                 logger.warning("Cannot shorten %s, and will try again: %s", self.log.ledger.name, describe(error))
 
-    async def tend(self) -> None:
-        span = await self.log.shelf.span()
+    async def maintain(self) -> None:
+        span = await self.log.reader.span()
         await self._measure(span)
         age = time.time() - (self._written_at or time.time())
         if self.log.lexicon.version and self._is_due(age):
@@ -69,7 +69,7 @@ class Keeper:
         return 0 <= milliseconds < GROWTH * age * 1000 or 0 <= size < GROWTH * self._grown
 
     async def _measure(self, span: range) -> None:
-        async for message in self.log.shelf.read(max(self._read_to, span.start), span.stop):
+        async for message in self.log.reader.read(max(self._read_to, span.start), span.stop):
             self._read_to = message.offset + 1
             self._grown += message.serialized_value_size
             self._written_at = self._written_at or message.timestamp / 1000

@@ -13,7 +13,7 @@ from streams.kafka.cluster import BrokerError, Cluster
 READER_OPTIONS = {"auto_offset_reset": "none", "max_partition_fetch_bytes": 8 * 1024 * 1024}
 
 
-class Shelf:
+class RangeReader:
     def __init__(self, reader: AIOKafkaConsumer, partition: TopicPartition) -> None:
         self._reader, self._partition = reader, partition
         self._reading = asyncio.Lock()
@@ -43,8 +43,8 @@ class Shelf:
 
 
 @asynccontextmanager
-async def open_shelf(cluster: Cluster) -> AsyncIterator[Shelf]:
+async def open_range_reader(cluster: Cluster) -> AsyncIterator[RangeReader]:
     """It has connections of its own: each answers in order, so a question would queue behind the tail's long poll."""
     partition = TopicPartition(cluster.topics.lexicon, 0)
     async with open_reader(cluster, [partition], fetch_max_wait_ms=10, **READER_OPTIONS) as reader:
-        yield Shelf(reader, partition)
+        yield RangeReader(reader, partition)

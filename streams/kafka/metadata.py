@@ -14,14 +14,14 @@ from streams.kafka.cluster import Cluster
 
 ANSWER_SECONDS = 5
 # A broker that is cut off from the others goes on answering with what it last knew.
-LOYALTY_SECONDS = 60
+RECONNECT_SECONDS = 60
 
 Address = tuple[str, int]
 
 _failed_at: dict[Address, float] = {}  # shared, so that a new client does not begin with a broker that is frozen
 
 
-class Guide:
+class MetadataClient:
     """Keeps one connection for metadata alone, so that the question never queues behind a stuck request."""
 
     def __init__(self, cluster: Cluster, seconds: float = ANSWER_SECONDS) -> None:
@@ -41,7 +41,7 @@ class Guide:
         bootstrap = [(host, port) for host, port, _family in collect_hosts(self._cluster.broker.split(","))]
         addresses = sorted(dict.fromkeys(brokers + bootstrap), key=lambda address: _failed_at.get(address, 0))
         async with self._asking:
-            if self.address and self._connection and time.monotonic() - self._connected_at < LOYALTY_SECONDS:
+            if self.address and self._connection and time.monotonic() - self._connected_at < RECONNECT_SECONDS:
                 addresses.insert(0, self.address)
             else:
                 self.close()

@@ -22,7 +22,7 @@ def claim(writer: bytes, seconds: int) -> Outgoing:
     return Outgoing(writer, encode_record(never_current), [(HEADER, b"%d" % seconds)])
 
 
-class Turns:
+class WriterQueue:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._waiting: dict[bytes, int] = {}  # writer -> seconds, first come first

@@ -21,7 +21,7 @@ _DECODERS: list[Callable[[bytes], bytes]] = [
 ]
 
 
-class GarbledName(str):
+class NonUtf8Name(str):
     """A header's name, with escapes for its bytes that are not UTF-8."""
 
 
@@ -79,7 +79,7 @@ def _name(raw: bytes) -> str:
     try:
         return raw.decode()
     except UnicodeDecodeError:
-        return GarbledName(raw.decode(errors="backslashreplace"))
+        return NonUtf8Name(raw.decode(errors="backslashreplace"))
 
 
 class _Cursor:
