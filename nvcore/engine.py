@@ -1,6 +1,6 @@
 """The one engine behind the library, the file commands and the worker.
 
-It never writes. Where it needs new decisions it returns them as a record, which `nvcore.lexicon.store.carry_out`
+It never writes. Where it needs new decisions it returns them as a record, which `nvcore.lexicon.store.decide_and_commit`
 commits before it asks again.
 """
 
@@ -12,27 +12,27 @@ from itertools import accumulate, chain, pairwise
 
 import msgspec
 
-from nvcore.learning.draft import Draft, Why
-from nvcore.learning.learner import Learner
-from nvcore.learning.neighbours import Neighbours
-from nvcore.learning.rejudging import Rejudging
-from nvcore.learning.ruling import add_rules, undo_rule
-from nvcore.learning.upkeep import Upkeep
-from nvcore.learning.usage import Usage
-from nvcore.lexicon.answers import Answers
-from nvcore.lexicon.composer import Composer
+from nvcore.discovery.draft import Draft, Why
+from nvcore.discovery.learner import Learner
+from nvcore.discovery.neighbours import Neighbours
+from nvcore.discovery.rejudging import Rejudging
+from nvcore.discovery.ruling import add_rules, undo_rule
+from nvcore.discovery.upkeep import Upkeep
+from nvcore.discovery.usage import Usage
+from nvcore.answers import Answers
+from nvcore.spelling.composer import Composer
 from nvcore.lexicon.lookup import Batch, Lookup
-from nvcore.lexicon.phrases import Normalized
-from nvcore.lexicon.published import Published
-from nvcore.lexicon.records import Pins, Record, Rule
+from nvcore.normalized import Normalized
+from nvcore.answers import Published
+from nvcore.lexicon.records import PinnedSettings, Record, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.pairs.judge import Judge
 from nvcore.settings import Settings
 from nvcore.text.folding import FOLDING_VERSION
 from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
 from nvcore.vocabulary.sentence import Reader
-from nvcore.vocabulary.speller import Scope
-from nvcore.vocabulary.terms import Cut
+from nvcore.spelling.speller import Scope
+from nvcore.spelling.terms import Cut
 
 Documents = Sequence[Sequence[str]]
 
@@ -46,7 +46,7 @@ class Engine:
         self.settings = settings
         self.lexicon = Lexicon() if lexicon is None else lexicon
         self.usage = Usage(settings.examples)
-        self._own_pins = Pins(
+        self._own_pins = PinnedSettings(
             FOLDING_VERSION,
             settings.max_vocabulary,
             settings.phrases,
@@ -59,7 +59,7 @@ class Engine:
         self._upkeep = Upkeep(self.lexicon, self.usage, self._learner)
 
     @property
-    def pins(self) -> Pins:
+    def pins(self) -> PinnedSettings:
         return self.lexicon.pins or self._own_pins
 
     @property
@@ -110,7 +110,7 @@ class Engine:
 
     def preview(self, tokens: Sequence[str]) -> Normalized:
         """The answer that `process` would give, teaching the lexicon nothing."""
-        batch, draft = self.rehearse(tokens)
+        batch, draft = self.dry_run(tokens)
         return Lookup(draft, self._current()[1], self.lexicon.version).normalize(batch)[0]
 
     def rehearse(self, tokens: Sequence[str], rules: Sequence[Rule] | None = None) -> tuple[Batch, Draft]:

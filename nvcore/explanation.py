@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from nvcore.engine import Engine
 from nvcore.lexicon.lookup import Batch, Lookup
-from nvcore.lexicon.phrases import Normalized, Phrase
+from nvcore.normalized import Normalized, Phrase
 from nvcore.lexicon.records import Event, Rule
-from nvcore.lexicon.rules import check_form, refuse_contradictions
+from nvcore.rules.checks import check_form, refuse_contradictions
 from nvcore.pairs.judge import Judge, Verdict
 from nvcore.reasons import Step
 from nvcore.text.folding import fold
@@ -65,7 +65,7 @@ class Piece(NamedTuple):
 
 def explain_word(engine: Engine, word: str) -> WordExplanation:
     lexicon = engine.lexicon
-    _, draft = engine.rehearse([word])
+    _, draft = engine.dry_run([word])
     canonical = draft.canonical(word)
     group = [member for member in lexicon.group(canonical) if member in lexicon]
     rules = _rules_about(engine, word, canonical, *group)
@@ -81,7 +81,7 @@ def explain_word(engine: Engine, word: str) -> WordExplanation:
 
 def explain_document(engine: Engine, tokens: Sequence[str]) -> list[Rewrite]:
     """Each change that the document would get, with its steps."""
-    result, (_, draft) = engine.preview(tokens), engine.rehearse(tokens)
+    result, (_, draft) = engine.preview(tokens), engine.dry_run(tokens)
     rewrites = []
     for span in _spans(result):
         written = "".join(tokens[span.start : span.end])
@@ -102,7 +102,7 @@ def explain_document(engine: Engine, tokens: Sequence[str]) -> list[Rewrite]:
 
 def explain_pair(engine: Engine, first: str, second: str) -> PairExplanation:
     verdict = engine.judge.verdict(first, second)
-    _, draft = engine.rehearse([first, "。", second])
+    _, draft = engine.dry_run([first, "。", second])
     one, other = draft.canonical(first), draft.canonical(second)
     was_scored = verdict.source == "classifier" and verdict.score > 0
     evidence = _evidence(engine.judge, first, second) if was_scored else []
@@ -118,7 +118,7 @@ def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequen
     tokens = [token for document in documents for token in (*document, "。")]
 
     def answer(under: Sequence[Rule]) -> list[list[Phrase]]:
-        _, draft = engine.rehearse(tokens, under)
+        _, draft = engine.dry_run(tokens, under)
         batch = Batch(documents)
         batch.scan(draft)
         return list(map(_spans, Lookup(draft, Reader(engine.judge.speller), engine.lexicon.version).normalize(batch)))

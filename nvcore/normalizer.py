@@ -12,17 +12,17 @@ from typing import NamedTuple, Self
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.limits import check_token_count
-from nvcore.learning.tally import decode_tally, encode_tally
-from nvcore.learning.usage_file import UsageFile
+from nvcore.discovery.tally import decode_tally, encode_tally
+from nvcore.discovery.usage_file import UsageFile
 from nvcore.lexicon.folder import read_folder, write_folder
-from nvcore.lexicon.phrases import Phrase, with_phrases
+from nvcore.normalized import Phrase, with_phrases
 from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.state import Lexicon
-from nvcore.lexicon.store import MemoryStore, carry_out
-from nvcore.portable import PortableSettings
+from nvcore.lexicon.store import MemoryStore, decide_and_commit
+from nvcore.pickled_settings import PickledSettings
 from nvcore.settings import Settings
-from nvcore.vocabulary.terms import Cut
+from nvcore.spelling.terms import Cut
 
 __all__ = ["Event", "Normalizer", "Phrase", "Result"]
 
@@ -59,7 +59,7 @@ class Result:
 
 
 class _Pickled(NamedTuple):
-    settings: PortableSettings
+    settings: PickledSettings
     lexicon: bytes
     usage: bytes  # empty once frozen, so that no example of a user's text travels
     is_frozen: bool
@@ -102,7 +102,7 @@ class Normalizer:
         """A copy that learns nothing more. Threads may share it, and it pickles."""
         frozen = type(self).__new__(type(self))
         frozen._start(self._engine.settings, self._engine.lexicon.copy(), True, self._ancestors)
-        carry_out(frozen._engine.propose_settling, frozen._store)
+        decide_and_commit(frozen._engine.propose_settling, frozen._store)
         return frozen
 
     def normalize(self, tokens: Iterable[str]) -> Result:
@@ -119,7 +119,7 @@ class Normalizer:
     def __getstate__(self) -> _Pickled:
         engine = self._engine
         lexicon, usage = encode_snapshot(engine.lexicon, 0), encode_tally(engine.usage.whole())
-        return _Pickled(PortableSettings.of(engine.settings), lexicon, usage, self._is_frozen, self._ancestors)
+        return _Pickled(PickledSettings.of(engine.settings), lexicon, usage, self._is_frozen, self._ancestors)
 
     def __setstate__(self, state: _Pickled) -> None:
         lexicon, _ = decode_snapshot(state.lexicon, "the pickled lexicon")
@@ -139,8 +139,8 @@ class Normalizer:
         if self._is_frozen:
             [answer] = engine.answer([tokens])
         else:
-            events = carry_out(engine.propose_upkeep, self._store).events
-            outcome = carry_out(lambda: engine.process([tokens]), self._store)
+            events = decide_and_commit(engine.propose_upkeep, self._store).events
+            outcome = decide_and_commit(lambda: engine.process([tokens]), self._store)
             [answer], events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
         return Result(tokens, answer.normalized, answer.phrases, events, answer.lexicon_version, engine.cut(is_text))
 

@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from nvcore.engine import Documents, Engine
-from nvcore.learning.usage_file import UsageFile
+from nvcore.discovery.usage_file import UsageFile
 from nvcore.lexicon.folder import StateFolder, read_folder
-from nvcore.lexicon.phrases import Normalized
+from nvcore.normalized import Normalized
 from nvcore.lexicon.records import Event, Record
-from nvcore.lexicon.store import MemoryStore, Store, carry_out
+from nvcore.lexicon.store import MemoryStore, Store, decide_and_commit
 from nvcore.settings import Settings
 
 _SAVING_SECONDS = 300
@@ -31,8 +31,8 @@ class Session:
         if self.is_frozen:
             return self.engine.answer(documents)
         self._before_batch()
-        carry_out(self.engine.propose_upkeep, self.store)
-        return carry_out(lambda: self.engine.process(documents), self.store).answer
+        decide_and_commit(self.engine.propose_upkeep, self.store)
+        return decide_and_commit(lambda: self.engine.process(documents), self.store).answer
 
     def learn_all(self, documents: Documents) -> None:
         """Learn from the documents in an order of their own, the commonest terms first, and then learn no more."""
@@ -43,7 +43,7 @@ class Session:
         runs = Counter(run for batch in batches for run in self.engine.scan(batch).runs())
         self.learn_terms([run for run, _ in runs.most_common()], runs + tokens)
         for batch in batches:
-            carry_out(partial(self.engine.process, batch), self.store)
+            decide_and_commit(partial(self.engine.process, batch), self.store)
         self.review()
         self.is_frozen = True
 
@@ -51,12 +51,12 @@ class Session:
         """`counts` are sightings that usage does not hold yet."""
         batches = (terms[at : at + _TERMS_AT_ONCE] for at in range(0, len(terms), _TERMS_AT_ONCE))
         proposals = (partial(self.engine.propose_terms, batch, counts) for batch in batches)
-        return [record for propose in proposals for record in carry_out(propose, self.store).records]
+        return [record for propose in proposals for record in decide_and_commit(propose, self.store).records]
 
     def review(self) -> None:
         """Act now on all that has been counted."""
         if not self.is_frozen:
-            carry_out(partial(self.engine.propose_upkeep, now=True), self.store)
+            decide_and_commit(partial(self.engine.propose_upkeep, now=True), self.store)
 
 
 @contextmanager
@@ -71,7 +71,7 @@ def open_session(
     if is_frozen or not state:
         store = MemoryStore(read_folder(state) if state else None, None if is_frozen else on_record)
         engine = Engine(settings, store.lexicon)
-        carry_out(engine.propose_settling, store)
+        decide_and_commit(engine.propose_settling, store)
         yield Session(engine, store, is_frozen)
         return
     with StateFolder(state, on_record=on_record) as folder:

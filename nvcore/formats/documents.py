@@ -14,10 +14,10 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.formats import fields, limits
-from nvcore.lexicon.phrases import Normalized, Phrase, with_phrases
+from nvcore.normalized import Normalized, Phrase, with_phrases
 
 if TYPE_CHECKING:
-    from nvcore.vocabulary.terms import Cut
+    from nvcore.spelling.terms import Cut
 
 Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from nvcore.vocabulary.tables import DATA
+from nvcore.dictionary.tables import DATA
 
 WORDS_FILE = DATA / "ipadic.txt.xz"  # `nvcore.training.ipadic` derives it
 

@@ -55,7 +55,7 @@ class Link(msgspec.Struct, frozen=True, array_like=True, gc=False):
     reason: str
 
 
-class Pins(msgspec.Struct, frozen=True):
+class PinnedSettings(msgspec.Struct, frozen=True):
     """What decides an answer besides the terms, so that all readers of a log must share it."""
 
     folding: int
@@ -77,9 +77,9 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     id: str
     base: int
     judge: str = ""  # a digest of the release, model and settings that decided it; release 1 wrote none
-    pins: Pins | None = None
+    pins: PinnedSettings | None = None
     # The published keys. They follow from the release's speller, the links and the rules.
-    roles: dict[str, str] = {}  # term -> its part in a phrase; see nvcore.text.roles
+    roles: dict[str, str] = {}  # term -> its part in a phrase; see nvcore.dictionary.roles
     canonicals: dict[str, str] = {}  # term -> canonical form; a term without an entry is its own
     unruled: dict[str, str] = {}  # for the terms in `roles`: their form without rules, where that is another
     # What was learned and decided.

@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.records import Event, Link, Pins, Record, Rule
+from nvcore.lexicon.records import Event, Link, PinnedSettings, Record, Rule
 from nvcore.text.folding import FOLDING_VERSION
 
 MAX_SUGGESTIONS = 10_000
@@ -22,7 +22,7 @@ class LexiconData(msgspec.Struct):
 
     version: int
     log_id: str | None
-    pins: Pins | None
+    pins: PinnedSettings | None
     roles: dict[str, str]
     canonicals: dict[str, str]
     keys: dict[str, str]
@@ -43,7 +43,7 @@ class Lexicon:
     def __init__(self) -> None:
         self.version = 0
         self.log_id: str | None = None
-        self.pins: Pins | None = None
+        self.pins: PinnedSettings | None = None
         self.roles: dict[str, str] = {}  # every term, oldest first
         self.canonicals: dict[str, str] = {}
         self.unruled: dict[str, str] = {}
@@ -286,7 +286,7 @@ def _put(table: dict[str, str], term: str, value: str, unless: str) -> None:
         table[term] = value
 
 
-def _supported(pins: Pins) -> Pins:
+def _supported(pins: PinnedSettings) -> PinnedSettings:
     if pins.folding > FOLDING_VERSION:
         raise StorageError(
             f"the lexicon uses folding version {pins.folding} and this release has {FOLDING_VERSION}; upgrade nvstream"

@@ -41,7 +41,7 @@ class Outcome(NamedTuple, Generic[Answer]):
         return [event for record in self.records for event in record.events]
 
 
-async def carry_out_async(
+async def decide_and_commit_async(
     decide: Callable[[], Record | Answer],
     commit: Callable[[Record], Awaitable[bool]],
     patience: float | None = PATIENCE_SECONDS,
@@ -60,7 +60,7 @@ async def carry_out_async(
     return Outcome(decision, records)
 
 
-def carry_out(
+def decide_and_commit(
     decide: Callable[[], Record | Answer], store: Store, on_record: Callable[[Record], None] | None = None
 ) -> Outcome[Answer]:
     """The same loop for a store that blocks. It never suspends, so it needs no event loop."""
@@ -72,7 +72,7 @@ def carry_out(
         return accepted
 
     try:
-        carry_out_async(decide, commit).send(None)
+        decide_and_commit_async(decide, commit).send(None)
     except StopIteration as finished:
         outcome: Outcome[Answer] = finished.value
     return outcome

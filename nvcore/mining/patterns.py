@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 
 from nvcore.pairs.difference import difference
 from nvcore.text.folding import fold
-from nvcore.text.numerals import KANJI_DIGITS
+from nvcore.numbers.numerals import KANJI_DIGITS
 from nvcore.text.scripts import to_katakana
-from nvcore.vocabulary.tables import variant_kanji
+from nvcore.dictionary.tables import variant_kanji
 
 EXAMPLES_FOR_A_FAMILY = 2
 

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.sounds import kind_of_edit
-from nvcore.text import numerals
+from nvcore.numbers import numerals
 from nvcore.text.folding import fold
 from nvcore.text.keys import case_key, large_kana, reading_key, sound_key
 from nvcore.text.scripts import (
@@ -27,8 +27,8 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 from nvcore.text.sudachi import Morpheme
-from nvcore.vocabulary.speller import Speller
-from nvcore.vocabulary.tables import juman, variant_kanji
+from nvcore.spelling.speller import Speller
+from nvcore.dictionary.tables import juman, variant_kanji
 
 FEATURE_GROUPS = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "X")
 FEATURE_SCHEMA = 1  # raise it when a feature changes its name or meaning, so that older models are not misread
@@ -164,7 +164,7 @@ class PairFeatures:
     def _sound_features(self, words: tuple[str, str], part: Difference) -> Iterator[str]:
         """A near sound makes a variant of a long or rare word, and another word of a short or common one."""
         edit = kind_of_edit(part)
-        entries = list(filter(None, map(self._speller.vocabulary.entry, words)))
+        entries = list(filter(None, map(self._speller.dictionary.entry, words)))
         common = sum(entry.level >= _COMMON_LEVEL and not entry.is_name for entry in entries)
         yield f"X:{edit}, length {min(*map(len, words), 7)}"
         yield f"X:{edit}, {common} common"

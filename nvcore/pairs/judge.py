@@ -15,9 +15,9 @@ from nvcore.settings import Settings
 from nvcore.text.folding import fold
 from nvcore.text.sudachi import analyzer_with
 from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.vocabulary.builtin import builtin_vocabulary
-from nvcore.vocabulary.sentence import Reader
-from nvcore.vocabulary.speller import Scope, Speller
+from nvcore.dictionary.builtin import builtin_dictionary
+from nvcore.dictionary.sentence import Reader
+from nvcore.spelling.speller import Scope, Speller
 
 # Cosines of two spellings' contexts in a stream: above the first they lift a veto that yields, and below the second
 # they speak for two words. docs/accuracy.md says how they were chosen.
@@ -45,7 +45,7 @@ class Judge:
     def of(cls, settings: Settings) -> Self:
         """With the release's dictionaries."""
         scope = Scope(settings.fold_case, settings.fold_names, settings.keep)
-        speller = Speller(builtin_vocabulary(), analyzer_with(settings.user_dictionary), scope)
+        speller = Speller(builtin_dictionary(), analyzer_with(settings.user_dictionary), scope)
         return cls(speller, Model.load(settings.model) if settings.model else shipped_model(), settings)
 
     def under(self, scope: Scope) -> "Judge":
@@ -53,7 +53,7 @@ class Judge:
         speller = self.speller
         if scope == speller.scope:
             return self
-        return Judge(Speller(speller.vocabulary, speller.analyzer, scope), self.model, self._settings)
+        return Judge(Speller(speller.dictionary, speller.analyzer, scope), self.model, self._settings)
 
     @cached_property
     def digest(self) -> str:
@@ -61,7 +61,7 @@ class Judge:
         settings, speller, model = self._settings, self.speller, self.model
         thresholds = settings.apply_threshold, settings.suggest_threshold
         of_model = model.calibration, model.svm.intercept, sum(model.svm.weights.values()), len(model.patterns)
-        parts = version("nvstream"), speller.vocabulary.digest, tuple(speller.scope), thresholds, of_model
+        parts = version("nvstream"), speller.dictionary.digest, tuple(speller.scope), thresholds, of_model
         own_words = settings.user_dictionary.read_bytes() if settings.user_dictionary else b""
         return hashlib.blake2b(repr(parts).encode() + own_words, digest_size=6).hexdigest()
 

@@ -15,7 +15,7 @@ import numpy as np
 from nvcore.errors import StorageError
 from nvcore.pairs.difference import Difference
 from nvcore.pairs.features import FEATURE_SCHEMA, character_features
-from nvcore.vocabulary.tables import DATA
+from nvcore.dictionary.tables import DATA
 
 MODEL_FORMAT = 1
 MODEL_FILE = DATA / "model.npz"

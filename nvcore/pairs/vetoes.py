@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.features import PairFeatures
-from nvcore.text import numerals
+from nvcore.numbers import numerals
 from nvcore.text.keys import sound_key, spelling_key
 from nvcore.text.scripts import (
     KATAKANA_RUN,
@@ -19,8 +19,8 @@ from nvcore.text.scripts import (
     to_katakana,
     without_voicing,
 )
-from nvcore.vocabulary.speller import Speller, Spelling
-from nvcore.vocabulary.tables import variant_kanji
+from nvcore.spelling.speller import Speller, Spelling
+from nvcore.dictionary.tables import variant_kanji
 
 _SHORTEST_KATAKANA = 4
 _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH = 5
@@ -65,7 +65,7 @@ class Vetoes:
         return self._against_words(one, other) or self._against_sounds(first, second, part)
 
     def _is_common_word(self, text: str) -> bool:
-        entry = self._speller.vocabulary.entry(text)
+        entry = self._speller.dictionary.entry(text)
         return bool(entry and entry.level and not entry.is_name and len(text) > 2)
 
     def _headwords(self, word: str) -> set[str]:
@@ -76,12 +76,12 @@ class Vetoes:
         return not one.isdisjoint(other)
 
     def _is_name(self, term: str) -> bool:
-        entry = self._speller.vocabulary.entry(term)
+        entry = self._speller.dictionary.entry(term)
         return bool(entry and entry.is_name)
 
     def _is_one_loanword(self, first: str, second: str) -> bool:
         """Sudachi files both under one headword, and they are long enough to leave the rest to the classifier."""
-        entries = filter(None, map(self._speller.vocabulary.entry, (first, second)))
+        entries = filter(None, map(self._speller.dictionary.entry, (first, second)))
         if not (is_katakana(first) and is_katakana(second)) or any(entry.stands_apart for entry in entries):
             return False
         is_long = min(len(first), len(second)) >= _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH
@@ -91,7 +91,7 @@ class Vetoes:
         """A name's capitals are notation. An ordinary word's mark a title, a key or a product."""
         for words in zip(LATIN_RUN.findall(first), LATIN_RUN.findall(second), strict=False):
             if words[0] != words[1] and words[0].lower() == words[1].lower():
-                entry = self._speller.vocabulary.entry(words[0].title())
+                entry = self._speller.dictionary.entry(words[0].title())
                 is_word = entry and entry.is_open and not entry.is_name
                 if is_word or not (entry or any(word[1:] != word[1:].lower() for word in words)):
                     return Veto(

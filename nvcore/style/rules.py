@@ -6,8 +6,8 @@ from functools import partial
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule, RuleKind
-from nvcore.lexicon.rules import identity
-from nvcore.lexicon.store import carry_out
+from nvcore.rules.checks import identity
+from nvcore.lexicon.store import decide_and_commit
 from nvcore.style.survey import Survey
 from nvcore.text.folding import fold
 from nvcore.text.terms import MAX_TERM_LENGTH
@@ -46,7 +46,7 @@ def rules_for_text(engine: Engine, lines: Sequence[str]) -> list[Rule]:
                 new.append(_keeping(survey.engine, leader, "style"))
         rules |= {identity(rule): rule for rule in new}
         for at in range(0, len(new), _RULES_AT_ONCE):
-            carry_out(partial(survey.engine.propose_rules, new[at : at + _RULES_AT_ONCE]), survey.store)
+            decide_and_commit(partial(survey.engine.propose_rules, new[at : at + _RULES_AT_ONCE]), survey.store)
     return list(rules.values())
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from nvcore.engine import Engine
 from nvcore.lexicon.lookup import Batch
-from nvcore.lexicon.phrases import Normalized, Phrase
+from nvcore.normalized import Normalized, Phrase
 from nvcore.lexicon.store import MemoryStore
 from nvcore.session import Session
-from nvcore.text.roles import OTHER
-from nvcore.vocabulary.inflection import lemma_of
+from nvcore.dictionary.roles import OTHER
+from nvcore.dictionary.inflection import lemma_of
 
 
 class Place(NamedTuple):
@@ -72,7 +72,7 @@ class Survey:
         speller = self.engine.judge.speller
         if speller.role(canonical) != OTHER:
             return written, canonical
-        own, theirs = (lemma_of(word, speller.analyzer, speller.vocabulary) for word in (written, canonical))
+        own, theirs = (lemma_of(word, speller.analyzer, speller.dictionary) for word in (written, canonical))
         is_pair = (own == theirs) == (written == canonical) and (own == written) == (theirs == canonical)
         return (own, theirs) if is_pair else (written, canonical)
 

@@ -30,6 +30,7 @@ _LENGTHENING = re.compile(
 _WRITTEN_VOWEL = re.compile("(?<=[エケセテネヘメレゲゼデベペ])イ|(?<=[オコソトノホモヨロゴゾドボポョ])ウ(?![アイエオ])")
 _SHU = re.compile("シュ(?![ーウ])")
 _GLIDE = re.compile("(?<=[イキシチニヒミリギジビピエケセテネヘメレゲゼデベペ])[ヤャ]")
+_LAST_R = re.compile("(?<=[ァ-ヺー]{2}[カガサザタダナハバパマヤャラワァ])ー(?![ァ-ヺ])")
 _CASED_UNITS = frozenset("Cal Gal Mpa Mev Mhz Mwh Msv Mol Mmol Mbar Mbit Mbps".split())
 # Most terms are all kanji, and one search spares them several substitutions.
 _has_kana = re.compile("[ぁ-ヾ]").search
@@ -122,3 +123,8 @@ def case_key(text: str) -> str:
         return match[0].lower() if case_is_notation(match[0]) and not after_digit else match[0]
 
     return LATIN_RUN.sub(lower, text)
+
+
+def loses_long_vowel(spelling: str, other: str) -> bool:
+    """Whether the two differ only in the ー of an English -er, -or or -ar, which `other` lacks."""
+    return len(other) < len(spelling) and _LAST_R.sub("", spelling) == _LAST_R.sub("", other)

@@ -8,7 +8,7 @@ from nvcore.text.folding import fold
 from nvcore.text.scripts import is_japanese
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.pairs import LabelledPair
-from nvcore.vocabulary.build.senses import Sense, sense_of
+from nvcore.training.dictionary.senses import Sense, sense_of
 
 _POSITIVES = 26_000  # as many as the paper took from JUMAN
 _NEGATIVES_PER_POSITIVE = 3

@@ -19,8 +19,8 @@ from nvcore.text.folding import fold
 from nvcore.text.scripts import has_kanji, is_japanese
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.pairs import LabelledPair, connected_groups
-from nvcore.vocabulary.builtin import builtin_vocabulary
-from nvcore.vocabulary.speller import Speller
+from nvcore.dictionary.builtin import builtin_dictionary
+from nvcore.spelling.speller import Speller
 
 _SOFT_MARGIN = 0.1
 _FOLDS = 5
@@ -42,7 +42,7 @@ def _with_narrow_indices(matrix: csr_array) -> csr_array:
 
 def featurize(pairs: Sequence[LabelledPair], stacked: Linear | None = None) -> list[Features]:
     stacked = stacked or shipped_model().stacked
-    features = PairFeatures(Speller(builtin_vocabulary(), Analyzer()), stacked.margin_of_difference)
+    features = PairFeatures(Speller(builtin_dictionary(), Analyzer()), stacked.margin_of_difference)
     return [features(pair.word_a, pair.word_b, pair.similarity) for pair in pairs]
 
 

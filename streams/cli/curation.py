@@ -10,9 +10,9 @@ import click
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.learning.tally import USAGE_FORMAT, Tally
+from nvcore.discovery.tally import USAGE_FORMAT, Tally
 from nvcore.lexicon.records import Record, Rule
-from nvcore.lexicon.store import Store, carry_out
+from nvcore.lexicon.store import Store, decide_and_commit
 from nvcore.session import Session
 from nvcore.settings import Settings
 from streams.cli.store import UsageStore, open_store, usage_store
@@ -62,7 +62,7 @@ class Curator:
         return records + self.commit(partial(self.engine.propose_upkeep, now=True))
 
     def commit(self, propose: Callable[[], Record | None]) -> list[Record]:
-        return carry_out(propose, self._store).records
+        return decide_and_commit(propose, self._store).records
 
 
 @contextmanager

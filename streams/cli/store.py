@@ -15,7 +15,7 @@ from nvcore.lexicon.store import Store
 from streams.kafka.cluster import Cluster
 
 if TYPE_CHECKING:
-    from nvcore.learning.usage import Usage
+    from nvcore.discovery.usage import Usage
 
 
 class UsageStore(Protocol):
@@ -62,7 +62,7 @@ def read_lexicon(store: Path | Cluster | None) -> Lexicon:
 
 
 def usage_store(store: Path | Cluster | None) -> UsageStore:
-    from nvcore.learning.usage_file import UsageFile
+    from nvcore.discovery.usage_file import UsageFile
 
     if isinstance(store, Cluster):
         from streams.kafka.usage_log import UsageTopic

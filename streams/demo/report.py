@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from nvcore.formats.documents import DocumentDecoder
-from nvcore.lexicon.phrases import Normalized
+from nvcore.normalized import Normalized
 from nvcore.lexicon.records import Event
 
 DOCUMENTS_SHOWN = 20

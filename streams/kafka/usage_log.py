@@ -16,8 +16,8 @@ from aiokafka.errors import KafkaError
 from msgspec.structs import replace
 
 from nvcore.errors import NvstreamError, StorageError
-from nvcore.learning.tally import Tally, decode_tally, encode_tally
-from nvcore.learning.usage import Usage
+from nvcore.discovery.tally import Tally, decode_tally, encode_tally
+from nvcore.discovery.usage import Usage
 from nvcore.lexicon.records import Event
 from streams.kafka.clients import Blocking, describe, fetch, open_reader
 from streams.kafka.cluster import Cluster

@@ -10,7 +10,7 @@ from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
-from nvcore.lexicon.rules import check_form
+from nvcore.rules.checks import check_form
 from nvcore.reasons import Source
 from streams.web import queries, views
 from streams.web.activity import Pulse, Throughput

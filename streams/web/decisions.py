@@ -7,8 +7,8 @@ from typing import Any
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.lexicon.records import Record, Rule
-from nvcore.lexicon.rules import identity
-from nvcore.lexicon.store import carry_out_async
+from nvcore.rules.checks import identity
+from nvcore.lexicon.store import decide_and_commit_async
 from streams.web import views
 from streams.web.guard import Refused
 
@@ -32,7 +32,7 @@ class Decisions:
         return await self._once(key and (key, rule_id), lambda: self._undo(engine, rule_id))
 
     async def _add(self, engine: Engine, rule: Rule) -> Answer:
-        done = await carry_out_async(lambda: engine.propose_rules([rule]), self._commit, _PATIENCE_SECONDS)
+        done = await decide_and_commit_async(lambda: engine.propose_rules([rule]), self._commit, _PATIENCE_SECONDS)
         if added := [each for record in done.records for each in record.rules]:
             return {"rule": views.rule(engine, added[-1]), "events": done.events, "added": True}
         same = [other for other in engine.lexicon.rules.values() if identity(other) == identity(rule)]
@@ -41,7 +41,7 @@ class Decisions:
     async def _undo(self, engine: Engine, rule_id: int) -> Answer:
         rule = engine.lexicon.rules.get(rule_id)
         shown = rule and views.rule(engine, rule)
-        done = await carry_out_async(lambda: engine.propose_undo(rule_id), self._commit, _PATIENCE_SECONDS)
+        done = await decide_and_commit_async(lambda: engine.propose_undo(rule_id), self._commit, _PATIENCE_SECONDS)
         if not any(record.undone for record in done.records):
             raise Refused(404, f"no rule {rule_id} is in force")
         return {"rule": shown, "events": done.events}

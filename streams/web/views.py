@@ -10,7 +10,7 @@ import msgspec
 
 from nvcore.engine import Engine
 from nvcore.explanation import explain_document, explain_word
-from nvcore.learning.draft import now
+from nvcore.discovery.draft import now
 from nvcore.lexicon.records import Event, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Step

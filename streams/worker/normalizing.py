@@ -10,7 +10,7 @@ from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
 from nvcore.lexicon.records import Record
-from nvcore.lexicon.store import carry_out_async
+from nvcore.lexicon.store import decide_and_commit_async
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.usage_log import UsageLog
 from streams.worker.metrics import Metrics
@@ -85,9 +85,9 @@ class Normalizing:
         documents = [document for document in decoded if not isinstance(document, InputError)]
         batch = [document.tokens for document in documents]
         engine = self._engine
-        results = (await carry_out_async(lambda: engine.process(batch), self.commit, patience=None)).answer
+        results = (await decide_and_commit_async(lambda: engine.process(batch), self.commit, patience=None)).answer
         if not self._usage.is_behind:
-            await carry_out_async(engine.propose_upkeep, self.commit, patience=None)
+            await decide_and_commit_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))

@@ -7,7 +7,7 @@ import pytest
 
 from nvcore.formats.tables import read_pairs
 from nvcore.training.pairs import labelled
-from nvcore.vocabulary.tables import DATA
+from nvcore.dictionary.tables import DATA
 from tests.engine.tiny import Rig
 
 

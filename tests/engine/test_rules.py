@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from nvcore.lexicon.records import Rule, encode_record
-from nvcore.lexicon.store import carry_out
+from nvcore.lexicon.store import decide_and_commit
 from tests.engine.tiny import Rig
 
 
@@ -69,7 +69,7 @@ def test_a_group_of_thousands_of_spellings_moves_in_records_that_kafka_takes():
     paddings = map("".join, product("\u200b\u2060\u00ad\ufeff", repeat=6))
     spellings = [[f"サ{padding}ーバー"] for padding in paddings]
     rig.stream(*spellings)
-    records = carry_out(lambda: rig.engine.propose_rules([Rule("canonical", ("サーバ",))]), rig.store).records
+    records = decide_and_commit(lambda: rig.engine.propose_rules([Rule("canonical", ("サーバ",))]), rig.store).records
     assert len(records) > 1
     assert max(len(encode_record(record)) for record in records) < 1_000_000
     assert {rig.keys[spelling] for [spelling] in spellings} == set(rig.answers(*spellings)) == {"サーバ"}
@@ -94,7 +94,7 @@ def test_an_answer_depends_neither_on_the_cut_nor_on_room(text):
 
 def test_a_term_that_went_out_while_the_lexicon_was_full_moves_with_a_changed_event():
     full = Rig(max_vocabulary=1)
-    answers = carry_out(lambda: full.engine.process([["ズンダリンガー"], ["ズンダリンガ"]]), full.store).answer
+    answers = decide_and_commit(lambda: full.engine.process([["ズンダリンガー"], ["ズンダリンガ"]]), full.store).answer
     assert answers[1].normalized == ["ズンダリンガ"]
     roomy = Rig(lexicon=full.lexicon)
     roomy.rejudge()

@@ -4,9 +4,9 @@ import json
 import random
 
 from nvcore import Normalizer, Settings
-from nvcore.learning import tally
-from nvcore.learning.tally import USAGE_FORMAT, Tally, encode_tally
-from nvcore.learning.usage import Usage
+from nvcore.discovery import tally
+from nvcore.discovery.tally import USAGE_FORMAT, Tally, encode_tally
+from nvcore.discovery.usage import Usage
 from nvcore.lexicon.folder import read_folder
 from tests.engine.tiny import Rig, tiny_judge
 from tests.review.tools import canonical_forms, json_lines, nvstream

@@ -5,15 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nvcore.engine import Engine
-from nvcore.lexicon.phrases import with_phrases
+from nvcore.normalized import with_phrases
 from nvcore.lexicon.records import Rule
-from nvcore.lexicon.store import MemoryStore, carry_out
+from nvcore.lexicon.store import MemoryStore, decide_and_commit
 from nvcore.pairs.judge import Judge
 from nvcore.pairs.model import shipped_model
 from nvcore.settings import Settings
 from nvcore.text.sudachi import core_analyzer
-from nvcore.vocabulary.builtin import Entry, Vocabulary, write_vocabulary
-from nvcore.vocabulary.speller import Speller
+from nvcore.dictionary.builtin import Entry, Dictionary, write_dictionary
+from nvcore.spelling.speller import Speller
 
 NOUNS = {"サーバー": ["サーバ"], "ユーザー": ["ユーザ"], "申し込み": ["申込"], "メール": [], "管理": [], "画面": []}
 OTHERS = {"を": [], "と": [], "ます": [], "わかる": ["分かる"], "わかり": ["分かり"]}
@@ -34,8 +34,8 @@ def tiny_judge(turned=False):
             entries[head] = Entry(role, level=40, variants=tuple(others))
             entries |= {other: Entry(role, level=30, canonical=head) for other in others}
     folder = Path(_folder().name, str(turned))
-    write_vocabulary(folder, entries, {}, NOUNS)
-    return Judge(Speller(Vocabulary(folder), core_analyzer()), shipped_model(), Settings())
+    write_dictionary(folder, entries, {}, NOUNS)
+    return Judge(Speller(Dictionary(folder), core_analyzer()), shipped_model(), Settings())
 
 
 class Rig:
@@ -52,8 +52,8 @@ class Rig:
         self.keys |= {event.variant: event.canonical for event in record.events if event.type != "suggested"}
 
     def stream(self, *documents):
-        answers = carry_out(lambda: self.engine.process(documents), self.store).answer
-        carry_out(lambda: self.engine.propose_upkeep(now=True), self.store)
+        answers = decide_and_commit(lambda: self.engine.process(documents), self.store).answer
+        decide_and_commit(lambda: self.engine.propose_upkeep(now=True), self.store)
         return [spelled(answer) for answer in answers]
 
     def text(self, text):
@@ -64,14 +64,14 @@ class Rig:
 
     def rule(self, kind, *words):
         """Its id, or None if it was in force."""
-        records = carry_out(lambda: self.engine.propose_rules([Rule(kind, words)]), self.store).records
+        records = decide_and_commit(lambda: self.engine.propose_rules([Rule(kind, words)]), self.store).records
         return next((rule.id for record in records for rule in record.rules), None)
 
     def undo(self, rule_id):
-        carry_out(lambda: self.engine.propose_undo(rule_id), self.store)
+        decide_and_commit(lambda: self.engine.propose_undo(rule_id), self.store)
 
     def rejudge(self):
-        return carry_out(self.engine.rejudging(), self.store).records
+        return decide_and_commit(self.engine.rejudging(), self.store).records
 
 
 def spelled(answer):

@@ -4,7 +4,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from nvcore.text.numerals import KANJI_DIGITS
+from nvcore.numbers.numerals import KANJI_DIGITS
 from streams.cli import main
 
 THINGS = ["丁目", "号線", "番線", "年度", "世紀", "階建", "段階", "周年", "年生", "回戦"]

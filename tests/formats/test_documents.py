@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nvcore.errors import InputError
 from nvcore.formats.documents import DocumentDecoder, encode_document
 from nvcore.formats.limits import MAX_NESTING, MAX_RECORD_BYTES, MAX_TOKENS
-from nvcore.lexicon.phrases import Normalized, Phrase
+from nvcore.normalized import Normalized, Phrase
 
 RESULT = '"phrases":[],"lexicon_version":3}'
 

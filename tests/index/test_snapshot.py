@@ -4,7 +4,7 @@ import pytest
 
 from nvcore.errors import StorageError
 from nvcore.lexicon import snapshot
-from nvcore.lexicon.records import LOG_FORMAT, Event, Pins, Record, Rule
+from nvcore.lexicon.records import LOG_FORMAT, Event, PinnedSettings, Record, Rule
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
 from nvcore.lexicon.state import Lexicon
 
@@ -28,7 +28,7 @@ def lexicon():
         format=LOG_FORMAT,
         id="first",
         base=0,
-        pins=Pins(folding=1, max_vocabulary=100, phrases=True, suggest_only=False),
+        pins=PinnedSettings(folding=1, max_vocabulary=100, phrases=True, suggest_only=False),
         roles={"サーバー": "n", "サーバ": "n", "𠮷田": "n", "": "x", "\n": "x", "\0": "x"},
         canonicals={"サーバ": "サーバー"},
         keys={"吉田": "𠮷田"},

@@ -5,8 +5,8 @@ import pytest
 from nvcore import Normalizer
 from nvcore.text.folding import fold
 from nvcore.text.sudachi import core_analyzer
-from nvcore.vocabulary.builtin import builtin_vocabulary
-from nvcore.vocabulary.speller import Scope, Speller
+from nvcore.dictionary.builtin import builtin_dictionary
+from nvcore.spelling.speller import Scope, Speller
 
 REWRITTEN = {
     "counted": "二十五条>25条 第二十八条>第28条 25,000円>25000円 三箇月>3か月 二階建>2階建て 五km>5km",
@@ -44,7 +44,7 @@ def normalizer():
 
 
 def speller(**scope):
-    return Speller(builtin_vocabulary(), core_analyzer(), Scope(**scope))
+    return Speller(builtin_dictionary(), core_analyzer(), Scope(**scope))
 
 
 @pytest.mark.parametrize("kind", REWRITTEN)

@@ -11,7 +11,7 @@ from nvcore.pairs.model import MODEL_FILE, Model, shipped_model
 from nvcore.training.fitting import featurize, fit_model, make_classifier, weights_of
 from nvcore.training.mecab import Row, read_dictionary
 from nvcore.training.pairs import LabelledPair, bundled_pairs, connected_groups, labelled
-from nvcore.vocabulary.tables import DATA
+from nvcore.dictionary.tables import DATA
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import sys
 from msgspec.structs import replace
 
 from nvcore.pairs.model import shipped_model
-from nvcore.vocabulary.builtin import Vocabulary
+from nvcore.dictionary.builtin import Vocabulary
 from streams.cli import main
 
 OTHER_DICTIONARY = (sys.executable, __file__)

@@ -8,7 +8,7 @@ import pytest
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule
 from nvcore.lexicon.state import Lexicon
-from nvcore.lexicon.store import carry_out
+from nvcore.lexicon.store import decide_and_commit
 from nvcore.settings import Settings
 from tests.service.faults.load import invented_word
 from tests.service.other_release import ITS_SPELLING, OTHER_DICTIONARY, OUR_SPELLING, other_model
@@ -106,7 +106,7 @@ class BusyStore:
         self._rejudging = Engine(Settings(model=model), self.lexicon)
 
     def rejudge(self):
-        return carry_out(self._rejudging.rejudging(), self)
+        return decide_and_commit(self._rejudging.rejudging(), self)
 
     def commit(self, record):
         if self._interruptions:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nvcore.text.numerals import value_of
+from nvcore.numbers.numerals import value_of
 
 
 def in_kanji(value):

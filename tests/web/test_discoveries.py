@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule
-from nvcore.lexicon.store import MemoryStore, carry_out
+from nvcore.lexicon.store import MemoryStore, decide_and_commit
 from nvcore.settings import Settings
 from streams.web.discoveries import Discoveries
 from streams.web.paging import Page
@@ -40,7 +40,7 @@ def test_an_index_that_followed_the_records_equals_one_built_afresh():
     ]
     led_by = set()
     for step in steps:
-        carry_out(step, store)
+        decide_and_commit(step, store)
         for source in (None, "folding", "dictionary", "classifier", "curator"):
             assert listed(following, source) == listed(Discoveries(), source)
         led_by.update(listed(following, "classifier"))

@@ -49,7 +49,7 @@ def command(word: str, other: str | None, store: "Path | Cluster | None", settin
     """
     from nvcore.engine import Engine
     from nvcore.explanation import explain_pair, explain_word
-    from nvcore.lexicon.rules import describe
+    from nvcore.rules.checks import describe
     from streams.cli.store import read_lexicon
 
     engine = Engine(settings, read_lexicon(store))

@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from nvcore.formats.documents import DocumentDecoder, encode_documents
-from nvcore.lexicon.phrases import Normalized, with_phrases
+from nvcore.normalized import Normalized, with_phrases
 from nvcore.lexicon.records import Event
 from nvcore.settings import Settings
 from streams.cli.inputs import (

@@ -24,7 +24,7 @@ def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> 
     Rules stay in force, and workers may keep running. Give it the engine's flags that the workers have.
     """
     from nvcore.engine import Engine
-    from nvcore.lexicon.store import MemoryStore, carry_out
+    from nvcore.lexicon.store import MemoryStore, decide_and_commit
     from streams.cli.store import open_store
 
     counts: Counter[str] = Counter()
@@ -36,7 +36,7 @@ def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> 
 
     with open_store(store) as opened:
         target = MemoryStore(opened.lexicon.copy()) if dry_run else opened
-        carry_out(Engine(settings, target.lexicon).rejudging(), target, on_record=tell)
+        decide_and_commit(Engine(settings, target.lexicon).rejudging(), target, on_record=tell)
         summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("changed", "discovered", "suggested"))
         outcome = "A dry run: nothing was changed" if dry_run else f"The lexicon is at version {opened.lexicon.version}"
         click.echo(f"Judged {len(opened.lexicon):,} terms: {summary}. {outcome}.", err=True)

@@ -11,7 +11,7 @@ from nvcore.formats.exports import rule_table
 from nvcore.formats.lines import source_name
 from nvcore.formats.tables import read_rules
 from nvcore.lexicon.records import Record, Rule
-from nvcore.lexicon.rules import identity
+from nvcore.rules.checks import identity
 from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.kafka_options import store_options

@@ -75,7 +75,7 @@ def command(
     Reads PREFIX.tokens and writes PREFIX.normalized, PREFIX.variants and PREFIX.dead, creating any that are missing.
     Start more workers with the same flags to share the load.
     """
-    from nvcore.vocabulary.builtin import cache_folder
+    from nvcore.dictionary.builtin import cache_folder
     from streams.worker.normalizer_worker import NormalizerWorker
     from streams.worker.service import run_service
 

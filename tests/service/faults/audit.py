@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 
 from nvcore.engine import Engine
-from nvcore.lexicon.phrases import Phrase
+from nvcore.normalized import Phrase
 from nvcore.lexicon.records import Record, decode_record
 from nvcore.lexicon.state import Lexicon
 from nvcore.settings import Settings

@@ -1,0 +1,1 @@
+"""The model that decides each occurrence of a word by its neighbours."""

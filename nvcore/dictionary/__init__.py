@@ -1,0 +1,1 @@
+"""The built-in words, each with its standard spelling."""

@@ -1,0 +1,82 @@
+"""Brings a lexicon to this release, model and settings, a few terms a record, while workers go on learning."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from nvcore.discovery.draft import Why
+from nvcore.discovery.learner import Learner
+from nvcore.lexicon.records import PinnedSettings, Record
+from nvcore.lexicon.state import Lexicon
+
+_TERMS_A_STEP = 2000
+
+Step = Callable[[], Record | None]
+
+
+class Rejudging:
+    """Call it for the next record until it gives None. A step is asked until it has nothing left to change.
+
+    The links are decided first and the keys last, so that each key moves once, straight to its new form.
+    """
+
+    def __init__(self, lexicon: Lexicon, pins: PinnedSettings, new_learner: Callable[[], Learner]) -> None:
+        self._lexicon, self._pins, self._new_learner = lexicon, pins, new_learner
+        self._steps = self._plan()
+        self._step: Step | None = next(self._steps)
+
+    def __call__(self) -> Record | None:
+        while self._step:
+            if record := self._step():
+                return record
+            self._step = next(self._steps, None)
+        return None
+
+    def _plan(self) -> Iterator[Step]:
+        lexicon = self._lexicon
+        yield self._pin
+        # The same judge would only find what it has found, or what it passed over for a reason.
+        is_other_judge = lexicon.judges != {self._new_learner().draft.judge.digest}
+        if is_other_judge:
+            yield from self._in_steps(self._check_links, list(lexicon.links))
+            # Newest first, so that of two equal spellings the one seen first leads.
+            yield from self._in_steps(partial(self._link, search=False), list(reversed(lexicon.canonicals)))
+            yield from self._in_steps(partial(self._link, search=True), list(reversed(lexicon.roles)))
+        judged = dict(lexicon.roles)
+        yield from self._in_steps(self._publish, sorted(judged, key=lexicon.without_rules))
+        yield from self._in_steps(self._publish, [term for term in lexicon.roles if term not in judged])
+        if is_other_judge and lexicon.version:
+            yield self._close
+
+    def _in_steps(self, decide: Callable[[Learner, list[str]], Record], terms: list[str]) -> Iterator[Step]:
+        def step(some: list[str]) -> Record | None:
+            record = decide(self._new_learner(), list(filter(self._lexicon.__contains__, some)))
+            return record if record.roles or record.links or record.keys or record.events else None
+
+        return (partial(step, terms[at : at + _TERMS_A_STEP]) for at in range(0, len(terms), _TERMS_A_STEP))
+
+    def _pin(self) -> Record | None:
+        return None if self._lexicon.pins == self._pins else self._new_learner().draft.record(pins=self._pins)
+
+    def _check_links(self, learner: Learner, roots: list[str]) -> Record:
+        draft = learner.draft
+        for root in roots:
+            link = draft.composer.link(root)
+            if link and not draft.is_large and draft.judge.verdict(*link.pair).action != "merge":
+                draft.relink(root, None)
+        return draft.record()
+
+    def _link(self, learner: Learner, terms: list[str], search: bool) -> Record:
+        learner.reconsider(terms, search)
+        return learner.draft.record()
+
+    def _publish(self, learner: Learner, terms: list[str]) -> Record:
+        learner.draft.reached.update(dict.fromkeys(terms))
+        learner.draft.cause = Why(1.0, "classifier", "judged again, and no longer a variant")
+        record = learner.finish()
+        record.unsettled = record.relinked = None  # this step is asked again
+        return record
+
+    def _close(self) -> Record | None:
+        record = self._new_learner().draft.record()
+        record.rejudged = True
+        return None if self._lexicon.judges == {record.judge} else record

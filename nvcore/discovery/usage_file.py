@@ -1,0 +1,42 @@
+"""Usage in a state folder. Each process adds what it saw to the file, so several may share the folder."""
+
+import logging
+from pathlib import Path
+
+from filelock import FileLock
+
+from nvcore.errors import StorageError
+from nvcore.discovery.tally import USAGE_FORMAT, Tally, decode_tally, encode_tally
+from nvcore.discovery.usage import Usage
+from nvcore.lexicon.snapshot import replace_file
+
+logger = logging.getLogger(__name__)
+
+
+class UsageFile:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "usage"
+
+    def load(self, usage: Usage) -> None:
+        usage.add(self._read())
+        usage.start_sharing()
+
+    def add(self, usage: Usage) -> None:
+        unshared = usage.take_unshared()
+        if unshared.counts or unshared.examples:
+            with FileLock(self._path.with_name("lock")):
+                stored = self._read()
+                stored.add(unshared)
+                self.write(stored)
+
+    def write(self, tally: Tally) -> None:
+        replace_file(self._path, encode_tally(tally))
+
+    def _read(self) -> Tally:
+        """No answer depends on it, so a bad file costs only its counts."""
+        try:
+            if self._path.exists():
+                return decode_tally(self._path.read_bytes())
+        except StorageError as error:
+            logger.warning("Counting afresh, because %s is unusable: %s", self._path, error)
+        return Tally(USAGE_FORMAT)

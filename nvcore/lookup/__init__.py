@@ -1,0 +1,1 @@
+"""From tokens to the rows of a table, which say what each may become."""

@@ -1,0 +1,1 @@
+"""The rules that users make, and what they reach."""

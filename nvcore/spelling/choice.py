@@ -1,0 +1,71 @@
+"""Which spelling a learned group takes. Only the rules, which are laid over it later, outrank this."""
+
+from collections.abc import Callable, Iterable
+
+from nvcore.text.keys import lowers_a_capital
+from nvcore.numbers.numerals import is_counted_number
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
+from nvcore.spelling.speller import Speller
+from nvcore.dictionary.tables import variant_kanji
+
+# A group moves only to a clear leader, and a leader has to lose as clearly, so that no group flaps.
+CLEAR_LEAD, FEWEST_SIGHTINGS = 3, 10
+_LOWEST_TELLING_LEVEL = 15  # below it, a count is a few chance occurrences
+_FAR_COMMONER = 12  # in levels, so 16 times
+_SHORTEST_COUNTED_KANA = 3  # the count of ちっ is that of pieces of other words
+
+
+class Choice:
+    def __init__(self, speller: Speller) -> None:
+        self._speller, self._entry = speller, speller.dictionary.entry
+
+    def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
+        """A built-in word; then the spelling that is clearly commonest; then the most standard."""
+        spellings = [incumbent, *(rival for rival in rivals if not lowers_a_capital(incumbent, rival))]
+        first, *others = list(filter(self._is_fixed, spellings)) or spellings
+        leader = max(others, key=count, default=first)
+        if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
+            return leader
+        if count(first) >= FEWEST_SIGHTINGS:
+            return first
+        return min([first, *others], key=self._rank)
+
+    def _is_fixed(self, term: str) -> bool:
+        """A built-in word has one form everywhere, whatever the counts."""
+        return self._speller.is_builtin(term) or bool(is_counted_number(term))
+
+    def _rank(self, term: str) -> tuple[int, ...]:
+        """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
+        entry, pieces = self._entry(term), self._speller.spell_alone(term).pieces
+        return (
+            -sum(map(str.isupper, term)),
+            term != term.translate(variant_kanji()),
+            term.count("御"),
+            -self._level(term),
+            entry.rare_kanji if entry and not entry.is_name else 0,
+            sum(map(self._is_outranked, pieces)),
+            self._dot_rank(term),
+            any(is_katakana(piece) and not self._entry(piece) for piece in pieces),  # likely a typo
+        )
+
+    def _level(self, word: str) -> int:
+        entry = self._entry(word)
+        if not entry or (len(word) < _SHORTEST_COUNTED_KANA and is_hiragana(word)):
+            return 0
+        return entry.level if entry.level >= _LOWEST_TELLING_LEVEL else 0
+
+    def _is_outranked(self, piece: str) -> bool:
+        """Whether a part is better with other kanji (き損), or far better in kana: 瓦斯, but not 林檎."""
+        better = self._speller.word(piece)
+        if better == piece:
+            return False
+        if has_kanji(better):
+            return kanji_of(better) != kanji_of(piece)
+        own, theirs = map(self._speller.dictionary.level, (piece, better))
+        return theirs - own >= _FAR_COMMONER and piece.rstrip("ー") != better.rstrip("ー")
+
+    def _dot_rank(self, term: str) -> int:
+        """Names keep the dots between their parts (ファン・ゴッホ), and other compounds drop them."""
+        dots = term.count("・")
+        is_name = dots and any(part.is_name for part in self._speller.analyzer.analyze(term))
+        return -dots if is_name else dots

@@ -1,0 +1,72 @@
+"""A text's terms: its words, with each run of nouns and numbers as one.
+
+They are cut from the normalized text and from nothing else, so two spellings of one text have the same terms.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from nvcore.text.folding import fold
+from nvcore.dictionary.roles import RUNS
+from nvcore.text.sudachi import analyzer_with
+from nvcore.dictionary.builtin import builtin_dictionary
+from nvcore.spelling.speller import Speller
+
+
+class Cut(NamedTuple):
+    """Small, so that a result can carry it and cut its terms only if they are asked for."""
+
+    is_text: bool = False
+    phrases: bool = True
+    user_dictionary: Path | None = None
+
+    def terms(self, parts: list[str]) -> list[str]:
+        """`parts` are the normalized tokens, with phrases in place."""
+        if not self.phrases:
+            return parts
+        cutter = _cutter(self.user_dictionary)
+        return cutter.of_text("".join(parts)) if self.is_text else cutter.of_tokens(parts)
+
+
+class _TermCutter:
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
+        self._role = lru_cache(maxsize=1 << 16)(lambda word: speller.role(fold(word[:64])))
+
+    def of_text(self, text: str) -> list[str]:
+        return self._with_runs(self._speller.analyzer.split(text))
+
+    def of_tokens(self, tokens: Sequence[str]) -> list[str]:
+        """Two things that only the user's tokenizer knows are kept: its own words, and the gap between Latin ones."""
+        terms: list[str] = []
+        gaps = [at for at, pair in enumerate(pairwise(tokens), 1) if _is_latin(pair[0][-1:] + pair[1][:1])]
+        for start, end in pairwise([0, *gaps, len(tokens)]):
+            text = "".join(tokens[start:end])
+            cuts = set(accumulate(map(len, self.of_text(text)), initial=0))
+            for token, stop in zip(tokens[start:end], accumulate(map(len, tokens[start:end])), strict=True):
+                if not cuts.isdisjoint(inside := range(stop - len(token) + 1, stop)) and not self._speller.is_listed(
+                    token
+                ):
+                    cuts.difference_update(inside)
+            terms += (text[first:last] for first, last in pairwise(sorted(cuts)))
+        return terms
+
+    def _with_runs(self, words: list[str]) -> list[str]:
+        terms: list[str] = []
+        position = 0
+        for run in RUNS.finditer("".join(map(self._role, words))):
+            terms += (*words[position : run.start()], "".join(words[run.start() : run.end()]))
+            position = run.end()
+        return [*terms, *words[position:]]
+
+
+def _is_latin(pair: str) -> bool:
+    return len(pair) == 2 and pair.isascii() and pair.isalpha()
+
+
+@cache
+def _cutter(user_dictionary: Path | None) -> _TermCutter:
+    return _TermCutter(Speller(builtin_dictionary(), analyzer_with(user_dictionary)))

@@ -1,0 +1,53 @@
+"""Gives English -er, -or and -ar their long vowel, in a word on its own and in each compound that holds it."""
+
+import re
+from collections import defaultdict
+
+from nvcore.text.keys import loses_long_vowel
+from nvcore.text.scripts import KATAKANA_RUN, is_katakana
+from nvcore.text.sudachi import Analyzer
+from nvcore.training.dictionary.links import Links, without_chains
+from nvcore.training.dictionary.meanings import Meanings
+from nvcore.training.dictionary.standard import Standards
+
+_ENDS_IN_R = re.compile("[a-z]{2,}(?:[eoa]r|[tu]re)").fullmatch
+_SHORTEST_PART = 3
+
+
+def with_long_vowels(standards: Standards, meanings: Meanings, analyzer: Analyzer) -> Standards:
+    table = meanings.table
+    in_r = {use.headword for english, uses in table.latin.items() if _ENDS_IN_R(english.lower()) for use in uses}
+    groups = defaultdict(list)
+    for spelling, best in (standards.waiting | standards.fixed).items():
+        groups[best].append(spelling)
+    longer: Links = {}
+    for best, variants in groups.items():
+        headwords = {use.headword for uses in table.uses.get(best, {}).values() for use in uses}
+        is_english = best + "ー" in headwords or not in_r.isdisjoint(headwords)
+        if best + "ー" in variants and loses_long_vowel(best + "ー", best) and is_english:
+            longer |= dict.fromkeys([best, *variants], best + "ー")
+    fixed = _turned(standards.fixed, longer)
+    fixed = _turned(fixed, _by_parts(fixed, standards.waiting, meanings, analyzer))
+    decided = {*fixed, *fixed.values()}
+    waiting = {word: fixed.get(best, best) for word, best in standards.waiting.items() if word not in decided}
+    return standards._replace(fixed=fixed, waiting=waiting, open=standards.open - decided)
+
+
+def _turned(fixed: Links, better: Links) -> Links:
+    """The links with `better` laid over them. Its spellings stay, though they were variants."""
+    kept = set(better.values())
+    return without_chains({word: best for word, best in (fixed | better).items() if word not in kept})
+
+
+def _by_parts(fixed: Links, waiting: Links, meanings: Meanings, analyzer: Analyzer) -> Links:
+    """A loanword is spelled in a listed compound as it is on its own."""
+    better: Links = {}
+    for word in meanings.table.uses:
+        if len(word) > _SHORTEST_PART and KATAKANA_RUN.search(word) and not meanings.is_only_a_name(word):
+            best = fixed.get(word) or waiting.get(word, word)
+            parts = analyzer.parts(best)
+            own = [fixed.get(part, part) if len(part) >= _SHORTEST_PART else part for part in parts]
+            own = [new if is_katakana(old) and is_katakana(new) else old for old, new in zip(parts, own, strict=True)]
+            if len(parts) > 1 and own != parts:
+                better |= dict.fromkeys([word, best], "".join(own))
+    return better

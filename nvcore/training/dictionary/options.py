@@ -1,0 +1,120 @@
+"""Lists what each spelling may become in some sentences. Which sentences those are, the context model learns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from nvcore.dictionary.builtin import Option
+from nvcore.dictionary.joyo import brings_in_kanji
+from nvcore.dictionary.tables import reviewed_pairs, variant_kanji, written
+from nvcore.numbers.numerals import is_counted_number
+from nvcore.text.positions import Where
+from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
+from nvcore.training.dictionary.meanings import Meanings
+from nvcore.training.dictionary.review import with_inflections
+from nvcore.training.dictionary.senses import Sense, Use
+from nvcore.training.dictionary.standard import Standards
+from nvcore.training.dictionary.style import Style
+
+Options = dict[str, tuple[Option, ...]]
+
+MOST_OPTIONS = 3
+_SMALLEST_SHARE = 0.04  # of the words that a spelling can be
+_KANA_LEAD = 4  # kana that people write so many times more often than the kanji gain none
+_COMMON_LEVEL = 24
+
+
+def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> tuple[Standards, Options]:
+    """Kana may be a name or a piece of another word, so they change script only in a sentence."""
+    links = standards.fixed
+    refused = {pair[:2] for pair in with_inflections(reviewed_pairs(), meanings) if pair.label == "0"}
+    finder = _Finder(meanings, style)
+    offered: dict[str, dict[str, int]] = defaultdict(dict)
+    for spelling in meanings.table.uses:
+        for other, where in finder.options(spelling) if spelling not in links and is_japanese(spelling) else ():
+            best = links.get(other, other)
+            if best != spelling and not brings_in_kanji(spelling, best) and (spelling, other) not in refused:
+                offered[spelling][best] = offered[spelling].get(best, 0) | where
+    fixed = {word: best for word, best in links.items() if not _needs_a_sentence(word, best)}
+    offered |= {word: {best: Where.ANY} for word, best in links.items() if word not in fixed}
+    # What a word becomes must stay, or a second pass would change it again.
+    arrives: dict[str, int] = defaultdict(int, dict.fromkeys(fixed.values(), Where.ANY))
+    for word, others in offered.items():
+        for other, where in others.items():
+            arrives[other] |= where if word not in offered.get(other, ()) or _yields(word, other) else 0
+    options = {
+        word: tuple(Option(other, int(left)) for other, where in others.items() if (left := where & ~arrives[word]))
+        for word, others in offered.items()
+    }
+    return standards._replace(fixed=fixed), {word: each[:MOST_OPTIONS] for word, each in options.items() if each}
+
+
+def _needs_a_sentence(spelling: str, best: str) -> bool:
+    if has_kanji(spelling) or spelling.isascii():
+        return len(spelling) == 1
+    return bool(has_kanji(best) or is_katakana(spelling)) != bool(is_katakana(best) and not has_kanji(best))
+
+
+def _yields(spelling: str, other: str) -> bool:
+    """Of two spellings that are each offered the other, this one gives way."""
+    return (len(kanji_of(spelling)), len(other), spelling) > (len(kanji_of(other)), len(spelling), other)
+
+
+class _Finder:
+    def __init__(self, meanings: Meanings, style: Style) -> None:
+        self._meanings, self._table, self._style = meanings, meanings.table, style
+
+    def options(self, spelling: str) -> Iterator[tuple[str, int]]:
+        """The likeliest first."""
+        senses = {sense: uses for sense, uses in self._table.uses[spelling].items() if not sense.is_name}
+        if all(len(self._table.spellings[sense]) < 2 for sense in senses) or is_counted_number(spelling):
+            return
+        weights = {sense: self._meanings.weight_as(spelling, sense) for sense in senses}
+        is_grammar = self._is_mostly_grammar(spelling)
+        for sense in sorted(senses, key=lambda sense: (-weights[sense], sense)):
+            for use in senses[sense]:
+                is_listed = self._style.is_function_word(sense, use)
+                is_likely = weights[sense] >= _SMALLEST_SHARE * sum(weights.values()) and not is_grammar
+                if (is_likely or is_listed) and not use.pos[4].startswith("文語") and "記号" not in use.pos[0]:
+                    yield from self._options_as(spelling, sense, use)
+
+    def _options_as(self, spelling: str, sense: Sense, use: Use) -> Iterator[tuple[str, int]]:
+        where: int = Where.ANY
+        if function_word := self._style.as_function_word(spelling, sense, use):
+            where &= ~function_word.where
+            if kanji_of(spelling) == sense.lexeme:
+                yield function_word.kana, function_word.where
+            if not (use.inflects or has_kanji(spelling)):
+                return  # a formal noun may open a sentence, too
+        standard = self._style.standard(spelling, sense, use)
+        if standard != spelling and not is_counted_number(standard) and self._is_safe(spelling, standard, sense, use):
+            yield standard, where
+
+    def _is_safe(self, spelling: str, other: str, sense: Sense, use: Use) -> bool:
+        meanings, style = self._meanings, self._style
+        if style.is_function_word(sense, use) and is_hiragana(other):
+            return not has_kanji(spelling) or meanings.keeps_the_kanji_sense(spelling, other, sense)
+        if not (sense.reading and sense in self._table.uses.get(other, ()) and style.may_become(spelling, other, sense)):
+            return False
+        word = style.word_of(sense, use)
+        lemma = next((each.lemma for each in self._table.uses[other][sense] if each.inflects == use.inflects), other)
+        if not word or not (style.sightings(lemma, word) > 1 or self._table.usage.zipf.get(lemma, 0) >= _COMMON_LEVEL):
+            return False
+        if not has_kanji(spelling):
+            is_usual = use.lemma in self._table.uses and not style.is_in_use(lemma, use.lemma, word, _KANA_LEAD)
+            is_piece = len(spelling) == 1 and not (use.inflects and use.pos[0] == "動詞" and is_hiragana(spelling))
+            is_unread = has_kanji(other) and meanings.is_seldom_read_so(other, sense)
+            return not (is_piece or is_unread or (is_usual and style.sightings(use.lemma, word) > 1))
+        if len(spelling) == 1 and has_kanji(other):  # 祭 and 通 are no 祭り and 通り in a name
+            return spelling.translate(variant_kanji()) == other
+        if meanings.is_seldom_read_so(spelling, sense) or not meanings.keeps_the_kanji_sense(spelling, other, sense):
+            return False
+        if not has_kanji(other):  # 掻く is no かく, which is mostly 書く
+            weights = [meanings.weight_as(other, each) for each in self._table.uses[other] if not each.is_name]
+            return len(other) > 1 and 2 * meanings.weight_as(other, sense) > sum(weights)
+        return not is_subsequence(other, spelling) or meanings.is_set_noun(other, spelling) or use.inflects
+
+    def _is_mostly_grammar(self, spelling: str) -> bool:
+        uses = [use for each in self._table.uses[spelling].values() for use in each]
+        seen = {use.key: sum(written().get(use.key, ())) for use in uses}
+        as_grammar = sum(seen[key] for key in {use.key for use in uses if use.pos[0] in ("助詞", "助動詞")})
+        return bool(is_hiragana(spelling)) and 2 * as_grammar > sum(seen.values())

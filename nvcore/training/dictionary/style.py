@@ -1,0 +1,241 @@
+"""Chooses each word's standard spelling, once for all its forms. docs/style.md gives the rules in order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from nvcore.dictionary.joyo import brings_in_kanji, is_joyo
+from nvcore.dictionary.tables import DATA, variant_kanji, written
+from nvcore.text.keys import reading_key
+from nvcore.text.positions import AFTER_NOUN, ELSEWHERE, POSITIONS, Where
+from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
+from nvcore.training.dictionary.frequency import MUCH_RARER
+from nvcore.training.dictionary.meanings import Meanings
+from nvcore.training.dictionary.senses import Sense, Use
+
+_ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
+_SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
+_CLEAR_LEAD = 4
+_WELL_SEEN = 6
+_ADVERBIAL = ("副詞", "接続詞", "連体詞", "感動詞", "助詞")
+_WHERE = {"te": Where.TE, "quote": Where.QUOTE, "modified": Where.KANA | Where.TE | Where.QUOTE}
+
+
+class Word(NamedTuple):
+    """All the spellings of a dictionary form. A noun is another word than the verb or adverb that it comes from."""
+
+    sense: Sense
+    kind: str
+
+
+class FunctionWord(NamedTuple):
+    kana: str
+    where: Where
+
+
+def kind_of(use: Use) -> str:
+    return "inflecting" if use.inflects else "adverb" if use.pos[0] in _ADVERBIAL else "noun"
+
+
+class Style:
+    def __init__(self, meanings: Meanings) -> None:
+        self._meanings, self._table, self._frequency = meanings, meanings.table, meanings.frequency
+        self.chosen_by_rule: set[str] = set()
+        self.ranked, self._standard_of = cache(self._ranked), cache(self._choose)
+        self._function_words = dict(self._read_function_words())
+
+    def standard(self, spelling: str, sense: Sense, use: Use) -> str:
+        """The standard spelling of the word, in the inflected form that this one has."""
+        word = self.word_of(sense, use)
+        return self._inflected(self._standard_of(word), spelling, sense, use) if word else spelling
+
+    def as_function_word(self, spelling: str, sense: Sense, use: Use) -> FunctionWord | None:
+        """Its kana, for a word that is a function word in some positions only."""
+        found = self._function_words.get(word) if (word := self.word_of(sense, use)) else None
+        if not found or found.where == Where.ANY:
+            return None
+        return found._replace(kana=self._inflected(found.kana, spelling, sense, use))
+
+    def is_function_word(self, sense: Sense, use: Use) -> bool:
+        return self.word_of(sense, use) in self._function_words
+
+    def may_become(self, spelling: str, other: str, sense: Sense) -> bool:
+        """No kanji or reading comes in from outside the Jōyō table, and a native word keeps a kanji of its own."""
+        own, theirs = kanji_of(spelling.translate(variant_kanji())), kanji_of(other)
+        if is_subsequence(theirs.replace("々", ""), own):
+            return True
+        if brings_in_kanji(spelling, other) or not is_joyo(other, sense.reading):
+            return False
+        is_native = any(use.inflects for use in self._table.uses[spelling][sense])
+        is_vouched_for = self._table.juman_words(spelling, sense) & self._table.juman_words(other, sense)
+        return not is_native or is_subsequence(own, theirs) or bool(is_vouched_for)  # 涸れる is no 枯れる
+
+    def word_of(self, sense: Sense, use: Use) -> Word | None:
+        if not use.inflects:
+            return Word(sense, kind_of(use))
+        senses = [each for each in self._table.uses.get(use.lemma, ()) if each.lexeme == sense.lexeme]
+        senses = [each for each in senses if self._is_dictionary_form(use.lemma, Word(each, "inflecting"))]
+        nearest = max(senses, key=lambda each: (_shared(each.reading, sense.reading), each), default=None)
+        return nearest and Word(nearest, "inflecting")
+
+    def sightings(self, spelling: str, word: Word) -> float:
+        """In running text, but for a verb not where it may be an auxiliary."""
+        positions = (AFTER_NOUN, ELSEWHERE) if word.kind == "inflecting" else POSITIONS
+        uses = (use for use in self._table.uses[spelling].get(word.sense, ()) if kind_of(use) == word.kind)
+        rows = filter(None, map(written().get, sorted({use.key for use in uses if use.lemma == spelling})))
+        return sum(row[position] for row in rows for position in positions)
+
+    def is_in_use(self, spelling: str, beside: str, word: Word, ratio: float = MUCH_RARER) -> bool:
+        """Whether people write the spelling at least once for every `ratio` times that they write the other."""
+        own, theirs = self.sightings(spelling, word), self.sightings(beside, word)
+        if own + theirs >= _WELL_SEEN:
+            return own * ratio >= theirs
+        is_ambiguous = len(self._meanings.plausible(spelling)) > 1  # its count is that of other words
+        is_counted = spelling in self._table.usage.zipf and not is_ambiguous
+        return own >= max(theirs, 1) or (is_counted and self._frequency(spelling) * ratio >= self._frequency(beside))
+
+    def leads_in_text(self, spelling: str, other: str, sense: Sense) -> bool:
+        """The frequency tables lack what their tokenizer cuts in two, and mistake a noun for its verb."""
+        own, theirs = (self._meanings.sightings(each, sense) for each in (spelling, other))
+        is_counted = other in self._table.usage.zipf
+        if is_counted and is_katakana(spelling) and is_katakana(other):
+            return False  # manuals drop the last ー that everyone else writes
+        is_clipped = kanji_of(spelling) == kanji_of(other) != "" and len(spelling) < len(other)
+        is_odd = (is_clipped or len(kanji_of(spelling)) < len(kanji_of(other))) and self._meanings.is_verb(other, sense)
+        return own >= _CLEAR_LEAD * max(theirs, 2 if is_odd else 1 if is_counted else 0.5)
+
+    def _choose(self, word: Word) -> str:
+        spellings = [each for each in self.ranked(word.sense) if self._is_dictionary_form(each, word)]
+        listed = self._function_words.get(word)
+        if listed and listed.where == Where.ANY:
+            self.chosen_by_rule.add(listed.kana)
+            return listed.kana
+        if len(spellings) < 2:
+            return "".join(spellings)
+        leader = commonest = self._commonest(spellings, word)
+        allowed = [each for each in spellings if is_joyo(each, word.sense.reading) and not _ODD_ENDING.match(each[-1])]
+        allowed.sort(key=lambda each: -self.sightings(each, word))
+        if not is_joyo(leader, word.sense.reading):
+            leader = next((each for each in allowed if self.is_in_use(each, leader, word)), leader)
+        elif not has_kanji(leader) and (listed or (word.kind != "adverb" and self._has_homophones(leader, word))):
+            kanji = (each for each in allowed if has_kanji(each) and self._meanings.is_headword(each, word.sense))
+            leader = next(kanji, leader)
+        leader = self._like_its_parts(leader, spellings, word)
+        self.chosen_by_rule.update({leader} - {commonest} if self.sightings(leader, word) else ())
+        return leader
+
+    def _commonest(self, spellings: Sequence[str], word: Word) -> str:
+        """Running text decides between kana and kanji, since the tables count kana with their homophones."""
+        bias = 2 if word.kind == "adverb" else 1  # style guides write adverbs in kana
+        seen: dict[str, float] = {}
+        for spelling in spellings:
+            count = self.sightings(spelling, word) / (3 if is_katakana(spelling) else 1)  # emphasis, or a name
+            count /= MUCH_RARER if _SMALL_VOWEL.search(spelling) else 1
+            first = next(each for each in spellings if kanji_of(each) == kanji_of(spelling) != "" or each == spelling)
+            seen[first] = seen.get(first, 0) + count * (bias if is_hiragana(spelling) else 1)
+        leader = max(seen, key=seen.__getitem__)
+        is_clear = seen[leader] >= max(_WELL_SEEN, 1.3 * seen[spellings[0]])
+        return leader if is_clear else spellings[0]
+
+    def _has_homophones(self, kana: str, word: Word) -> bool:
+        """Whether another common word of its kind is written in these kana."""
+        weights = {
+            sense: self._meanings.weight_as(kana, sense)
+            for sense, uses in self._table.uses[kana].items()
+            if not sense.is_name and any(kind_of(use) == word.kind for use in uses)
+        }
+        own = weights.pop(word.sense)
+        return any(weight * 20 >= own and has_kanji(sense.lexeme) for sense, weight in weights.items())
+
+    def _like_its_parts(self, leader: str, spellings: Sequence[str], word: Word) -> str:
+        """朝ご飯 follows ご飯, and a potential verb the plain one, as long as people write that spelling too."""
+        for use in self._table.uses[leader][word.sense] if word.kind == "inflecting" else ():
+            for plain in self._words(use.headword, word.kind) if use.headword[-2:] != leader[-2:] else ():
+                if plain.sense.lexeme == word.sense.lexeme and len(plain.sense.reading) < len(word.sense.reading):
+                    stem = self._standard_of(plain)[:-1]
+                    return next((each for each in spellings if stem and each.startswith(stem)), leader)
+        for cut in range(1, len(leader)):
+            head, tail = leader[:cut], leader[cut:]
+            respelled = [other + tail for other in self._respellings(head, "noun", word)]
+            respelled += [head + other for other in self._respellings(tail, word.kind, word)]
+            for other in respelled:
+                is_unseen = word.kind == "noun" and self.sightings(leader, word) < _WELL_SEEN / 2
+                is_allowed = other in spellings and self.may_become(leader, other, word.sense)
+                if is_allowed and (self.is_in_use(other, leader, word) or (is_unseen and len(head) > 1 < len(tail))):
+                    return self._like_its_parts(other, [each for each in spellings if each != leader], word)
+        return leader
+
+    def _respellings(self, part: str, kind: str, whole: Word) -> Iterator[str]:
+        """A compound has its own okurigana."""
+        words = [word for word in self._words(part, kind) if len(word.sense.reading) < len(whole.sense.reading)]
+        standards = {self._standard_of(word) for word in words if self.sightings(part, word)}
+        for standard in sorted(standards) if part not in standards and len(part) > 1 else ():
+            if len(standard) > 1 and (kanji_of(standard) != kanji_of(part) or not has_kanji(part)):
+                yield standard
+
+    def _words(self, spelling: str, kind: str) -> list[Word]:
+        words = (Word(sense, kind) for sense in self._table.uses.get(spelling, ()) if not sense.is_name)
+        return [word for word in words if word.sense.reading and self._is_dictionary_form(spelling, word)]
+
+    def _is_dictionary_form(self, spelling: str, word: Word) -> bool:
+        uses = self._table.uses[spelling][word.sense]
+        return any(kind_of(use) == word.kind and (use.lemma == spelling or not use.inflects) for use in uses)
+
+    def _inflected(self, lemma: str, spelling: str, sense: Sense, use: Use) -> str:
+        if not use.inflects or not lemma:
+            return lemma or spelling
+        forms = [
+            other
+            for other in self._table.spellings[sense]
+            if any(each.lemma == lemma and each.inflects for each in self._table.uses[other][sense])
+            if other.startswith(lemma[:-1]) or lemma in ("くる", "来る", "する")
+        ]
+        ending = sense.reading[-1:]
+
+        def oddness(form: str) -> tuple[bool, bool, bool, str]:
+            is_read_so = has_kanji(form[-1]) or reading_key(form[-1]) == ending
+            return not is_read_so, bool(re.search("[ァ-ーぁぃぅぇぉ]$", form)), form != spelling, form
+
+        return min(forms, key=oddness, default=spelling)
+
+    def _ranked(self, sense: Sense) -> list[str]:
+        """The sense's spellings, the commonest first."""
+        meanings = self._meanings
+
+        def rank(spelling: str) -> tuple[float, float, bool, bool, str]:
+            headword = meanings.is_headword(spelling, sense)
+            worth = meanings.commonness(spelling, sense)
+            if meanings.is_verb(spelling, sense):
+                worth *= MUCH_RARER  # 受け付け serves the noun and the verb, 受付 the noun alone
+            if headword and (not has_kanji(spelling) or spelling in self._table.usage.zipf):
+                worth *= 1.5
+            if is_hiragana(spelling) and (_SMALL_VOWEL.search(spelling) or len(spelling) < 3):
+                worth /= MUCH_RARER  # まぁ is how chat writes まあ, and short kana are pieces of other words
+            elif is_hiragana(spelling) and any(use.pos[0] == "副詞" for use in self._table.uses[spelling][sense]):
+                worth *= 3
+            elif is_katakana(spelling) and sense.reading:
+                worth /= 3
+            elif is_hiragana(spelling) and self._frequency.has_everyday_kanji(sense.lexeme):
+                worth /= 1.5
+            return -worth, -self._frequency(spelling), bool(_ODD_ENDING.search(spelling)), not headword, spelling
+
+        spellings = (each for each in self._table.spellings[sense] if len(each) > 1 or has_kanji(each))
+        ranked = sorted(filter(is_japanese, spellings), key=rank)
+        leader = max(ranked, key=lambda spelling: meanings.sightings(spelling, sense), default="")
+        if leader and self.leads_in_text(leader, ranked[0], sense):
+            ranked.insert(0, ranked.pop(ranked.index(leader)))
+        return ranked
+
+    def _read_function_words(self) -> Iterator[tuple[Word, FunctionWord]]:
+        for line in (DATA / "function_words.tsv").read_text("utf-8").splitlines()[1:]:
+            spelling, kana, where = line.split("\t")
+            kinds = ["adverb"] if where == "adverb" else ["inflecting", "adverb", "noun"]
+            for word in (word for kind in kinds for word in self._words(spelling, kind)):
+                if word.sense.reading == reading_key(kana):
+                    yield word, FunctionWord(kana, _WHERE.get(where, Where.ANY))
+
+
+def _shared(first: str, second: str) -> int:
+    """How many characters the two start with alike."""
+    return next((at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), len(second))
