@@ -1,20 +1,35 @@
 """A term's canonical form: its spelling, with the rules laid over it. The lexicon's keys are these answers, kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 
-from nvcore.spelling.composer import Composer
+from nvcore.dictionary.builtin import Option
+from nvcore.dictionary.inflection import lexeme
 from nvcore.lexicon.records import PinnedSettings, Rule
-from nvcore.rules.rulebook import Rulebook
+from nvcore.lexicon.state import Lexicon
+from nvcore.lookup.joining import Phrasebook
+from nvcore.lookup.roles import is_quantity
+from nvcore.lookup.table import LEARNABLE, NEW, Certainty, Offer
 from nvcore.pairs.judge import Judge
 from nvcore.reasons import Step
-from nvcore.dictionary.roles import role_of_unlisted
+from nvcore.rules.rulebook import Rulebook
+from nvcore.spelling.composer import Composer
+from nvcore.text.protected import END
+from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
+
+_REACH = 3  # tokens on either side, from which Sudachi tells a word
 
 
 class Answers:
     """`earlier` is a rulebook to use again, if it still holds."""
 
     def __init__(
-        self, judge: Judge, composer: Composer, pins: PinnedSettings, rules: Sequence[Rule], earlier: Rulebook | None = None
+        self,
+        judge: Judge,
+        composer: Composer,
+        pins: PinnedSettings,
+        rules: Sequence[Rule],
+        earlier: Rulebook | None = None,
     ) -> None:
         self.judge, self.composer, self.pins = judge, composer, pins
         is_current = earlier is not None and earlier.is_current(rules, composer)
@@ -27,17 +42,6 @@ class Answers:
         """Whether a rule reaches the term, and so outranks what its sentence says."""
         return bool(self.rulebook.rules and self._ruled(term)[1])
 
-    def code(self, term: str, canonical: str) -> str:
-        """The term's role, in upper case if a document that holds it cannot just be copied.
-
-        A group shares one role, so that rewriting never moves a run.
-        """
-        composer = self.composer
-        head = composer(term)
-        role = composer.lexicon.roles[head].lower() if composer.is_published(head) else self._role(head)
-        is_read = self.reads_sentences and composer.speller.depends_on_sentence(head)
-        return role.upper() if is_read or canonical != term else role
-
     def steps(self, term: str) -> list[Step]:
         canonical, ruled = self._ruled(term)
         spelled = [] if self.pins.suggest_only else self.composer.steps(term)
@@ -47,14 +51,80 @@ class Answers:
             return ruled
         return [*spelled, *(step for step in ruled if step.spelling != step.becomes or spelled)]
 
-    @property
-    def reads_sentences(self) -> bool:
-        return not (self.pins.of_release_1 or self.pins.suggest_only)
-
-    def _role(self, word: str) -> str:
-        entry = self.composer.speller.dictionary.entry(word)
-        return entry.role if entry else role_of_unlisted(word)
-
     def _ruled(self, term: str) -> tuple[str, list[Step]]:
         spelled = term if self.pins.suggest_only else self.composer(term)
         return self.rulebook.apply(term, spelled, self.composer) if self.rulebook.rules else (spelled, [])
+
+
+class Published:
+    """The answers at a lexicon's current version: its keys, and for any other term what the same release would give."""
+
+    def __init__(self, lexicon: Lexicon, answers: Answers) -> None:
+        self.answers, self.version = answers, lexicon.version
+        self._terms, self._canonicals = lexicon.terms, lexicon.canonicals
+        self._composed = lru_cache(maxsize=1 << 14)(answers.canonical)
+
+    def is_current(self, lexicon: Lexicon) -> bool:
+        return lexicon.version == self.version and lexicon.terms is self._terms
+
+    def canonical(self, term: str) -> str:
+        if term in self._terms:
+            return self._canonicals.get(term, term)
+        return self._composed(term) if len(term) <= MAX_TERM_LENGTH else self.answers.canonical(term)
+
+
+class Offers:
+    """What the pass may make of each term, with a lexicon or a draft laid over the built-in words."""
+
+    def __init__(self, answers: Answers, canonical: Callable[[str], str]) -> None:
+        self._answers, self._canonical, self._terms = answers, canonical, answers.composer.lexicon.terms
+        self._words, self._rulebook = answers.judge.speller.words, answers.rulebook
+        self.dictionary, self.model, self.listed_words = (
+            self._words.dictionary,
+            self._words.model,
+            self._words.listed_words,
+        )
+        self.holds_names, self.joins_tokens = self._words.holds_names, answers.pins.phrases
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook | None:
+        terms = self._rulebook.phrases | self._answers.composer.lexicon.linked_compounds
+        return phrasebook_of(frozenset(terms)) if terms else None
+
+    def offer(self, term: str) -> Offer:
+        if term == END:
+            return Offer(term)
+        built_in = Offer(term) if self._answers.pins.suggest_only else self._words.offer(term)
+        folded, options, certainty, _ = built_in
+        is_number = is_quantity(folded)
+        canonical = folded if is_number else self._canonical(term)
+        flags = 0 if is_number else LEARNABLE if term in self._terms else (LEARNABLE | NEW) * is_learnable(term)
+        if self._rulebook.rules and (ruled := self._by_rule(term, built_in)):
+            return ruled._replace(flags=flags)
+        is_offered = bool(options) and certainty >= Certainty.USUAL and not is_number
+        if canonical != (self._words.standard(folded) if is_offered else folded):
+            return Offer(folded, (Option(canonical),) * (canonical != folded), Certainty.CERTAIN, flags)
+        if options and self._rulebook.rules:
+            ruled_options = (Option(self._canonical(each.spelling), each.where) for each in options)
+            options = tuple(each for each in ruled_options if each.spelling != folded)
+        return Offer(folded, options, certainty, flags)
+
+    def confirms_rule(self, tokens: list[str], at: int) -> bool:
+        """Whether a spelling of several words, such as 行っ, is here the one that its rule names."""
+        fold = self._words.fold
+        before = "".join(tokens[max(at - _REACH, 0) : at]).rpartition(END)[2][-24:]
+        after = "".join(tokens[at + 1 : at + 1 + _REACH]).partition(END)[0][:24]
+        morpheme = self._words.analyzer.in_context(fold(before), fold(tokens[at]), fold(after))
+        return self._rulebook.in_sentence[fold(tokens[at])].holds_for(morpheme and lexeme(morpheme))
+
+    def _by_rule(self, term: str, built_in: Offer) -> Offer | None:
+        found = self._rulebook.in_sentence.get(built_in.folded)
+        if found and term not in self._rulebook.own:
+            return Offer(built_in.folded, (Option(found.ruling.answer),), Certainty.RULED_IF_CONFIRMED)
+        if not self._answers.is_ruled(term):
+            return None
+        answer = self._answers.canonical(term) if is_quantity(built_in.folded) else self._canonical(term)
+        return Offer(term if answer == term else built_in.folded, (Option(answer),) * (answer != term), Certainty.RULED)
+
+
+phrasebook_of = lru_cache(maxsize=2)(Phrasebook)

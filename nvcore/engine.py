@@ -1,17 +1,18 @@
 """The one engine behind the library, the file commands and the worker.
 
-It never writes. Where it needs new decisions it returns them as a record, which `nvcore.lexicon.store.decide_and_commit`
-commits before it asks again.
+It never writes. Where it needs new decisions it returns them as a record, which
+`nvcore.lexicon.store.decide_and_commit` commits before it asks again.
 """
 
 import re
-from collections import Counter
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 import msgspec
 
+from nvcore.answers import Answers, Offers, Published
 from nvcore.discovery.draft import Draft, Why
 from nvcore.discovery.learner import Learner
 from nvcore.discovery.neighbours import Neighbours
@@ -19,28 +20,27 @@ from nvcore.discovery.rejudging import Rejudging
 from nvcore.discovery.ruling import add_rules, undo_rule
 from nvcore.discovery.upkeep import Upkeep
 from nvcore.discovery.usage import Usage
-from nvcore.answers import Answers
-from nvcore.spelling.composer import Composer
-from nvcore.lexicon.lookup import Batch, Lookup
-from nvcore.normalized import Normalized
-from nvcore.answers import Published
 from nvcore.lexicon.records import PinnedSettings, Record, Rule
 from nvcore.lexicon.state import Lexicon
+from nvcore.lookup.table import Table
+from nvcore.normalized import Normalized
 from nvcore.pairs.judge import Judge
+from nvcore.rewriting import Batch, Documents, rewrite
 from nvcore.settings import Settings
-from nvcore.text.folding import FOLDING_VERSION
-from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
-from nvcore.vocabulary.sentence import Reader
-from nvcore.spelling.speller import Scope
+from nvcore.spelling.composer import Composer
 from nvcore.spelling.terms import Cut
+from nvcore.spelling.words import Scope
+from nvcore.text.folding import FOLDING_VERSION
+from nvcore.text.terms import is_learnable
 
-Documents = Sequence[Sequence[str]]
+_MOST_ROWS = 300_000  # past this the table starts again, since ids and numbers are endless
+_WARM_TERMS = 30_000
 
 _is_loanword = re.compile("[ァ-ヺー・]{3,}").fullmatch
 
 
 class Engine:
-    """`judge` brings the dictionaries and the model; by default they are the release's."""
+    """`judge` brings the dictionaries and the models; by default they are the release's."""
 
     def __init__(self, settings: Settings, lexicon: Lexicon | None = None, judge: Judge | None = None) -> None:
         self.settings = settings
@@ -55,7 +55,9 @@ class Engine:
             settings.keep,
         )
         self._judge = judge
-        self._published: tuple[Published, Reader, Lookup] | None = None
+        self._current: tuple[Published, Offers, Table] | None = None
+        self._following = threading.Lock()
+        self._migration: Rejudging | None = None
         self._upkeep = Upkeep(self.lexicon, self.usage, self._learner)
 
     @property
@@ -64,24 +66,28 @@ class Engine:
 
     @property
     def judge(self) -> Judge:
-        pins = self.pins
-        scope = Scope(self.settings.fold_case, pins.fold_names, pins.keep, pins.folding)
+        scope = Scope(self.settings.fold_case, self.pins.fold_names, self.pins.keep)
         self._judge = (self._judge or Judge.of(self.settings)).under(scope)
         return self._judge
 
     @property
     def published(self) -> Published:
         """What the lexicon answers now."""
-        return self._current()[0]
+        return self._follow()[0]
 
     def warm_up(self) -> None:
-        """Build the caches and load the model now, not in the middle of the first batch."""
-        self.preview(["ウォームアップー"])
+        """Load the models and compile the first terms now, not in the middle of the first batch."""
+        self.preview(["ウォームアップー", "の", "時"])
+        self._follow()[2].look_up(list(islice(self.lexicon.terms, _WARM_TERMS)))
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """Sudachi's tokens, and where each starts and ends in characters."""
-        tokens = self._split(text)
+        tokens = self.split(text)
         return tokens, list(pairwise(accumulate(map(len, tokens), initial=0)))
+
+    @cached_property
+    def split(self) -> Callable[[str], list[str]]:
+        return self.judge.speller.analyzer.split
 
     def cut(self, is_text: bool) -> Cut:
         """How a normalized document is cut into terms."""
@@ -89,49 +95,44 @@ class Engine:
 
     def process(self, documents: Documents) -> list[Normalized] | Record:
         """The documents normalized at the current version, or a record to commit before asking again."""
-        if not self.lexicon.is_settled:
-            return self._settle()
-        published, _, lookup = self._current()
-        batch = Batch(documents)
-        if self.lexicon.pins and batch.scan(published, lambda terms: not any(map(self._must_learn, terms))):
-            self.usage.observe(batch)
-            return lookup.normalize(batch)
-        return self._learn_from(batch)
+        if record := self.propose_settling():
+            return record
+        batch = self.scan(documents)
+        new = [term for term in batch.new_terms() if self._must_learn(term)]
+        if new or not self.lexicon.pins:
+            return self._learn_from(batch, new)
+        self.usage.observe(batch)
+        return rewrite(batch, self.lexicon.version)
 
     def answer(self, documents: Documents) -> list[Normalized]:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
-        return self._current()[2].normalize(self.scan(documents))
+        return rewrite(self.scan(documents), self.lexicon.version)
 
     def scan(self, documents: Documents) -> Batch:
-        """The documents with their runs found."""
-        batch = Batch(documents)
-        batch.scan(self.published)
-        return batch
+        _, offers, table = self._follow()
+        return Batch(documents, table, offers)
 
     def preview(self, tokens: Sequence[str]) -> Normalized:
         """The answer that `process` would give, teaching the lexicon nothing."""
-        batch, draft = self.dry_run(tokens)
-        return Lookup(draft, self._current()[1], self.lexicon.version).normalize(batch)[0]
+        return rewrite(self.dry_run([tokens])[0], self.lexicon.version)[0]
 
-    def rehearse(self, tokens: Sequence[str], rules: Sequence[Rule] | None = None) -> tuple[Batch, Draft]:
-        """A document, scanned, and the draft that would answer it: under these rules, or else those in force."""
-        learner = self._learner(rules, remember=False)
-        draft, batch = learner.draft, Batch([tokens])
-        batch.scan(draft, lambda terms: learner.learn(filter(self._must_learn, terms)))
-        if draft.answers.rulebook is not draft.before.answers.rulebook or not self.lexicon.is_settled:
-            draft.reached.update(dict.fromkeys([*tokens, *batch.terms]))
-        draft.codes = {token: draft.code(token) for token in tokens}
-        batch.scan(draft)
-        return batch, draft
+    def dry_run(self, documents: Documents, rules: Sequence[Rule] | None = None) -> tuple[Batch, Draft]:
+        """The documents, looked up in the draft that would answer them: under these rules, or else those in force."""
+        learner, published = self._learner(rules, remember=False), self.published
+        draft, offers = learner.draft, Offers(published.answers, published.canonical)
+        learner.learn(filter(self._must_learn, Batch(documents, Table(offers), offers).new_terms()))
+        is_as_published = draft.answers.rulebook is published.answers.rulebook and self.lexicon.is_settled
+        offers = Offers(draft.answers, draft.canonical if is_as_published else draft.answers.canonical)
+        return Batch(documents, Table(offers), offers), draft
 
     def propose_terms(self, terms: Sequence[str], counts: Mapping[str, int] | None = None) -> Record | None:
         """A record that learns the next of these terms, or None once there is nothing left to learn."""
-        if not self.lexicon.is_settled:
-            return self._settle()
+        if record := self.propose_settling():
+            return record
         learner = self._learner()
         if counts:
             learner.draft.count = lambda term: self.usage.count(term) + counts.get(term, 0)
-        self._take(learner, [term for term in dict.fromkeys(terms) if term not in self.lexicon])
+        self._take(learner, list(filter(self._must_learn, dict.fromkeys(terms))))
         return learner.finish() if learner.draft.terms else None
 
     def propose_rules(self, rules: Sequence[Rule]) -> Record | None:
@@ -143,7 +144,12 @@ class Engine:
         return self.propose_settling() or undo_rule(self.lexicon, rule_id, self._learner)
 
     def propose_settling(self) -> Record | None:
-        """The next record of a change that its writer left unfinished."""
+        """The next record of a change that is unfinished, such as the migration of an older release's lexicon."""
+        if self.lexicon.needs_migration:
+            pins = msgspec.structs.replace(self.pins, folding=FOLDING_VERSION)
+            self._migration = self._migration or Rejudging(self.lexicon, pins, self._learner, is_migration=True)
+            return self._migration()
+        self._migration = None
         return None if self.lexicon.is_settled else self._settle()
 
     def propose_upkeep(self, now: bool = False) -> Record | None:
@@ -152,7 +158,7 @@ class Engine:
 
     def rejudging(self) -> Callable[[], Record | None]:
         """Gives the next record that brings the lexicon to this engine's model and settings, until there is none."""
-        rejudging = Rejudging(self.lexicon, self._own_pins, lambda: self._learner(afresh=True))
+        rejudging = Rejudging(self.lexicon, self._own_pins, self._learner)
         return lambda: self.propose_settling() or rejudging()
 
     def rewrites(self) -> dict[str, str]:
@@ -164,17 +170,14 @@ class Engine:
 
     def pin_mismatch(self) -> str | None:
         """A warning if the lexicon was started with other settings than these, since its own apply."""
-        if self.pins.of_release_1:
-            return "this lexicon keeps the keys of release 1; run `nvstream rejudge` to bring it up to date"
         pinned, own = msgspec.structs.asdict(self.pins), msgspec.structs.asdict(self._own_pins)
-        differing = ", ".join(f"{name}={value}" for name, value in pinned.items() if value != own[name])
+        differing = [f"{name}={value}" for name, value in pinned.items() if value != own[name] and name != "folding"]
         if not differing:
             return None
-        return f"this lexicon keeps its own settings ({differing}); run `nvstream rejudge` with yours to change them"
-
-    @cached_property
-    def _split(self) -> Callable[[str], list[str]]:
-        return self.judge.speller.analyzer.split
+        return (
+            f"this lexicon keeps its own settings ({', '.join(differing)}); "
+            "run `nvstream rejudge` with yours to change them"
+        )
 
     @cached_property
     def _index(self) -> Neighbours:
@@ -184,52 +187,51 @@ class Engine:
         self._index.follow(self.lexicon)
         return self._index
 
-    def _current(self) -> tuple[Published, Reader, Lookup]:
-        last = self._published
-        if last and last[0].version == self.lexicon.version:
+    def _follow(self) -> tuple[Published, Offers, Table]:
+        """The answers at the lexicon's version. The table keeps each row that the records since then left alone."""
+        last, lexicon = self._current, self.lexicon
+        if last and last[0].is_current(lexicon) and len(last[2]) < _MOST_ROWS:
             return last
-        judge, lexicon, pins = self.judge, self.lexicon, self.pins
-        last = last if last and last[0].answers.pins == pins else None
-        rules, rulebook = list(lexicon.rules.values()), last[0].answers.rulebook if last else None
-        answers = Answers(judge, Composer(judge.speller, lexicon), pins, rules, rulebook)
-        published, reader = Published(lexicon, answers), last[1] if last else Reader(judge.speller)
-        self._published = published, reader, Lookup(published, reader, lexicon.version)
-        return self._published
+        with self._following:
+            judge, pins = self.judge, self.pins
+            last = last if last and last[0].answers.pins == pins and last[0].version < lexicon.version else None
+            rulebook = last[0].answers.rulebook if last else None
+            answers = Answers(judge, Composer(judge.speller, lexicon), pins, list(lexicon.rules.values()), rulebook)
+            published = Published(lexicon, answers)
+            offers = Offers(answers, published.canonical)
+            changes = lexicon.changes_since(last[0].version) if last and answers.rulebook is rulebook else None
+            if last and changes is not None and len(last[2]) < _MOST_ROWS:
+                table = last[2]
+                table.source = offers
+                table.renew(changes.terms, changes.relinked)
+            else:
+                table = Table(offers)
+            self._current = published, offers, table
+            return self._current
 
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:
         return Learner(Draft(self.published, self.usage.count, rules, afresh), self._neighbours, remember)
 
     def _must_learn(self, term: str) -> bool:
-        """Whether a term that the lexicon lacks has to enter it before it is answered."""
-        speller = self.published.answers.judge.speller
-        if len(term) > MAX_TERM_LENGTH or not is_learnable(speller.fold(term)):
+        """Whether a term has to enter the lexicon before it is answered."""
+        if term in self.lexicon.terms or not is_learnable(term):
             return False
         # Past the limit the built-in variants, which are finite, are still published, so that no upgrade moves them.
-        return len(self.lexicon) < self.pins.max_vocabulary or speller.word(term) != term
+        return len(self.lexicon) < self.pins.max_vocabulary or self.published.answers.judge.speller.word(term) != term
 
-    def _take(self, learner: Learner, terms: list[str]) -> bool:
+    def _take(self, learner: Learner, terms: list[str]) -> None:
         """Stops early when the record is large or the lexicon full; the next record goes on from there."""
         draft, room = learner.draft, self.pins.max_vocabulary - len(self.lexicon)
-        return learner.learn(filter(self._must_learn, terms), lambda: draft.is_large or 0 < room <= len(draft.terms))
+        learner.learn(terms, lambda: draft.is_large or 0 < room <= len(draft.terms))
 
-    def _learn_from(self, batch: Batch) -> Record:
+    def _learn_from(self, batch: Batch, terms: list[str]) -> Record:
         learner, usage = self._learner(), self.usage
-        in_batch = Counter(batch.tokens)
-        learner.draft.count = lambda term: usage.count(term) + in_batch.get(term, 0)
-
-        def meet(terms: list[str]) -> bool:
-            in_batch.update(batch.runs())
-            return self._take(learner, terms)
-
-        batch.spans, batch.terms = [], []
-        batch.scan(learner.draft, meet)
+        learner.draft.count = usage.counter_with(batch)
+        self._take(learner, terms)
         record = learner.finish()
         usage.illustrate((event.variant for event in record.events), batch)
-        usage.watch(
-            chain.from_iterable(
-                (event.variant, event.canonical) for event in record.events if event.source != "folding"
-            )
-        )
+        events = (event for event in record.events if event.source != "folding")
+        usage.watch(chain.from_iterable((event.variant, event.canonical) for event in events))
         usage.watch(filter(_is_loanword, learner.draft.terms))  # those that are likeliest to meet a variant later
         return record
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from nvcore.engine import Engine
 from nvcore.lexicon.lookup import Batch, Lookup
-from nvcore.normalized import Normalized, Phrase
 from nvcore.lexicon.records import Event, Rule
-from nvcore.rules.checks import check_form, refuse_contradictions
+from nvcore.normalized import Normalized, Phrase
 from nvcore.pairs.judge import Judge, Verdict
 from nvcore.reasons import Step
+from nvcore.rules.checks import check_form, refuse_contradictions
 from nvcore.text.folding import fold
 from nvcore.text.terms import is_learnable
 from nvcore.vocabulary.sentence import Reader

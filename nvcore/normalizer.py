@@ -9,17 +9,17 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from nvcore.discovery.tally import decode_tally, encode_tally
+from nvcore.discovery.usage_file import UsageFile
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.limits import check_token_count
-from nvcore.discovery.tally import decode_tally, encode_tally
-from nvcore.discovery.usage_file import UsageFile
 from nvcore.lexicon.folder import read_folder, write_folder
-from nvcore.normalized import Phrase, with_phrases
 from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, decide_and_commit
+from nvcore.normalized import Phrase, with_phrases
 from nvcore.pickled_settings import PickledSettings
 from nvcore.settings import Settings
 from nvcore.spelling.terms import Cut

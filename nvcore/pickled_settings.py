@@ -5,10 +5,12 @@ import hashlib
 import tempfile
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from nvcore.lexicon.snapshot import replace_file
 from nvcore.settings import Settings
+
+_FILES = ("model", "context_model", "user_dictionary")
 
 
 class PickledSettings(NamedTuple):
@@ -17,13 +19,13 @@ class PickledSettings(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        paths = {"model": settings.model, "user_dictionary": settings.user_dictionary}
+        paths = {name: getattr(settings, name) for name in _FILES}
         return cls(settings, {name: path.read_bytes() for name, path in paths.items() if path})
 
     def here(self) -> Settings:
         """The settings, naming copies of the files that last as long as this process."""
-        model, user_dictionary = (_copy(self.files.get(name)) for name in ("model", "user_dictionary"))
-        return dataclasses.replace(self.settings, model=model, user_dictionary=user_dictionary)
+        copies: dict[str, Any] = {name: _copy(self.files.get(name)) for name in _FILES}
+        return dataclasses.replace(self.settings, **copies)
 
 
 def _copy(content: bytes | None) -> Path | None:

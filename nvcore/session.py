@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
-from nvcore.engine import Documents, Engine
+from nvcore.discovery.usage import documents_with_each_term
 from nvcore.discovery.usage_file import UsageFile
+from nvcore.engine import Engine
 from nvcore.lexicon.folder import StateFolder, read_folder
-from nvcore.normalized import Normalized
 from nvcore.lexicon.records import Event, Record
 from nvcore.lexicon.store import MemoryStore, Store, decide_and_commit
+from nvcore.normalized import Normalized
+from nvcore.rewriting import Documents
 from nvcore.settings import Settings
 
 _SAVING_SECONDS = 300
@@ -38,17 +39,18 @@ class Session:
         """Learn from the documents in an order of their own, the commonest terms first, and then learn no more."""
         ordered = sorted(map(tuple, documents))
         batches = [ordered[at : at + _DOCUMENTS_AT_ONCE] for at in range(0, len(ordered), _DOCUMENTS_AT_ONCE)]
-        tokens = Counter(chain.from_iterable(ordered))
-        self.learn_terms([token for token, _ in tokens.most_common()], tokens)
-        runs = Counter(run for batch in batches for run in self.engine.scan(batch).runs())
-        self.learn_terms([run for run, _ in runs.most_common()], runs + tokens)
+        decide_and_commit(self.engine.propose_settling, self.store)
+        counts: Counter[str] = Counter()
+        for scanned in map(self.engine.scan, batches):
+            counts.update(documents_with_each_term(scanned))
+        self.learn_terms([term for term, _ in counts.most_common()], counts)
         for batch in batches:
             decide_and_commit(partial(self.engine.process, batch), self.store)
         self.review()
         self.is_frozen = True
 
     def learn_terms(self, terms: Sequence[str], counts: Counter[str] | None = None) -> list[Record]:
-        """`counts` are sightings that usage does not hold yet."""
+        """`counts` are documents that usage does not hold yet."""
         batches = (terms[at : at + _TERMS_AT_ONCE] for at in range(0, len(terms), _TERMS_AT_ONCE))
         proposals = (partial(self.engine.propose_terms, batch, counts) for batch in batches)
         return [record for propose in proposals for record in decide_and_commit(propose, self.store).records]

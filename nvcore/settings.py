@@ -18,6 +18,7 @@ class Settings:
     """
 
     model: Path | None = None
+    context_model: Path | None = None
     apply_threshold: float = 0.9
     suggest_threshold: float = 0.5
     fold_case: bool = True

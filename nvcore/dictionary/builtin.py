@@ -12,10 +12,10 @@ import msgspec
 import numpy as np
 import platformdirs
 
+from nvcore.dictionary.tables import DATA
 from nvcore.errors import StorageError
 from nvcore.index.neighbours import NeighbourIndex
 from nvcore.text.positions import Where
-from nvcore.dictionary.tables import DATA
 
 DICTIONARY_FOLDER = DATA / "dictionary"
 _WORDS, _KEYS, _TABLES = "words.marisa", "keys.marisa", "tables.zlib"
@@ -35,6 +35,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     level: int = 0  # ten times its zipf frequency, or 0 if unknown
     is_open: bool = False  # whether the stream decides its canonical form; no term takes it before it is seen
     names_someone: bool = False  # it can be a person, a company or a work
+    counts: bool = False  # it is a counter
     rare_kanji: int = 0  # how many of its kanji are in few common words
     canonical: str = ""  # empty if the word is its own
     stem: str = ""  # what its group shares: the best spelling with the fewest okurigana; empty if the word itself

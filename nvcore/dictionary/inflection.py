@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from nvcore.dictionary.builtin import Dictionary
 from nvcore.text.keys import reading_key
 from nvcore.text.sudachi import Analyzer, Morpheme
-from nvcore.dictionary.builtin import Dictionary
 
 Lexemes = frozenset[tuple[str, str]]
 
@@ -29,9 +29,9 @@ def lexeme(morpheme: Morpheme) -> tuple[str, str]:
     return morpheme.normalized, reading_key(morpheme.reading)
 
 
-def lexemes_of(spelling: str, analyzer: Analyzer) -> Lexemes:
+def lexemes_of(spelling: str, analyzer: Analyzer, inflected_only: bool = False) -> Lexemes:
     """The living words that a spelling can be, each with its reading."""
-    entries = analyzer.lookup(spelling)
+    entries = [entry for entry in analyzer.lookup(spelling) if entry.pos[4] != "*" or not inflected_only]
     return frozenset(lexeme(entry) for entry in entries if not entry.pos[4].startswith("文語") and not entry.is_name)
 
 

@@ -20,8 +20,9 @@ OTHER = "x"
 _MORE = "(?:[ndfs]|j[ndf]|(?<=d)cd|(?<=df)od(?:od)*)"
 RUNS = re.compile(f"(?:[ndf]{_MORE}++|p[ndf]{_MORE}*+)")
 
+FRACTION_COUNTERS = tuple("分条項号章節款")
 _FIXED = {
-    **dict.fromkeys("分条項号章節款", FRACTION),
+    **dict.fromkeys(FRACTION_COUNTERS, FRACTION),
     **dict.fromkeys("おご", PREFIX),
     **dict.fromkeys("・-‐−─―ー&=\u200b\u00ad\u2060", JOINER),
     **dict.fromkeys(",.、〜~", SEPARATOR),

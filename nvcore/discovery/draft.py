@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
-from nvcore.answers import Answers
-from nvcore.spelling.composer import Composer
-from nvcore.answers import Published
+from nvcore.answers import Answers, Published
 from nvcore.lexicon.records import LOG_FORMAT, Event, EventType, Link, PinnedSettings, Record, Rule
 from nvcore.reasons import Source, Step
+from nvcore.spelling.composer import Composer
 from nvcore.text.scripts import has_kanji
 
 MAX_RECORD_BYTES = 900_000  # below Kafka's default limit of a megabyte
@@ -37,12 +37,12 @@ class Draft:
     ) -> None:
         self.before, self.count = before, count
         self.judge, self.pins, self.lexicon = before.answers.judge, before.answers.pins, before.answers.composer.lexicon
-        self.codes = self.lexicon.roles
         self.terms: dict[str, None] = {}  # the new ones
+        self.plain: set[str] = set()  # those of them that no rule reaches, and that nothing learned can move
         self.reached: dict[str, None] = {}  # the known ones whose keys may have moved
         self.cause: Why | None = None  # of every move, where the steps alone do not show it
         self.stale: set[str] = set()
-        self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.roles if afresh else self.stale)
+        self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.terms if afresh else self.stale)
         self._rules = before.answers.rulebook.rules if rules is None else rules
         self._rulebook = before.answers.rulebook
         self._keys: dict[str, str] = {}
@@ -52,7 +52,7 @@ class Draft:
         self._bytes = 0
 
     def __contains__(self, term: str) -> bool:
-        return term in self.terms or term in self.lexicon.roles
+        return term in self.terms or term in self.lexicon.terms
 
     @property
     def is_large(self) -> bool:
@@ -66,16 +66,17 @@ class Draft:
         return answers
 
     def canonical(self, term: str) -> str:
-        is_as_published = term in self.lexicon.roles and term not in self.reached
+        is_as_published = term in self.lexicon.terms and term not in self.reached
         return self.lexicon.canonical(term) if is_as_published else self.answers.canonical(term)
-
-    def code(self, term: str) -> str:
-        published = self.lexicon.roles.get(term) if term not in self.reached else None
-        return published or self.answers.code(term, self.canonical(term))
 
     def add(self, term: str, is_rewritten: bool) -> None:
         self.terms[term] = None
         self._bytes += _bytes_of(term, is_rewritten or bool(self._rules and self.answers.is_ruled(term)))
+
+    def add_plain(self, word: str) -> None:
+        self.add(word, False)
+        if not self._rules:
+            self.plain.add(word)
 
     def reserve(self, term: str) -> None:
         """Count an event about the term towards the record's size."""
@@ -127,8 +128,8 @@ class Draft:
     def is_moved(self, term: str) -> bool:
         """Whether a known term needs a place in the record, which this takes for it."""
         canonical, lexicon = self.answers.canonical(term), self.lexicon
-        published = lexicon.canonical(term), lexicon.without_rules(term), lexicon.roles[term]
-        if published == (canonical, self.composer(term), self.answers.code(term, canonical)):
+        published = lexicon.canonical(term), lexicon.without_rules(term)
+        if published == (canonical, self.composer(term)):
             return False
         self.reserve(term)
         return True
@@ -138,7 +139,7 @@ class Draft:
         lexicon, answers = self.lexicon, self.answers
         pins = pins or self.pins
         record = Record(
-            format=1 if pins.of_release_1 else LOG_FORMAT,
+            format=LOG_FORMAT,
             id=uuid.uuid4().hex,
             base=lexicon.version,
             judge=self.judge.digest,
@@ -149,9 +150,9 @@ class Draft:
         if not (is_whole and lexicon.is_settled):
             record.unsettled = [] if is_whole else sorted(self._unsettled)
             record.relinked = [] if is_whole or self.composer.stale is not self.stale else sorted(self._relinked)
-        for term in (*self.terms, *moved):
+        record.terms = [*self.terms, *moved]
+        for term in filterfalse(self.plain.__contains__, record.terms):
             canonical, unruled = answers.canonical(term), self.composer(term)
-            record.roles[term] = answers.code(term, canonical)
             if canonical != lexicon.canonical(term):
                 record.canonicals[term] = canonical
                 self._announce_move(record, term, canonical)

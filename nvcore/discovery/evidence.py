@@ -5,13 +5,13 @@ Contexts are sparse, so a little likeness says much, and none says little until 
 
 from collections.abc import Iterator
 
+from nvcore.dictionary.tables import variant_kanji
 from nvcore.discovery.draft import Why
 from nvcore.discovery.learner import Learner
 from nvcore.discovery.usage import Usage
 from nvcore.lexicon.state import Lexicon
 from nvcore.pairs.judge import UNLIKE_CONTEXTS
 from nvcore.text.keys import spelling_key
-from nvcore.dictionary.tables import variant_kanji
 
 Pair = tuple[str, str]
 

@@ -6,16 +6,15 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from nvcore.dictionary.roles import NOUN
 from nvcore.discovery.draft import Draft, Why
 from nvcore.discovery.neighbours import Neighbours, can_have_neighbours
 from nvcore.lexicon.records import Link, Record
 from nvcore.pairs.judge import Verdict
+from nvcore.spelling.choice import Choice, may_become
 from nvcore.text.keys import lowers_a_capital
-from nvcore.numbers.numerals import is_counted_number
-from nvcore.dictionary.roles import NOUN
 from nvcore.text.scripts import HIRAGANA
-from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
-from nvcore.spelling.choice import Choice
+from nvcore.text.terms import is_learnable
 
 _TERMS_AT_ONCE = 1000
 _MAX_CANDIDATES = 8  # a flood of near-identical terms must not make each one dearer than the last
@@ -36,11 +35,16 @@ class Learner:
         draft, composer = self.draft, self._composer
         waiting = iter(terms)
         while batch := list(islice(waiting, _TERMS_AT_ONCE)):
-            roots = [composer.path(term)[-1] for term in batch]
+            plain = set(filter(self._speller.is_plain, batch))
+            roots = [composer.path(term)[-1] for term in batch if term not in plain]
             nearby = self._nearby([root for root in roots if root not in draft])
             for term in batch:
                 if stop():
                     return False
+                if term in plain:
+                    if term not in draft:
+                        draft.add_plain(term)
+                    continue
                 root, *spellings = reversed(composer.path(term))
                 if self._add(root):
                     self._place(root, nearby.get(root, []))
@@ -94,18 +98,19 @@ class Learner:
             self._add(head)
         like = "" if other == head else f"like {other}: "
         link = Link(head, (term, other), round(verdict.score, 4), verdict.source, like + verdict.reason)
-        if not self.draft.pins.of_release_1 and self._choose(head, [term], self._weight) == term:
+        if self._choose(head, [term], self._weight) == term:
             self._move(head, term, replace(link, reason=verdict.reason))
         elif lowers_a_capital(term, head):
             self.draft.suggest(term, head, Why(verdict.score, verdict.source, f"{verdict.reason}, but a capital stays"))
-        elif not (self._speller.is_builtin(term) or is_counted_number(term)):
+        elif may_become(term, head) and not self._speller.is_builtin(term):
             self.draft.relink(term, link)
         return True
 
     def choose_again(self, head: str) -> None:
         """Move a learned group to the spelling that has come to lead it."""
         leader = self._choose(head, self._composer.linked_to(head), self._weight)
-        if leader != head and self._weight(leader) > self._weight(head) and (link := self._composer.link(leader)):
+        is_better = self._weight(leader) > self._weight(head) or not may_become(leader, head)
+        if leader != head and is_better and (link := self._composer.link(leader)):
             self._move(head, leader, link)
 
     def _move(self, head: str, leader: str, link: Link) -> None:
@@ -122,7 +127,7 @@ class Learner:
         return sum(map(self.draft.count, {root, *(other for other in others if fold(other) == root)}))
 
     def _add(self, term: str) -> bool:
-        if term in self.draft or len(term) > MAX_TERM_LENGTH or not is_learnable(self._speller.fold(term)):
+        if term in self.draft or not is_learnable(term):
             return False
         self.draft.add(term, self._composer.hop(term).to != term)
         return True

@@ -7,6 +7,8 @@ from nvcore.discovery.draft import Why
 from nvcore.discovery.learner import Learner
 from nvcore.lexicon.records import PinnedSettings, Record
 from nvcore.lexicon.state import Lexicon
+from nvcore.spelling.choice import may_become
+from nvcore.text.terms import is_private
 
 _TERMS_A_STEP = 2000
 
@@ -19,9 +21,11 @@ class Rejudging:
     The links are decided first and the keys last, so that each key moves once, straight to its new form.
     """
 
-    def __init__(self, lexicon: Lexicon, pins: PinnedSettings, new_learner: Callable[[], Learner]) -> None:
-        self._lexicon, self._pins, self._new_learner = lexicon, pins, new_learner
-        self._steps = self._plan()
+    def __init__(
+        self, lexicon: Lexicon, pins: PinnedSettings, new_learner: Callable[..., Learner], is_migration: bool = False
+    ) -> None:
+        self._lexicon, self._pins, self._new_learner = lexicon, pins, partial(new_learner, afresh=True)
+        self._steps = self._migrate() if is_migration else self._rejudge()
         self._step: Step | None = next(self._steps)
 
     def __call__(self) -> Record | None:
@@ -31,26 +35,44 @@ class Rejudging:
             self._step = next(self._steps, None)
         return None
 
-    def _plan(self) -> Iterator[Step]:
+    def _rejudge(self) -> Iterator[Step]:
         lexicon = self._lexicon
         yield self._pin
         # The same judge would only find what it has found, or what it passed over for a reason.
         is_other_judge = lexicon.judges != {self._new_learner().draft.judge.digest}
         if is_other_judge:
             yield from self._in_steps(self._check_links, list(lexicon.links))
-            # Newest first, so that of two equal spellings the one seen first leads.
-            yield from self._in_steps(partial(self._link, search=False), list(reversed(lexicon.canonicals)))
-            yield from self._in_steps(partial(self._link, search=True), list(reversed(lexicon.roles)))
-        judged = dict(lexicon.roles)
-        yield from self._in_steps(self._publish, sorted(judged, key=lexicon.without_rules))
-        yield from self._in_steps(self._publish, [term for term in lexicon.roles if term not in judged])
+            yield from self._find_links()
+        yield from self._publish_all()
         if is_other_judge and lexicon.version:
             yield self._close
+
+    def _migrate(self) -> Iterator[Step]:
+        """An older release's rules, terms and links stay, and its answers are worked out anew."""
+        lexicon = self._lexicon
+        yield self._pin
+        yield from self._in_steps(self._forget, [term for term in lexicon.terms if is_private(term)])
+        if "" in lexicon.judges:  # release 1 kept its groups, but no links
+            yield from self._find_links()
+        yield from self._in_steps(self._restyle, list(lexicon.links))
+        yield from self._publish_all()
+        yield self._close
+
+    def _find_links(self) -> Iterator[Step]:
+        """Newest first, so that of two equal spellings the one seen first leads."""
+        yield from self._in_steps(partial(self._link, search=False), list(reversed(self._lexicon.canonicals)))
+        yield from self._in_steps(partial(self._link, search=True), list(reversed(self._lexicon.terms)))
+
+    def _publish_all(self) -> Iterator[Step]:
+        lexicon = self._lexicon
+        judged = dict(lexicon.terms)
+        yield from self._in_steps(self._publish, sorted(judged, key=lexicon.without_rules))
+        yield from self._in_steps(self._publish, [term for term in lexicon.terms if term not in judged])
 
     def _in_steps(self, decide: Callable[[Learner, list[str]], Record], terms: list[str]) -> Iterator[Step]:
         def step(some: list[str]) -> Record | None:
             record = decide(self._new_learner(), list(filter(self._lexicon.__contains__, some)))
-            return record if record.roles or record.links or record.keys or record.events else None
+            return record if record.terms or record.links or record.keys or record.events or record.forgotten else None
 
         return (partial(step, terms[at : at + _TERMS_A_STEP]) for at in range(0, len(terms), _TERMS_A_STEP))
 
@@ -65,13 +87,30 @@ class Rejudging:
                 draft.relink(root, None)
         return draft.record()
 
+    def _forget(self, learner: Learner, terms: list[str]) -> Record:
+        record = learner.draft.record()
+        record.forgotten = terms
+        return record
+
+    def _restyle(self, learner: Learner, roots: list[str]) -> Record:
+        """A group stays one, under the spelling that the style asks for."""
+        draft, composer = learner.draft, learner.draft.composer
+        for root in roots:
+            if not (link := composer.link(root)) or draft.is_large:
+                continue
+            if composer.path(link.head)[-1] == root:  # the dictionary now joins them, the other way round
+                draft.relink(root, None)
+            elif not may_become(root, link.head) and not composer.speller.is_builtin(link.head):
+                learner.choose_again(link.head)
+        return draft.record()
+
     def _link(self, learner: Learner, terms: list[str], search: bool) -> Record:
         learner.reconsider(terms, search)
         return learner.draft.record()
 
     def _publish(self, learner: Learner, terms: list[str]) -> Record:
         learner.draft.reached.update(dict.fromkeys(terms))
-        learner.draft.cause = Why(1.0, "classifier", "judged again, and no longer a variant")
+        learner.draft.cause = Why(1.0, "classifier", "judged again, and no longer a variant wherever it stands")
         record = learner.finish()
         record.unsettled = record.relinked = None  # this step is asked again
         return record
@@ -79,4 +118,4 @@ class Rejudging:
     def _close(self) -> Record | None:
         record = self._new_learner().draft.record()
         record.rejudged = True
-        return None if self._lexicon.judges == {record.judge} else record
+        return None if self._lexicon.judges == {record.judge} and not self._lexicon.needs_migration else record

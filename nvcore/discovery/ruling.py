@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from nvcore.errors import InputError
 from nvcore.discovery.draft import MAX_RECORD_BYTES, Why, now
 from nvcore.discovery.learner import Learner
-from nvcore.lexicon.records import LOG_FORMAT, Record, Rule, encode_record
-from nvcore.rules.rulebook import Rulebook
-from nvcore.rules.checks import check_form, describe, identity, refuse_contradictions
+from nvcore.errors import InputError
+from nvcore.lexicon.records import Record, Rule, encode_record
 from nvcore.lexicon.state import Lexicon
+from nvcore.rules.checks import check_form, describe, identity, refuse_contradictions
+from nvcore.rules.rulebook import Rulebook
 
 LearnerUnder = Callable[[Sequence[Rule]], Learner]
 
@@ -31,8 +31,6 @@ def add_rules(lexicon: Lexicon, wanted: Sequence[Rule], learner_under: LearnerUn
     refuse_contradictions([*rules, *added])
     record = _change(learner_under([*rules, *added]), added, "a new rule")
     record.rules = added
-    if any(rule.kind == "style" for rule in added):
-        record.format = LOG_FORMAT
     if len(encode_record(record)) > MAX_RECORD_BYTES:
         raise InputError(f"these {len(added)} rules are too many for one step; add fewer at a time")
     return record
@@ -43,10 +41,6 @@ def undo_rule(lexicon: Lexicon, rule_id: int, learner_under: LearnerUnder) -> Re
     if not (undone := lexicon.rules.get(rule_id)):
         return None
     learner = learner_under([rule for rule in lexicon.rules.values() if rule is not undone])
-    if rule_id in lexicon.copied_rules:
-        draft = learner.draft
-        draft.reach_by_links({each for word in undone.words for each in (word, draft.judge.speller.word(word))})
-        learner.reconsider(list(filter(draft.stale.__contains__, reversed(lexicon.roles))), search=True)
     record = _change(learner, [undone], f"undoing {describe(undone)}")
     record.undone = [rule_id]
     return record

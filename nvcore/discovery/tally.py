@@ -1,21 +1,28 @@
 """Counts, contexts and examples as they are stored and sent. Tallies add up in any order, within fixed bounds."""
 
-import sys
 from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
 import msgspec
 
+from nvcore.context.descriptions import hash_of
 from nvcore.errors import StorageError
-from nvcore.text.terms import MAX_TERM_LENGTH
+from nvcore.text.folding import fold
+from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
 
-USAGE_FORMAT = 1
+USAGE_FORMAT = 2
 MAX_COUNTED, MAX_SAMPLED = 500_000, 50_000  # spellings; those unused for longest make room
+BUCKETS = 1 << 18
 MAX_EXAMPLES = 3  # for each spelling
 CONTEXT_REACH, MAX_SAMPLES = 2, 32  # tokens on either side, and sightings whose context is kept
 
-_ENTRIES_A_PART = {"counts": 3000, "contexts": 25, "examples": 400}  # at their largest, under a megabyte
+_ENTRIES_A_PART = {
+    "counts": 3000,
+    "neighbours": 500,
+    "background": 50_000,
+    "examples": 400,
+}  # at their largest, under a megabyte
 
 Value = TypeVar("Value")
 
@@ -25,12 +32,14 @@ class Tally(msgspec.Struct, omit_defaults=True):
     writer: str = ""
     is_whole: bool = False  # it restates all that came before, so it raises counts and does not add to them
     tokens: int = 0
-    counts: dict[str, int] = {}  # the one used last is last
-    contexts: dict[str, list[str]] = {}  # the tokens around each sighting, one after another
+    counts: dict[str, int] = {}  # of documents; the spelling used last is last
+    neighbours: dict[str, list[int]] = {}  # the hashes of the tokens around each sighting, one after another
+    background: dict[int, int] = {}  # how often each hash was seen at all
+    contexts: dict[str, list[str]] = {}  # format 1 kept the neighbours as they were written
     examples: dict[str, list[str]] = {}
 
     def add(self, other: "Tally") -> None:
-        counts, contexts = self.counts, self.contexts
+        counts, contexts = self.counts, self.neighbours
         if other.is_whole:
             self.tokens = max(self.tokens, other.tokens)
             counts.update({term: times for term, times in other.counts.items() if times > counts.get(term, 0)})
@@ -39,10 +48,13 @@ class Tally(msgspec.Struct, omit_defaults=True):
             for term, times in other.counts.items():
                 if len(term) <= MAX_TERM_LENGTH:
                     counts[term] = counts.pop(term, 0) + times
-        for term, tokens in other.contexts.items():
+        for bucket, times in other.background.items():
+            held_times = self.background.get(bucket, 0)
+            self.background[bucket] = max(held_times, times) if other.is_whole else held_times + times
+        for term, tokens in other.neighbours.items():
             held = contexts.pop(term, [])
             joined = max(held, tokens, key=len) if other.is_whole else held + tokens
-            contexts[term] = list(map(sys.intern, joined[: 2 * CONTEXT_REACH * MAX_SAMPLES]))
+            contexts[term] = joined[: 2 * CONTEXT_REACH * MAX_SAMPLES]
         for term, examples in other.examples.items():
             self.examples[term] = list(dict.fromkeys([*self.examples.pop(term, ()), *examples]))[:MAX_EXAMPLES]
         trim(counts, MAX_COUNTED)
@@ -50,7 +62,7 @@ class Tally(msgspec.Struct, omit_defaults=True):
         trim(self.examples, MAX_SAMPLED)
 
     def renew(self, spelling: str) -> None:
-        for table in (self.contexts, self.examples):
+        for table in (self.neighbours, self.examples):
             if spelling in table:
                 table[spelling] = table.pop(spelling)
 
@@ -77,7 +89,23 @@ def decode_tally(data: bytes) -> Tally:
         raise StorageError(f"it is damaged ({error})") from error
     if tally.format > USAGE_FORMAT:
         raise StorageError(f"it has format {tally.format} and this release reads {USAGE_FORMAT}")
+    return _without_text(tally) if tally.format == 1 else tally
+
+
+def _without_text(older: Tally) -> Tally:
+    """Format 1 counted every token, and named the neighbours."""
+    tally = Tally(USAGE_FORMAT, older.writer, older.is_whole, older.tokens)
+    tally.counts = {term: times for term, times in older.counts.items() if is_learnable(term)}
+    for term, times in tally.counts.items():
+        tally.background[bucket_of(term)] = tally.background.get(bucket_of(term), 0) + times
+    tally.neighbours = {term: list(map(bucket_of, each)) for term, each in older.contexts.items() if is_learnable(term)}
+    tally.examples = {term: each for term, each in older.examples.items() if is_learnable(term)}
     return tally
+
+
+def bucket_of(token: str) -> int:
+    """A hash so short that many words share it. The edge of a document has 0, and so has whatever is private."""
+    return hash_of(fold(token)) % BUCKETS if is_learnable(token) else 0
 
 
 def trim(table: dict[str, Value], limit: int) -> None:

@@ -23,9 +23,8 @@ class Upkeep:
         self._evidence = Evidence(lexicon, usage)
 
     def propose(self, now: bool = False) -> Record | None:
-        """A lexicon of release 1 keeps its keys until it is judged again."""
         lexicon, tokens = self._lexicon, self._usage.tokens
-        if not lexicon.pins or lexicon.pins.of_release_1:
+        if not lexicon.pins:
             return None
         if now or tokens - self._reviewed_at > _TOKENS_A_PAIR * (len(lexicon.links) + len(lexicon.suggested)):
             if record := self._review():
@@ -79,4 +78,4 @@ class Upkeep:
             lexicon.canonicals, lexicon.canonicals.values(), lexicon.unruled, lexicon.unruled.values(), lexicon.links
         )
         kept.update(word for rule in lexicon.rules.values() for word in rule.words)
-        return (term for term in lexicon.roles if term not in kept)
+        return (term for term in lexicon.terms if term not in kept)

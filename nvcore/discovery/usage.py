@@ -1,4 +1,4 @@
-"""How the stream uses each spelling: how often, beside which words, and in a few of its sentences.
+"""How the stream uses each spelling: in how many documents, beside which words, and in a few of its sentences.
 
 No answer depends on this, only what is learned next. So it is approximate, lives outside the lexicon's log, and is
 shared as tallies that add up in any order.
@@ -7,39 +7,89 @@ shared as tallies that add up in any order.
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import compress, count, islice
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import islice
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
-from nvcore.discovery.tally import CONTEXT_REACH, MAX_EXAMPLES, MAX_SAMPLED, MAX_SAMPLES, USAGE_FORMAT, Tally, trim
-from nvcore.lexicon.lookup import Batch
+from nvcore.context.descriptions import SPELLING
+from nvcore.discovery.tally import (
+    BUCKETS,
+    CONTEXT_REACH,
+    MAX_EXAMPLES,
+    MAX_SAMPLED,
+    MAX_SAMPLES,
+    USAGE_FORMAT,
+    Tally,
+    trim,
+)
 from nvcore.lexicon.records import Event
-from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.vocabulary.sentence import END, around
+from nvcore.lookup.table import LEARNABLE, Ids, Table
+from nvcore.rewriting import Batch
+from nvcore.text.protected import END
 
 EXAMPLE_REACH = 24  # characters on either side of a spelling
 
-_WINDOW = 50_000
 _SENTENCE_END = re.compile("(?<=[。！？])")
+_SAMPLE = 2 * CONTEXT_REACH
+
+
+class _RowCounts:
+    """What has been seen of a table's rows since they were last added to a tally."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.documents = self.sightings = np.zeros(0, np.int64)
+
+    def add(self, batch: Batch) -> None:
+        if len(self.documents) < len(self.table):
+            more = np.zeros(len(self.table.head) - len(self.documents), np.int64)
+            self.documents, self.sightings = np.append(self.documents, more), np.append(self.sightings, more)
+        np.add.at(self.sightings, batch.ids, 1)
+        np.add.at(self.documents, _once_a_document(batch), 1)
+
+    def count(self, spelling: str) -> int:
+        row = self.table.ids.get(spelling, len(self.documents))
+        return int(self.documents[row]) if row < len(self.documents) and self.table.head[row, 0] & LEARNABLE else 0
+
+    def move_to(self, tally: Tally) -> None:
+        table, counts, background = self.table, tally.counts, tally.background
+        rows = self.documents.nonzero()[0]
+        rows = rows[table.head[rows, 0] & LEARNABLE > 0]
+        columns = rows, self.documents[rows], _buckets(table, rows), self.sightings[rows]
+        for row, documents, bucket, sightings in zip(*(column.tolist() for column in columns), strict=True):
+            counts[table.terms[row]] = counts.get(table.terms[row], 0) + documents
+            background[bucket] = background.get(bucket, 0) + sightings
+        self.documents[:] = self.sightings[:] = 0
 
 
 class Usage:
-    """Every spelling is counted. Contexts and examples are kept of those that are watched."""
+    """Every spelling that a lexicon may hold is counted. Contexts and examples are kept of those that are watched."""
 
     def __init__(self, keeps_examples: bool = True) -> None:
         self.keeps_examples = keeps_examples
         self._total = Tally(USAGE_FORMAT)
         self._unshared: Tally | None = None
-        self._window = Tally(USAGE_FORMAT, counts=Counter())  # what this process has seen since the last fold
+        self._window = Tally(USAGE_FORMAT)  # with `_rows`, what this process has seen since the last fold
+        self._rows: _RowCounts | None = None
         self._watched: dict[str, None] = {}
+        self._is_watched = np.zeros(0, bool)  # for each row
 
     @property
     def tokens(self) -> int:
         return self._total.tokens + self._window.tokens
 
     def count(self, spelling: str) -> int:
-        return self._total.counts.get(spelling, 0) + self._window.counts.get(spelling, 0)
+        """The documents that held it, so that no one document decides anything."""
+        return self._total.counts.get(spelling, 0) + (self._rows.count(spelling) if self._rows else 0)
+
+    def counter_with(self, batch: Batch) -> Callable[[str], int]:
+        """`count`, as it will be once the batch is observed."""
+        in_batch = cache(lambda: documents_with_each_term(batch))
+        return lambda spelling: self.count(spelling) + in_batch().get(spelling, 0)
 
     def examples(self, spelling: str) -> list[str]:
         found = [*self._total.examples.get(spelling, ()), *self._window.examples.get(spelling, ())]
@@ -47,14 +97,14 @@ class Usage:
 
     def samples(self, spelling: str) -> int:
         """How many of its sightings the sketch of its contexts holds."""
-        held = len(self._total.contexts.get(spelling, ())) + len(self._window.contexts.get(spelling, ()))
-        return held // (2 * CONTEXT_REACH)
+        return len(self._neighbours(spelling)) // _SAMPLE
 
     def similarity(self, first: str, second: str) -> float | None:
         """The paper's F4: the cosine of two spellings' contexts, weighted by positive mutual information.
 
         None if one has had no telling neighbours, as in a list of words.
         """
+        self._fold()
         one, other = self._vector(first), self._vector(second)
         norms = math.hypot(*one.values()) * math.hypot(*other.values())
         return math.fsum(weight * other.get(token, 0.0) for token, weight in one.items()) / norms if norms else None
@@ -72,33 +122,48 @@ class Usage:
         for spelling in spellings:
             for tally in filter(None, (self._total, self._unshared)):
                 tally.renew(spelling)
-            if self.samples(spelling) < MAX_SAMPLES:
+            if spelling not in self._watched and self.samples(spelling) < MAX_SAMPLES:
                 self._watched[spelling] = None
+                if self._rows and (row := self._rows.table.ids.get(spelling, math.inf)) < len(self._is_watched):
+                    self._is_watched[int(row)] = True
         trim(self._watched, MAX_SAMPLED)
 
     def observe(self, batch: Batch) -> None:
-        counts: Counter[str] = self._window.counts  # type: ignore[assignment]
-        counts.update(batch.tokens)
-        counts.update(batch.runs())
-        self._window.tokens += len(batch.tokens)
-        self._sample(batch)
-        if len(counts) > _WINDOW:
+        table = batch.table
+        if not self._rows or self._rows.table is not table:
             self._fold()
+            self._rows, self._is_watched = _RowCounts(table), np.zeros(0, bool)
+        if new := table.terms[len(self._is_watched) :]:
+            self._is_watched = np.append(self._is_watched, list(map(self._watched.__contains__, new)))
+        self._rows.add(batch)
+        self._window.tokens += len(batch.tokens) - 2 * len(batch.starts)
+        self._sample(batch)
 
     def _sample(self, batch: Batch) -> None:
-        window, tokens = self._window, batch.tokens
-        for term, start, end in _sightings(batch, self._watched):
-            if self.samples(term) >= MAX_SAMPLES:
+        """One sighting a document, and each context once, so that repeating a line is no evidence."""
+        sampled: set[tuple[str, int]] = set()
+        for term, start, end in _sightings(batch, self._is_watched):
+            held = self._neighbours(term)
+            if len(held) >= _SAMPLE * MAX_SAMPLES or term not in self._watched:
                 self._watched.pop(term, None)
-                continue
-            window.contexts.setdefault(term, []).extend(_context(tokens, start, end))
-            self._keep_example(term, tokens, start, end, MAX_EXAMPLES)
+                self._is_watched[batch.table.ids.get(term, 0)] = False
+            elif (place := (term, batch.document_at(start))) not in sampled:
+                sampled.add(place)
+                around = [*range(start - 1, start - 1 - CONTEXT_REACH, -1), *range(end, end + CONTEXT_REACH)]
+                context = _buckets(batch.table, batch.ids[around]).tolist()
+                if all(context != held[at : at + _SAMPLE] for at in range(0, len(held), _SAMPLE)):
+                    self._window.neighbours.setdefault(term, []).extend(context)
+                self._keep_example(term, batch.tokens, start, end, MAX_EXAMPLES)
 
     def illustrate(self, spellings: Iterable[str], batch: Batch) -> None:
         """Take one example of each now, for an event that leaves before the batch is observed."""
-        wanted = {spelling: None for spelling in spellings if self.keeps_examples and not self.examples(spelling)}
-        for term, start, end in _sightings(batch, wanted):
-            self._keep_example(term, batch.tokens, start, end, 1)
+        if self.keeps_examples:
+            wanted = np.zeros(len(batch.table), bool)
+            wanted[
+                [batch.table.ids[each] for each in spellings if each in batch.table.ids and not self.examples(each)]
+            ] = True
+            for term, start, end in _sightings(batch, wanted):
+                self._keep_example(term, batch.tokens, start, end, 1)
 
     def add(self, tally: Tally, is_own: bool = False) -> None:
         """Take in what another process saw or, if it `is_own`, what this one has yet to share."""
@@ -130,40 +195,60 @@ class Usage:
         return self._total
 
     def _fold(self) -> None:
-        window, self._window = self._window, Tally(USAGE_FORMAT, counts=Counter())
+        window, self._window = self._window, Tally(USAGE_FORMAT)
+        if self._rows and window.tokens:
+            self._rows.move_to(window)
         self.add(window, is_own=True)
+
+    def _neighbours(self, spelling: str) -> list[int]:
+        return self._total.neighbours.get(spelling, []) + self._window.neighbours.get(spelling, [])
 
     def _keep_example(self, term: str, tokens: list[str], start: int, end: int, most: int) -> None:
         if self.keeps_examples and len(self.examples(term)) < most:
-            before, after = around(tokens, start, end, EXAMPLE_REACH)
-            example = _SENTENCE_END.split(before)[-1][-EXAMPLE_REACH:] + term
-            example += _SENTENCE_END.split(after)[0][:EXAMPLE_REACH]
+            before = "".join(tokens[max(start - EXAMPLE_REACH, 0) : start]).rpartition(END)[2]
+            after = "".join(tokens[end : end + EXAMPLE_REACH]).partition(END)[0]
+            example = (
+                _SENTENCE_END.split(before[-EXAMPLE_REACH:])[-1] + term + _SENTENCE_END.split(after[:EXAMPLE_REACH])[0]
+            )
             if example not in self.examples(term):
                 self._window.examples.setdefault(term, []).append(example)
 
-    def _vector(self, spelling: str) -> dict[str, float]:
-        seen = Counter([*self._total.contexts.get(spelling, ()), *self._window.contexts.get(spelling, ())])
+    def _vector(self, spelling: str) -> dict[int, float]:
+        seen, background = Counter(self._neighbours(spelling)), self._total.background
         scale = self.tokens / max(seen.total(), 1)
         weights = {
-            token: math.log(scale * times / max(self.count(token), times)) for token, times in sorted(seen.items())
+            bucket: math.log(scale * times / max(background.get(bucket, 0), times))
+            for bucket, times in sorted(seen.items())
         }
-        return {token: weight for token, weight in weights.items() if weight > 0 and token != END}
+        return {bucket: weight for bucket, weight in weights.items() if weight > 0 and bucket}
 
 
-def _sightings(batch: Batch, spellings: dict[str, None]) -> Iterator[tuple[str, int, int]]:
-    if not spellings:
-        return
-    for at in compress(count(), map(spellings.__contains__, batch.tokens)):
+def documents_with_each_term(batch: Batch) -> dict[str, int]:
+    """Of the terms that a lexicon may hold, in the order of the text."""
+    counts, table = np.bincount(_once_a_document(batch), minlength=1), batch.table
+    rows = np.concatenate((batch.ids, batch.run_ids))
+    rows = np.array(list(dict.fromkeys(rows[table.head[rows, 0] & LEARNABLE > 0].tolist())), np.intp)
+    return dict(zip(map(table.terms.__getitem__, rows.tolist()), counts[rows].tolist(), strict=True))
+
+
+def _once_a_document(batch: Batch) -> Ids:
+    starts = np.array(batch.starts)
+    documents = np.repeat(np.arange(len(starts)), np.diff(starts, prepend=0))
+    places = np.array([start for start, _ in batch.runs], np.intp)
+    keys = np.concatenate((documents << 32 | batch.ids, documents[places] << 32 | batch.run_ids))
+    keys.sort()
+    rows: Ids = keys[1:][keys[1:] != keys[:-1]] & 0xFFFFFFFF
+    return rows
+
+
+def _buckets(table: Table, rows: Ids) -> NDArray[np.int64]:
+    """As `nvcore.discovery.tally.bucket_of` gives them."""
+    buckets: NDArray[np.int64] = table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS
+    return buckets * (table.head[rows, 0] & LEARNABLE > 0)
+
+
+def _sightings(batch: Batch, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[str, int, int]]:
+    for at in is_wanted.take(batch.ids).nonzero()[0].tolist():
         yield batch.tokens[at], at, at + 1
-    for at in compress(count(), map(spellings.__contains__, batch.terms)):
-        start, end = batch.spans[at]
-        if end - start > 1:
-            yield batch.terms[at], start, end
-
-
-def _context(tokens: list[str], start: int, end: int) -> Iterator[str]:
-    """Always as many tokens, with END for those past the document's edge."""
-    for side in (tokens[max(start - CONTEXT_REACH, 0) : start][::-1], tokens[end : end + CONTEXT_REACH]):
-        inside = side[: side.index(END)] if END in side else side
-        yield from (token[:MAX_TERM_LENGTH] for token in inside)
-        yield from [END] * (CONTEXT_REACH - len(inside))
+    for at in is_wanted.take(batch.run_ids).nonzero()[0].tolist():
+        yield batch.table.terms[batch.run_ids[at]], *batch.runs[at]

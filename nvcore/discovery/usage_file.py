@@ -5,9 +5,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from nvcore.errors import StorageError
 from nvcore.discovery.tally import USAGE_FORMAT, Tally, decode_tally, encode_tally
 from nvcore.discovery.usage import Usage
+from nvcore.errors import StorageError
 from nvcore.lexicon.snapshot import replace_file
 
 logger = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ a record that says so, and then a line with the whole lexicon.
 
 import logging
 import os
+import shutil
 import uuid
 import zlib
 from collections.abc import Callable, Collection
@@ -22,6 +23,8 @@ from nvcore.lexicon.snapshot import read_snapshot, replace_file, write_snapshot
 from nvcore.lexicon.state import Lexicon, LexiconData
 
 logger = logging.getLogger(__name__)
+
+BEFORE_MIGRATION = "before-migration"
 
 # A snapshot is rewritten once this share of the log lies after it, so all snapshots together take linear time.
 _STALE_SHARE = 0.1
@@ -75,6 +78,8 @@ class StateFolder:
             self._read_tail(self._on_record)
             if record.base != self.lexicon.version:
                 return False
+            if self.lexicon.needs_migration:
+                self._keep_a_copy()
             with self._log_path.open("r+b") as log:
                 log.truncate(self._position)  # drops the unfinished line of a writer that was killed
                 log.seek(self._position)
@@ -83,11 +88,21 @@ class StateFolder:
                 os.fsync(log.fileno())
             self._position += len(line)
             self._apply(record, None)
-            if self._forgotten > len(self.lexicon):  # so the log stays within a few times the lexicon's size
+            # So the log stays within a few times the lexicon's size, and a migration leaves nothing that it dropped.
+            if self._forgotten > len(self.lexicon) or (self._forgotten and record.rejudged):
                 self._replace(self.lexicon)
         if self._on_record:
             self._on_record(record)
         return True
+
+    def _keep_a_copy(self) -> None:
+        """Of what an older release wrote, as a state folder that it can still open."""
+        if not (copy := self._folder / BEFORE_MIGRATION).exists():
+            partial = copy.with_suffix(".partial")
+            partial.mkdir(mode=0o700, exist_ok=True)
+            for path in filter(Path.exists, (self._log_path, self._snapshot_path, self._folder / "usage")):
+                shutil.copy2(path, partial)
+            partial.rename(copy)
 
     def _replace(self, lexicon: Lexicon, label: str = "") -> None:
         """Make the log one checkpoint. The lock must be held."""
@@ -203,6 +218,8 @@ def write_folder(path: Path, lexicon: Lexicon, ancestors: Collection[str] = ()) 
         held = folder.lexicon
         if held.version and held.fingerprint() not in (*ancestors, lexicon.fingerprint()):
             raise _holds_more(path)
+        if held.needs_migration:
+            folder._keep_a_copy()
         folder._replace(lexicon)
 
 

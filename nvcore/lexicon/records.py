@@ -10,9 +10,7 @@ import msgspec
 from nvcore.errors import StorageError
 from nvcore.reasons import Source
 
-# Format 2 only adds fields. A lexicon of release 1 goes on being written as format 1 until it is judged again, so
-# that workers of that release can follow it during an upgrade.
-LOG_FORMAT = 2
+LOG_FORMAT = 3
 
 EventType = Literal["discovered", "changed", "suggested"]
 RuleKind = Literal["merge", "apart", "protect", "canonical", "style"]
@@ -65,10 +63,6 @@ class PinnedSettings(msgspec.Struct, frozen=True):
     fold_names: bool = False
     keep: tuple[str, ...] = ()
 
-    @property
-    def of_release_1(self) -> bool:
-        return self.folding == 1
-
 
 class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     """One change of the lexicon. It takes effect only if `base` is still the current version."""
@@ -79,9 +73,10 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     judge: str = ""  # a digest of the release, model and settings that decided it; release 1 wrote none
     pins: PinnedSettings | None = None
     # The published keys. They follow from the release's speller, the links and the rules.
-    roles: dict[str, str] = {}  # term -> its part in a phrase; see nvcore.dictionary.roles
+    terms: list[str] = []
+    roles: dict[str, str] = {}  # formats 1 and 2 list the terms here, each with a letter that is no longer read
     canonicals: dict[str, str] = {}  # term -> canonical form; a term without an entry is its own
-    unruled: dict[str, str] = {}  # for the terms in `roles`: their form without rules, where that is another
+    unruled: dict[str, str] = {}  # for those in `terms`: their form without rules, where that is another
     # What was learned and decided.
     links: dict[str, Link | None] = {}
     keys: dict[str, str] = {}  # match key -> a term that has it
@@ -90,11 +85,15 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     doubts: list[tuple[str, str, bool]] = []  # suggestions that usage takes out of the queue, or puts back
     forgotten: list[str] = []
     checkpoint: bool = False  # the log starts here, with the whole lexicon at version `base`
-    rejudged: bool = False  # every term has now been decided by `judge`
+    rejudged: bool = False  # every term has now been decided by `judge`, which also ends a migration
     # A change too large for one record names the words whose terms it has yet to reach. None leaves the list as it is.
     unsettled: list[str] | None = None  # after rules
     relinked: list[str] | None = None  # after links
     events: list[Event] = []
+
+    def __post_init__(self) -> None:
+        if self.roles:
+            self.terms, self.roles = list(self.roles), {}
 
 
 class _Envelope(msgspec.Struct):

@@ -14,7 +14,7 @@ from filelock import FileLock
 from nvcore.errors import StorageError
 from nvcore.lexicon.state import Lexicon, LexiconData
 
-SNAPSHOT_FORMAT = 2  # it adds fields to format 1, which is read too
+SNAPSHOT_FORMAT = 3  # the older ones are read too
 
 _MAGIC = b"nvstream snapshot\n"
 _HEADER = struct.Struct(f"<{len(_MAGIC)}sII")

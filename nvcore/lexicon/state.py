@@ -1,29 +1,30 @@
 """The lexicon: what a log of records adds up to. Nothing here needs a model or a dictionary."""
 
 import hashlib
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 
 from nvcore.errors import StorageError
-from nvcore.lexicon.records import Event, Link, PinnedSettings, Record, Rule
+from nvcore.lexicon.records import LOG_FORMAT, Event, Link, PinnedSettings, Record, Rule
 from nvcore.text.folding import FOLDING_VERSION
+from nvcore.text.scripts import has_kanji
 
 MAX_SUGGESTIONS = 10_000
 _BLOCK_CHARACTERS = 1 << 16
+_JOURNAL_RECORDS = 64
 
 
 class LexiconData(msgspec.Struct):
-    """A lexicon as a snapshot holds it. Format 1 lacks the fields that have defaults."""
+    """A lexicon as a snapshot holds it. Older formats lack some of the fields that have defaults."""
 
     version: int
     log_id: str | None
     pins: PinnedSettings | None
-    roles: dict[str, str]
     canonicals: dict[str, str]
     keys: dict[str, str]
     rules: list[Rule]
@@ -34,9 +35,16 @@ class LexiconData(msgspec.Struct):
     links: dict[str, Link] = {}
     relinked: list[str] = []
     judges: list[str] = msgspec.field(default_factory=lambda: [""])
-    copied_rules: list[int] | None = None
     has_gaps: bool = False
     doubted: list[tuple[str, str]] = []
+    terms: list[str] = []
+    roles: dict[str, str] = {}  # formats 1 and 2 list the terms here
+    format: int = 1
+
+
+class Changes(NamedTuple):
+    terms: list[str]  # those that were published, for the first time or again
+    relinked: list[str]
 
 
 class Lexicon:
@@ -44,14 +52,14 @@ class Lexicon:
         self.version = 0
         self.log_id: str | None = None
         self.pins: PinnedSettings | None = None
-        self.roles: dict[str, str] = {}  # every term, oldest first
+        self.format = LOG_FORMAT  # that of the release which last decided all its answers
+        self.terms: dict[str, None] = {}  # oldest first
         self.canonicals: dict[str, str] = {}
         self.unruled: dict[str, str] = {}
         self.links: dict[str, Link] = {}
         self.keys: dict[str, str] = {}
         self.rules: dict[int, Rule] = {}
         self.last_rule_id = 0
-        self.copied_rules: set[int] = set()  # release 1 wrote these into the terms, and kept no form without them
         self.unsettled: list[str] = []
         self.relinked: list[str] = []
         self.suggested: dict[tuple[str, str], Event] = {}  # answered ones too, so that an undo brings them back
@@ -60,20 +68,32 @@ class Lexicon:
         self.has_gaps = False  # whether a term may have been answered that it does not hold
         self.forgettings = 0  # tells an index over the terms to start again
         self._blocks, self._terms_in_blocks = ["\n"], 0
+        self._journal: deque[Changes] = deque(maxlen=_JOURNAL_RECORDS)
 
     def __len__(self) -> int:
-        return len(self.roles)
+        return len(self.terms)
 
     def __contains__(self, term: object) -> bool:
-        return term in self.roles
+        return term in self.terms
 
     @property
     def full(self) -> bool:
-        return self.pins is not None and len(self.roles) >= self.pins.max_vocabulary
+        return self.pins is not None and len(self.terms) >= self.pins.max_vocabulary
 
     @property
     def is_settled(self) -> bool:
         return not (self.unsettled or self.relinked)
+
+    @property
+    def needs_migration(self) -> bool:
+        return self.format < LOG_FORMAT
+
+    def changes_since(self, version: int) -> Changes | None:
+        """None if anything may have changed, such as a setting."""
+        if not 0 <= (count := self.version - version) <= len(self._journal):
+            return None
+        records = list(islice(reversed(self._journal), count))
+        return Changes(*([term for changes in records for term in changes[field]] for field in range(2)))
 
     def canonical(self, term: str) -> str:
         return self.canonicals.get(term, term)
@@ -96,7 +116,7 @@ class Lexicon:
 
     def newest(self, count: int) -> list[str]:
         """The last terms, oldest first."""
-        return list(islice(reversed(self.roles), count))[::-1]
+        return list(islice(reversed(self.terms), count))[::-1]
 
     def holding(self, word: str) -> Iterator[str]:
         """The terms that have the word in them. They are searched as a few long strings, which is far quicker."""
@@ -109,7 +129,7 @@ class Lexicon:
             end = 0
             while (at := block.find(word, end)) >= 0:
                 end = block.index("\n", at)
-                if (term := block[block.rindex("\n", 0, at) + 1 : end]) in self.roles:
+                if (term := block[block.rindex("\n", 0, at) + 1 : end]) in self.terms:
                     yield term
 
     @property
@@ -123,7 +143,12 @@ class Lexicon:
             if frozenset(pair) not in ruled and frozenset(pair[:1]) not in ruled
         }
 
-    # These two are built on first use, so that opening a snapshot does not wait for them.
+    # These are built on first use, so that opening a snapshot does not wait for them.
+    @cached_property
+    def linked_compounds(self) -> frozenset[str]:
+        """The learned variants that hold kanji, which text may bring as several tokens."""
+        return frozenset(filter(has_kanji, self.links))
+
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
         spellings = defaultdict(list)
@@ -150,6 +175,8 @@ class Lexicon:
             )
         if record.pins:
             self.pins = _supported(record.pins)
+        if record.rejudged or not self.version:
+            self.format = record.format
         self.log_id = self.log_id or record.id
         self.version += 1
         self._publish(record)
@@ -160,10 +187,13 @@ class Lexicon:
         self._change_rules(record)
         self._track_suggestions(record)
         self.has_gaps = self.has_gaps or self.full or bool(record.forgotten)
+        self._journal.append(Changes(record.terms, list(record.links)))
         if record.forgotten:
             self._forget(record.forgotten)
+        if record.forgotten or record.pins:
+            self._journal.clear()
         if record.rejudged:
-            self.judges, self.copied_rules = {record.judge}, set()
+            self.judges = {record.judge}
         elif not (record.rules or record.undone):
             self.judges.add(record.judge)
         return True
@@ -172,21 +202,19 @@ class Lexicon:
         """Whether this can be the last record that was accepted."""
         return (
             record.base + 1 == self.version
-            and all(term in self for term in record.roles)
+            and all(term in self for term in record.terms)
             and all(self.canonical(term) == canonical for term, canonical in record.canonicals.items())
         )
 
     def _publish(self, record: Record) -> None:
         spellings = self.__dict__.get("_spellings")
-        self.roles.update(record.roles)
-        for term in {*record.canonicals, *record.unruled, *filter(self.unruled.__contains__, record.roles)}:
+        self.terms.update(dict.fromkeys(record.terms))
+        for term in {*record.canonicals, *record.unruled, *filter(self.unruled.__contains__, record.terms)}:
             before = self.without_rules(term)
             canonical = record.canonicals.get(term) or self.canonical(term)
             after = record.unruled.get(term, canonical)
             _put(self.canonicals, term, canonical, unless=term)
             _put(self.unruled, term, after, unless=canonical)
-            if not record.judge:  # release 1 left the case of a role to its readers
-                self.roles[term] = self.roles[term].lower() if canonical == term else self.roles[term].upper()
             if spellings is not None and before != after:
                 if before != term:
                     spellings[before].remove(term)
@@ -195,6 +223,8 @@ class Lexicon:
 
     def _relink(self, links: dict[str, Link | None]) -> None:
         linked = self.__dict__.get("_linked")
+        if any(map(has_kanji, links)):
+            self.__dict__.pop("linked_compounds", None)
         for term, link in links.items():
             if (old := self.links.pop(term, None)) and linked is not None:
                 linked[old.head].remove(term)
@@ -206,12 +236,9 @@ class Lexicon:
     def _change_rules(self, record: Record) -> None:
         for rule_id in record.undone:
             del self.rules[rule_id]
-            self.copied_rules.discard(rule_id)
         for rule in record.rules:
             self.rules[rule.id] = rule
             self.last_rule_id = rule.id
-            if not record.judge:
-                self.copied_rules.add(rule.id)
 
     def _track_suggestions(self, record: Record) -> None:
         for event in record.events:
@@ -229,9 +256,18 @@ class Lexicon:
             self.doubted.discard(pair)
 
     def _forget(self, terms: list[str]) -> None:
+        gone = set(terms)
+        self._relink(
+            {root: None for root, link in self.links.items() if not gone.isdisjoint((root, link.head, *link.pair))}
+        )
         for term in terms:
-            del self.roles[term]
-        for key in [key for key, term in self.keys.items() if term not in self.roles]:
+            for table in (self.terms, self.canonicals, self.unruled):
+                table.pop(term, None)
+        for pair in [pair for pair in self.suggested if not gone.isdisjoint(pair)]:
+            del self.suggested[pair]
+            self.doubted.discard(pair)
+        self.__dict__.pop("_spellings", None)
+        for key in [key for key, term in self.keys.items() if term not in self.terms]:
             del self.keys[key]
         self.forgettings += 1
         self._blocks, self._terms_in_blocks = ["\n"], 0
@@ -245,6 +281,7 @@ class Lexicon:
         forgettings = self.forgettings
         self.__dict__ = other.__dict__
         self.forgettings = forgettings + 1
+        self._journal.clear()
 
     def copy(self) -> "Lexicon":
         return Lexicon.load(msgspec.msgpack.decode(msgspec.msgpack.encode(self.dump()), type=LexiconData))
@@ -257,7 +294,7 @@ class Lexicon:
             suggestions=list(self.suggested.values()),
             doubted=sorted(self.doubted),
             judges=sorted(self.judges),
-            copied_rules=sorted(self.copied_rules),
+            terms=list(self.terms),
         )
 
     @classmethod
@@ -269,13 +306,13 @@ class Lexicon:
         lexicon.rules = {rule.id: rule for rule in data.rules}
         lexicon.suggested = {(event.variant, event.canonical): event for event in data.suggestions}
         lexicon.judges, lexicon.doubted = set(data.judges), set(data.doubted)
-        lexicon.copied_rules = set(lexicon.rules if data.copied_rules is None else data.copied_rules)
+        lexicon.terms = dict.fromkeys(data.terms or data.roles)
         lexicon.has_gaps = data.has_gaps or lexicon.full
         return lexicon
 
 
 _STORED_AS_THEY_ARE = (
-    "version log_id pins roles canonicals unruled links keys last_rule_id unsettled relinked has_gaps".split()
+    "version log_id format pins canonicals unruled links keys last_rule_id unsettled relinked has_gaps".split()
 )
 
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple, Self
 
+from nvcore.dictionary.tables import variant_kanji
+from nvcore.numbers.numerals import KANJI_DIGITS
 from nvcore.pairs.difference import difference
 from nvcore.text.folding import fold
-from nvcore.numbers.numerals import KANJI_DIGITS
 from nvcore.text.scripts import to_katakana
-from nvcore.dictionary.tables import variant_kanji
 
 EXAMPLES_FOR_A_FAMILY = 2
 

@@ -67,16 +67,16 @@ def may_share_multiplier(first: Decimal, second: str) -> bool:
     return whole is not None and first * 10 < whole and any(each and first <= each * 10 for each in coefficients)
 
 
-def in_myriads(value: int, only_round: bool = False) -> str:
+def in_myriads(value: int) -> str:
     """2万 and 1092万9500, but 25000."""
     is_round = value % 10_000 == 0
-    if not (0 < value < 10**16 and (is_round or (value >= _MILLION and not only_round))):
+    if not (0 < value < 10**16 and (is_round or value >= _MILLION)):
         return str(value)
     sizes = {**MYRIADS, "": 1}
     return "".join(f"{count}{unit}" for unit, size in sizes.items() if (count := value // size % 10_000))
 
 
 def in_kanji(value: int) -> str:
-    """For a value from 1 to 99."""
-    tens, ones = divmod(value, 10)
-    return (KANJI_DIGITS[tens] if tens > 1 else "") + ("十" if tens else "") + (KANJI_DIGITS[ones] if ones else "")
+    """For a value from 1 to 9999."""
+    digits = zip(map(int, f"{value:04}"), ("千", "百", "十", ""), strict=True)
+    return "".join(("" if digit == 1 and place else KANJI_DIGITS[digit]) + place for digit, place in digits if digit)

@@ -2,9 +2,7 @@
 
 import re
 
-from nvcore.numbers.counters import is_counter, standard_counter
-
-__all__ = ["is_counter", "standard_counter"]
+from nvcore.numbers.counters import is_counter
 
 KANJI_DIGITS = "〇一二三四五六七八九"
 _PLACES = {"十": 10, "百": 100, "千": 1000}

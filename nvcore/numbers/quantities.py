@@ -1,153 +1,154 @@
-"""Decides which numerals are quantities, and so may be written another way."""
+"""Writes a stretch of numbers and counters in standard form. Whether it is a quantity at all, the model decides."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import accumulate
+from decimal import Decimal
+from itertools import pairwise
 
-from nvcore.numbers import amounts
-from nvcore.numbers.counters import is_position
-from nvcore.numbers.numerals import is_counted_number
-from nvcore.text.scripts import KANJI, KATAKANA
-from nvcore.text.sudachi import Analyzer
-from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.dictionary.builtin import Vocabulary
-from nvcore.spelling.cutting import Cutter
-from nvcore.vocabulary.number_evidence import Doubt, Evidence
-from nvcore.vocabulary.number_spans import NUMERAL, Span, SpanFinder
+from nvcore.numbers import amounts, counters
+from nvcore.numbers.numerals import MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS
+from nvcore.text.scripts import KATAKANA
 
-_NATIVE = {"ひとり": "一人", "ふたり": "二人", "ふたつ": "二つ", "みっつ": "三つ", "よっつ": "四つ"}
-_may_hold_number = re.compile(f"{NUMERAL}|[数何幾][カヵケヶ箇個]|^(?:{'|'.join(_NATIVE)})").search
-_may_be_in_doubt = re.compile("[一二三四五六七八九十]|(?<![0-9])[百千]|^[12]人").search
-_VAGUE_COUNTER = re.compile("(?<=[数何幾])[カヵケヶ箇個](?=[月所国年条])")
-_CAPITAL_KILO = re.compile("(?<=[0-9])K(?=(?:bps|m|g|Hz|W|Wh|cal)(?![A-Za-z]))")  # kilo has no rival prefix
-_OTHER_THAN_KANJI = re.compile(f"[1-9][0-9]?(?=[{KANJI}{KATAKANA}])|{'|'.join(_NATIVE)}")
-_INNER_DIGIT = re.compile(f"((?:(?!{NUMERAL})[{KANJI}])+)([1-9])(?=[{KANJI}])")
-# Most numbers stand between a particle or a stop and another, where nothing can hold them.
-_is_clear_before = re.compile(
-    rf"(?<![^、。」)はがをにでもの])(?<!{NUMERAL}、)(?<![かはらやとし]、)(?<![いくた又]は)\Z"
-).match
-_is_clear_after = re.compile(rf"[。」)はがをにでとものか]|、(?!{NUMERAL})|[及又]|\Z").match
-# Adverbs that people also write with a digit, and what shows the adverb. The term stands for the tab.
-_ADVERBS = {
-    "1番": re.compile(f"(?<![0-9A-Za-z第目号.-])\t(?![0-9{KATAKANA}地号線打館-]|.{{0,3}}[0-9]番)"),
-    "2度": re.compile("(?<![0-9A-Za-z.-])\tと(?![0-9な])"),
-    "1度": re.compile("もう\t|(?<![0-9A-Za-z.-])\t(?:も|きり|は(?![0-9]))"),
-}
+NUMERAL = f"[{NUMERAL_CHARACTERS}{amounts.FORMAL_NUMERALS}]"
+PREFIXES = ("第", "明治", "大正", "昭和", "平成", "令和")
+RANGE_WORDS = ("から", "ないし", "乃至")
+IN_KANA = {"ひとり": "1人", "ふたり": "2人", "ひとつ": "1つ", "ふたつ": "2つ", "みっつ": "3つ", "よっつ": "4つ"}
+
+_NUMBER = re.compile(f"((?!四半期){NUMERAL}(?:(?!四半期){NUMERAL}|[,.、・〜~](?={NUMERAL}))*+)")
+_FORMAL = re.compile(f"[{amounts.FORMAL_NUMERALS}]")
+_SEPARATOR = re.compile("([〜~、・]|,(?![0-9]{3}))")
+_MEASURE = re.compile(f"[%倍度{KATAKANA}a-z]|平方|立方")
+_MONEY_OR_PEOPLE = re.compile("円|ドル|ユーロ|人|名|件|票")
+_JOINS = "[-‐–─―ー,.、・〜~:/]"
+_RANGE = (
+    "[ 　]?(?:から|か|や|と|ないし|乃至|又は|または|若しくは|もしくは|あるいは|或いは|or|to|[-‐–─―、,〜~→ 　])[ 　、]?"
+)
+# The number goes on to the left: in a model's name (A4百枚), an address (1-5十条) or a blank (○千円).
+_CONTINUED = re.compile(f"(?:[A-Za-z○◯●×△□■*?#_.]|{NUMERAL}{_JOINS}?)$")
+_CONTINUES = re.compile(f"{_JOINS}?{NUMERAL}|[数何幾余○◯×]")
+_VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく)$")
+_RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
+_ARTICLE = re.compile(f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*")
+_ROUND = re.compile("[十百千万]+")
+
+is_numeral = _NUMBER.fullmatch
+has_kanji_numeral = re.compile(f"(?![0-9万億兆]){NUMERAL}(?<![0-9][千百])").search
+# Most numbers follow none of these, and then the text before them need not be read.
+may_continue = re.compile(f"[ -~○◯●×△□■‐–─―ー、・〜→　何幾云ン数んくらかやとし至は]|{NUMERAL}").match
 
 
-class Quantities:
-    def __init__(self, vocabulary: Vocabulary, analyzer: Analyzer, folding: int) -> None:
-        self._vocabulary, self._analyzer, self._reads_sentences = vocabulary, analyzer, folding > 1
-        self._cutter, self._evidence = Cutter(vocabulary, analyzer), Evidence(analyzer)
-        self._find = SpanFinder(only_round_myriads=folding == 1)
-        self._spans = lru_cache(maxsize=1 << 15)(self._spans_of)
-        self._exposed = lru_cache(maxsize=1 << 14)(self._exposed_in)
+def pattern_of(text: str) -> str:
+    """The stretch with N for each number, which 三月十日 shares with 4月1日."""
+    return _NUMBER.sub("N", IN_KANA.get(text, text))
 
-    def standardize(self, pieces: Sequence[str]) -> str:
-        """A term's words, joined, with the numbers in standard form that are quantities in any sentence."""
-        text = "".join(pieces)
-        if not _may_hold_number(text):
-            return text
-        if word := self._as_listed_word(pieces) or self._with_listed_head(text):
-            return word
-        sure = (span for span in self._find(pieces) if self._is_sure(text, span))
-        return _CAPITAL_KILO.sub("k", _VAGUE_COUNTER.sub("か", _with_forms(text, sure)))
 
-    def depends_on_sentence(self, term: str) -> bool:
-        """Whether a term that `standardize` leaves alone is a quantity in some sentences."""
-        return term in _ADVERBS or bool(_may_be_in_doubt(term) and self._spans(term))
+def may_be_a_word(text: str) -> bool:
+    """Digits are always a number, and so is an article of a law."""
+    return bool(has_kanji_numeral(text)) and not _ARTICLE.fullmatch(text)
 
-    def in_sentence(self, before: str, written: str, standard: str, after: str) -> str:
-        """How a folded term that holds a numeral is written between this text. `standard` is its canonical form."""
-        if adverb := _ADVERBS.get(written):
-            return (
-                amounts.in_kanji(int(written[0])) + written[1:]
-                if adverb.search(f"{before[-2:]}\t{after[:6]}")
-                else written
-            )
-        if standard != written and self._is_held(before, written, standard, after):
-            return written
-        if not (_may_be_in_doubt(standard) and (doubtful := self._spans(standard))):
-            return standard
-        return _with_forms(standard, (span for span in doubtful if self._counts(before, standard, span, after)))
 
-    def _spans_of(self, term: str) -> list[Span]:
-        """Those that the term itself does not rule out."""
-        if len(term) > MAX_TERM_LENGTH:
-            return []
-        return [span for span in self._find(self._cutter.pieces(term)) if self._stands_free("", term, span, "")]
-
-    def _is_held(self, before: str, written: str, standard: str, after: str) -> bool:
-        is_clear_before = written[0] == "第" or _is_clear_before(before, len(before))
-        if is_clear_before and _is_clear_after(after):
-            return False
-        if written[0] != standard[0] and self._evidence.is_continued(before):  # a listed word too: 1/1人暮らし
-            return written[0].isdigit() or bool(_may_hold_number(written[0]))
-        return not all(self._stands_free(before, written, span, after) for span in self._exposed(written))
-
-    def _exposed_in(self, term: str) -> list[Span]:
-        """The spans that the sentence can hold: those at the term's ends, unless 第 and a counter enclose them."""
-        at_ends = (span for span in self._spans(term) if span.start < 2 or span.end > len(term) - 2)
-        return [span for span in at_ends if not (span.counter and term.endswith("第", 0, span.start))]
-
-    def _is_sure(self, term: str, span: Span) -> bool:
-        if not self._counts("", term, span, ""):
-            return False
-        doubt = self._evidence.doubt(span)
-        if doubt is Doubt.NONE or not self._reads_sentences:
-            return True
-        left, right = term[: span.start], term[span.end :]
-        if doubt is Doubt.FRAGMENT:
-            return bool(left or right)
-        return self._evidence.shows_counting(left, span, right) or (doubt is not Doubt.WORD and right[:1].isalnum())
-
-    def _counts(self, before: str, term: str, span: Span, after: str) -> bool:
-        left, right = before + term[: span.start], term[span.end :] + after
-        return self._stands_free(before, term, span, after) and self._evidence.is_quantity(left, span, right)
-
-    def _stands_free(self, before: str, term: str, span: Span, after: str) -> bool:
-        left, right, evidence = before + term[: span.start], term[span.end :] + after, self._evidence
-        return not (evidence.is_piece(left, span, right) or evidence.is_in_name_or_idiom(left, span, right))
-
-    def _as_listed_word(self, pieces: Sequence[str]) -> str | None:
-        """三輪車 for 3輪車, 一人旅 for ひとり旅: the dictionary's word keeps its kanji, so the others go to meet it."""
-        term = "".join(pieces)
-        if not (start := _OTHER_THAN_KANJI.match(term)) or is_counted_number(term):
+def standard_form(text: str) -> str | None:
+    """None unless each of its numbers can be read, since a date or a score is rewritten whole or not at all."""
+    parts = _NUMBER.split(text)
+    written = parts.copy()
+    for at in range(1, len(parts), 2):
+        left, number, right = written[at - 1 : at + 2]
+        is_last = at + 2 == len(parts)
+        if right == "点" and not is_last:  # 二点五キロ is a decimal, and 二点三本 two counts
             return None
-        spelled = _NATIVE.get(start[0]) or amounts.in_kanji(int(start[0]))
-        rest = term[start.end() :]
-        for end in reversed(list(accumulate(map(len, pieces)))):
-            stem = term[start.end() : end]
-            is_compound = stem and spelled != "一" and end < len(term)  # 2重構造
-            if (len(spelled + stem) > 2 or is_compound) and self._keeps_its_kanji(spelled + stem):
-                return spelled + rest if start[0] in _NATIVE or self._counts_in(spelled, rest) else None
-        return spelled if not rest and start[0] in _NATIVE else None
-
-    def _with_listed_head(self, term: str) -> str | None:
-        """The same for a digit inside the word: 第一子 for 第1子, 週五日制 for 週5日制."""
-        if not (self._reads_sentences and (digit := _INNER_DIGIT.match(term))):
+        counter = written[-1] if right in RANGE_WORDS else right.removesuffix("の")
+        if not (form := _form_of(number, counter, left)):
             return None
-        spelled = digit[1] + amounts.in_kanji(int(digit[2])) + term[digit.end() :]
-        head = self._cutter.pieces(spelled)[0]
-        is_last = not _may_hold_number(spelled[digit.end() :])
-        return spelled if len(head) > digit.end() and is_last and self._keeps_its_kanji(head) else None
-
-    def _counts_in(self, numeral: str, rest: str) -> bool:
-        """Whether the dictionary takes the numeral for a unit of the word, as it does not in 八重洲 or 三味線."""
-        unit = self._analyzer.parts(self._analyzer.split(numeral + rest)[0])[0]
-        is_apart = unit == numeral or is_position(unit.removeprefix(numeral))  # 三/輪/車, 三塁/打
-        return is_apart and not any(self._find(self._cutter.pieces(numeral + rest)[:2]))
-
-    def _keeps_its_kanji(self, word: str) -> bool:
-        entry = self._vocabulary.entry(word)
-        return bool(entry and not entry.is_name and not is_counted_number(word) and entry.canonical[:1] in word[:1])
+        if left in RANGE_WORDS and _may_share_multiplier(written[at - 2], number, form):
+            return None
+        parts[at : at + 2] = form, counters.standard_spelling(right)
+    return "".join(parts) if len(parts) > 1 else None
 
 
-def _with_forms(term: str, spans: Iterable[Span]) -> str:
-    parts: list[str] = []
-    position = 0
-    for span in spans:
-        parts += term[position : span.start], span.form
-        position = span.end
-    return "".join(parts) + term[position:]
+def is_piece(before: str, text: str, form: str, after: str) -> bool:
+    """Whether the stretch is less than a whole number, so that its standard form would change what a reader sees."""
+    if is_numeral(text[-1]) and _CONTINUES.match(after):
+        return True
+    if not (before and (number := _NUMBER.match(text))):
+        return False
+    if _CONTINUED.search(before[-2:]) or (text[0] in "十百千万" and _VAGUE.search(before[-4:])):
+        return True
+    if before[-1] == "数" and _ROUND.fullmatch(number[0]):  # 死者数十人 may be dozens, and 死者数十二人 is not
+        return True
+    start = _RANGE_START.search(before[-16:])
+    return start is not None and _may_share_multiplier(start[1], number[0], _NUMBER.split(form)[1])
+
+
+def _may_share_multiplier(first: str, *seconds: str) -> bool:
+    value = amounts.amount_of(first)
+    return value is None or any(amounts.may_share_multiplier(value, second) for second in seconds)
+
+
+def _form_of(number: str, counter: str, left: str) -> str | None:
+    if _FORMAL.search(number) and not _takes_formal_numerals(number, counter, left):
+        return None
+    plain = amounts.plain_notation(number, is_measure=bool(_MEASURE.match(counter)))
+    if amounts.is_digit_by_digit(plain):
+        if counter and left.endswith((*PREFIXES, "年", "月")):  # 昭和四五年 is no "four or five"
+            plain = plain.translate(TO_DIGITS)
+        elif not counter.startswith(("年", "号", "番地")):
+            return None
+    if amounts.is_grouped(plain) and _may_be_list(plain, counter, left):
+        return None
+    if (value := amounts.amount_of(plain)) is None:
+        return _form_of_several(plain, counter, left) if counter else None
+    if "." in plain and plain[-1].isdigit():
+        return plain
+    return _counted(plain, int(value), counter, left) if counter else _bare(plain, int(value), left)
+
+
+def _form_of_several(number: str, counter: str, left: str) -> str | None:
+    """A rising range or list whose numbers are each whole: 二、三日 and 1,000〜2,000円, but not 2〜3千円."""
+    parts = _SEPARATOR.split(number)
+    numbers = parts[::2]
+    values: list[Decimal] = [value for each in numbers if (value := amounts.amount_of(each)) and value == int(value)]
+    if len(values) < max(len(numbers), 2) or "," in parts:
+        return None
+    if any(amounts.is_grouped(each) and _may_be_list(each, counter, left) for each in numbers):
+        return None
+    parts[::2] = forms = [_in_digits(int(value), counter, left) for value in values]
+    for (low, high), written, form in zip(pairwise(values), numbers[1:], forms[1:], strict=True):
+        if low >= high or amounts.may_share_multiplier(low, written) or amounts.may_share_multiplier(low, form):
+            return None
+    return "".join(parts)
+
+
+def _counted(number: str, value: int, counter: str, left: str) -> str:
+    if number.isascii() and counter.isascii() and counter != "%":  # 20000Hz is no 2万Hz
+        return _ungrouped(number, value)
+    if number.isdigit() and value % 10_000 and counters.is_calendar(counter):  # 20240401分 is dated
+        return str(value)
+    return _in_digits(value, counter, left)
+
+
+def _bare(number: str, value: int, left: str) -> str:
+    if amounts.is_grouped(number):  # 1,234 alone may be a pair
+        return _ungrouped(number, value) if number.endswith(",000") else number
+    if number.isascii():
+        return number
+    return amounts.in_myriads(value) if {*number} & MYRIADS.keys() and not left.endswith("第") else str(value)
+
+
+def _ungrouped(number: str, value: int) -> str:
+    return amounts.in_myriads(value) if number.count(",") > 1 else str(value)
+
+
+def _in_digits(value: int, counter: str, left: str) -> str:
+    return str(value) if counters.is_position(counter) or left.endswith("第") else amounts.in_myriads(value)
+
+
+def _takes_formal_numerals(number: str, counter: str, left: str) -> bool:
+    """Outside sums, dates and scores these are other words: 零戦, 参人."""
+    if number == "零":
+        return "対" in (left, counter) or counter in ("円", "時", "点", "度", "歳", "分", "%", "パーセント")
+    return "零" not in number and counter in ("円", "年", "月", "日")
+
+
+def _may_be_list(grouped: str, counter: str, left: str) -> bool:
+    if counters.is_position(counter) or left.endswith("第"):  # articles and rooms take no thousands separator
+        return ",0" not in grouped
+    return amounts.may_be_list(grouped, is_money=bool(_MONEY_OR_PEOPLE.match(counter)))

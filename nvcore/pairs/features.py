@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from nvcore.dictionary.tables import juman, variant_kanji
+from nvcore.numbers import numerals
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.sounds import kind_of_edit
-from nvcore.numbers import numerals
+from nvcore.spelling.speller import Speller
 from nvcore.text.folding import fold
 from nvcore.text.keys import case_key, large_kana, reading_key, sound_key
 from nvcore.text.scripts import (
@@ -27,8 +29,6 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 from nvcore.text.sudachi import Morpheme
-from nvcore.spelling.speller import Speller
-from nvcore.dictionary.tables import juman, variant_kanji
 
 FEATURE_GROUPS = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "X")
 FEATURE_SCHEMA = 1  # raise it when a feature changes its name or meaning, so that older models are not misread

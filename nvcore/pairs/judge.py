@@ -6,18 +6,19 @@ from functools import cached_property, lru_cache
 from importlib.metadata import version
 from typing import Literal, NamedTuple, Self
 
+from nvcore.context.model import ContextModel
+from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.pairs.difference import difference
 from nvcore.pairs.features import PairFeatures
 from nvcore.pairs.model import Model, shipped_model
 from nvcore.pairs.vetoes import Vetoes
 from nvcore.reasons import FOLDING_REASON, Source
 from nvcore.settings import Settings
+from nvcore.spelling.speller import Speller
+from nvcore.spelling.words import Scope
 from nvcore.text.folding import fold
 from nvcore.text.sudachi import analyzer_with
 from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.dictionary.builtin import builtin_dictionary
-from nvcore.dictionary.sentence import Reader
-from nvcore.spelling.speller import Scope, Speller
 
 # Cosines of two spellings' contexts in a stream: above the first they lift a veto that yields, and below the second
 # they speak for two words. docs/accuracy.md says how they were chosen.
@@ -37,7 +38,6 @@ class Judge:
     def __init__(self, speller: Speller, model: Model, settings: Settings) -> None:
         self.speller, self.model, self._settings = speller, model, settings
         self.features = PairFeatures(self.speller, self.model.stacked.margin_of_difference)
-        self._reader = Reader(speller)
         self.veto = Vetoes(self.speller, self.features)
         self.verdict = lru_cache(maxsize=1 << 13)(self._verdict)
 
@@ -45,7 +45,8 @@ class Judge:
     def of(cls, settings: Settings) -> Self:
         """With the release's dictionaries."""
         scope = Scope(settings.fold_case, settings.fold_names, settings.keep)
-        speller = Speller(builtin_dictionary(), analyzer_with(settings.user_dictionary), scope)
+        context_model = ContextModel.load(settings.context_model) if settings.context_model else None
+        speller = Speller(builtin_dictionary(), analyzer_with(settings.user_dictionary), scope, context_model)
         return cls(speller, Model.load(settings.model) if settings.model else shipped_model(), settings)
 
     def under(self, scope: Scope) -> "Judge":
@@ -53,7 +54,9 @@ class Judge:
         speller = self.speller
         if scope == speller.scope:
             return self
-        return Judge(Speller(speller.dictionary, speller.analyzer, scope), self.model, self._settings)
+        return Judge(
+            Speller(speller.dictionary, speller.analyzer, scope, speller.words.model), self.model, self._settings
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -61,7 +64,14 @@ class Judge:
         settings, speller, model = self._settings, self.speller, self.model
         thresholds = settings.apply_threshold, settings.suggest_threshold
         of_model = model.calibration, model.svm.intercept, sum(model.svm.weights.values()), len(model.patterns)
-        parts = version("nvstream"), speller.dictionary.digest, tuple(speller.scope), thresholds, of_model
+        parts = (
+            version("nvstream"),
+            speller.dictionary.digest,
+            speller.words.model.digest,
+            tuple(speller.scope),
+            thresholds,
+            of_model,
+        )
         own_words = settings.user_dictionary.read_bytes() if settings.user_dictionary else b""
         return hashlib.blake2b(repr(parts).encode() + own_words, digest_size=6).hexdigest()
 
@@ -90,7 +100,7 @@ class Judge:
         if veto and veto.certain:
             return Verdict(False, 0.0, "keep", veto.reason)
         can_be_linked = not (self.speller.is_builtin(one.standard) and self.speller.is_builtin(other.standard))
-        shared = self._reader.forms(one.standard) & self._reader.forms(other.standard)
+        shared = self._forms(one.standard) & self._forms(other.standard)
         if not veto and one.by_words == other.by_words and (can_be_linked or not shared):
             return Verdict(True, 1.0, "merge", "their parts are spellings of the same words", "dictionary")
         if shared:
@@ -107,6 +117,9 @@ class Judge:
         if score < self._settings.apply_threshold:
             return Verdict(score >= 0.5, score, "suggest", f"{reason}, but the score is below the apply threshold")
         return Verdict(score >= 0.5, score, "merge", f"{reason}, as variants do")
+
+    def _forms(self, word: str) -> set[str]:
+        return {word, *self.speller.options(word)[:1]}
 
 
 def describe_difference(first: str, second: str) -> str:

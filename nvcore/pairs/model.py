@@ -12,10 +12,10 @@ from typing import Self
 
 import numpy as np
 
+from nvcore.dictionary.tables import DATA
 from nvcore.errors import StorageError
 from nvcore.pairs.difference import Difference
 from nvcore.pairs.features import FEATURE_SCHEMA, character_features
-from nvcore.dictionary.tables import DATA
 
 MODEL_FORMAT = 1
 MODEL_FILE = DATA / "model.npz"

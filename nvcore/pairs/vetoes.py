@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from nvcore.dictionary.tables import variant_kanji
+from nvcore.numbers import numerals
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.features import PairFeatures
-from nvcore.numbers import numerals
+from nvcore.spelling.speller import Speller, Spelling
 from nvcore.text.keys import sound_key, spelling_key
 from nvcore.text.scripts import (
     KATAKANA_RUN,
@@ -19,9 +21,8 @@ from nvcore.text.scripts import (
     to_katakana,
     without_voicing,
 )
-from nvcore.spelling.speller import Speller, Spelling
-from nvcore.dictionary.tables import variant_kanji
 
+_MARKED_BELOW = 7  # in levels, so five times rarer
 _SHORTEST_KATAKANA = 4
 _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH = 5
 _SHORTEST_KATAKANA_WITH_ANOTHER_SOUND = 6
@@ -79,6 +80,13 @@ class Vetoes:
         entry = self._speller.dictionary.entry(term)
         return bool(entry and entry.is_name)
 
+    def _is_marked(self, word: str, usual: str) -> bool:
+        """Whether these are kana for a noun that anyone would write in kanji, as names like to do: どうぶつの森."""
+        own, theirs = map(self._speller.dictionary.entry, (word, usual))
+        if not (own and theirs) or has_kanji(word) or kanji_of(usual) != usual or not self._speller.is_noun(usual):
+            return False
+        return not theirs.rare_kanji and theirs.level - own.level >= _MARKED_BELOW
+
     def _is_one_loanword(self, first: str, second: str) -> bool:
         """Sudachi files both under one headword, and they are long enough to leave the rest to the classifier."""
         entries = filter(None, map(self._speller.dictionary.entry, (first, second)))
@@ -110,7 +118,7 @@ class Vetoes:
         is_named = self._is_name if is_other_shape and len(one.pieces) > 1 else self._speller.is_someone  # 東京電燈
         is_name = any(map(is_named, (*one.pieces, *other.pieces)))
         is_short = len(one.pieces) > 1 and min(map(len, words)) == 1 and all(map(has_kanji, words))  # 慶長通寶
-        if is_name or self._speller.is_marked(*sorted(words, key=lambda word: bool(has_kanji(word)))):
+        if is_name or self._is_marked(*sorted(words, key=lambda word: bool(has_kanji(word)))):
             return Veto("one may be a name, whose spelling is its own", certain=is_name)
         return Veto("a lone kanji may be part of a name") if is_short and not is_other_shape else None
 

@@ -8,23 +8,29 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract
 
-from nvcore.spelling.composer import Composer
-from nvcore.rules.grouping import Ruling, regroup
+from nvcore.dictionary.inflection import Lexemes, inflect_together, lexemes_of
 from nvcore.lexicon.records import Rule
-from nvcore.rules.checks import describe
 from nvcore.pairs.judge import Judge
 from nvcore.reasons import Step
+from nvcore.rules.checks import describe
+from nvcore.rules.grouping import Ruling, regroup
+from nvcore.spelling.composer import Composer
+from nvcore.text.folding import fold
+from nvcore.text.scripts import is_katakana
 from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.dictionary.inflection import Lexemes, inflect_together, lexemes_of
 
 _UNLISTED_STRETCH = re.compile("[ァ-ヺ][ァ-ヺー・]{3,}|[A-Za-z]{4,}")
 
 
 class InSentence(NamedTuple):
-    """A ruling for a spelling of several words, such as 行っ. It holds where the spelling is one of `lexemes`."""
+    """A ruling for a spelling of several words: 行っ is いっ and おこなっ, and 申し込み a noun and a verb."""
 
     ruling: Ruling
-    lexemes: Lexemes
+    lexemes: Lexemes  # where the spelling is one of these, the ruling holds
+    others: Lexemes | None  # or else wherever it is none of these
+
+    def holds_for(self, lexeme: tuple[str, str] | None) -> bool:
+        return lexeme in self.lexemes if self.others is None else lexeme not in self.others
 
 
 class _Finder:
@@ -60,10 +66,13 @@ class Rulebook:
         # A rule may name a word that no document has held, and then nothing has been learned of its variants.
         unlisted = [] if suggest_only else [word for word in self.of_groups if not self._speller.is_builtin(word)]
         self.unlisted = {self._speller.spell_alone(word).key: word for word in unlisted}
-        self.spanning = {
-            self._speller.fold(word) for word in (*self.own, *self.of_groups) if not self._speller.is_one_span(word)
-        }
-        self.find_spanning = _Finder(self.spanning)
+        words = set(map(fold, (*self.own, *self.of_groups))) - self.in_sentence.keys()
+        # Text may bring these as several tokens. A run of katakana is one term anyway.
+        self.phrases = frozenset(
+            word
+            for word in words
+            if not is_katakana(word) and (self._speller.is_noun(word) or self._speller.analyzer.split(word)[1:])
+        )
 
     def is_current(self, rules: Sequence[Rule], composer: Composer) -> bool:
         heads = () if self._suggest_only else self._heads.items()
@@ -154,7 +163,7 @@ class Rulebook:
             if self._suggest_only:
                 return word
             head = self._heads[word] = composer(word)
-            return self._speller.partner(head) or head
+            return next(iter(self._speller.options(head)), head)
 
         of_spellings, of_groups = regroup(rules, head_of)
         for word, (answer, rule) in of_spellings.items():
@@ -171,10 +180,13 @@ class Rulebook:
         lexemes = frozenset().union(*(lexemes_of(word, speller.analyzer) for word in named))
         is_doubtful = is_inflected or head not in {self._heads.get(word, word) for word in named}
         for spelling in spellings:
-            if is_doubtful and spelling != ruling.answer and not lexemes_of(spelling, speller.analyzer) <= lexemes:
-                self.in_sentence[spelling] = InSentence(ruling, lexemes)
-            else:
-                self.of_groups[spelling] = ruling
+            others = lexemes_of(spelling, speller.analyzer) - lexemes if spelling != ruling.answer else frozenset()
+            if is_doubtful and others:
+                self.in_sentence[spelling] = InSentence(ruling, lexemes, None)
+                continue
+            self.of_groups[spelling] = ruling
+            if verbs := others & lexemes_of(spelling, speller.analyzer, inflected_only=True):
+                self.in_sentence[spelling] = InSentence(ruling, lexemes, verbs)
 
 
 def _step(spelling: str, ruling: Ruling) -> Step:

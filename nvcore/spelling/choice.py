@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from nvcore.text.keys import lowers_a_capital
-from nvcore.numbers.numerals import is_counted_number
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
-from nvcore.spelling.speller import Speller
+from nvcore.dictionary.joyo import brings_in_kanji
 from nvcore.dictionary.tables import variant_kanji
+from nvcore.spelling.speller import Speller
+from nvcore.text.keys import loses_long_vowel, lowers_a_capital
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 
 # A group moves only to a clear leader, and a leader has to lose as clearly, so that no group flaps.
 CLEAR_LEAD, FEWEST_SIGHTINGS = 3, 10
@@ -15,24 +15,28 @@ _FAR_COMMONER = 12  # in levels, so 16 times
 _SHORTEST_COUNTED_KANA = 3  # the count of ちっ is that of pieces of other words
 
 
+def may_become(spelling: str, other: str) -> bool:
+    """Whether the style allows it, however the stream's counts fall."""
+    return not (
+        lowers_a_capital(spelling, other) or loses_long_vowel(spelling, other) or brings_in_kanji(spelling, other)
+    )
+
+
 class Choice:
     def __init__(self, speller: Speller) -> None:
         self._speller, self._entry = speller, speller.dictionary.entry
 
     def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
-        """A built-in word; then the spelling that is clearly commonest; then the most standard."""
-        spellings = [incumbent, *(rival for rival in rivals if not lowers_a_capital(incumbent, rival))]
-        first, *others = list(filter(self._is_fixed, spellings)) or spellings
+        """A built-in word; then what the style asks for; then the spelling that is clearly commonest; then the most standard."""
+        spellings = [incumbent, *(rival for rival in rivals if may_become(incumbent, rival))]
+        in_style = [each for each in spellings if all(may_become(other, each) for other in spellings)]
+        first, *others = list(filter(self._speller.is_builtin, spellings)) or in_style or spellings
         leader = max(others, key=count, default=first)
         if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
             return leader
         if count(first) >= FEWEST_SIGHTINGS:
             return first
         return min([first, *others], key=self._rank)
-
-    def _is_fixed(self, term: str) -> bool:
-        """A built-in word has one form everywhere, whatever the counts."""
-        return self._speller.is_builtin(term) or bool(is_counted_number(term))
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""

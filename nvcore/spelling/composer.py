@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nvcore.lexicon.records import Link
 from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Step, StepKind
-from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.spelling.speller import Speller
+from nvcore.text.terms import MAX_TERM_LENGTH
 
 _MAX_HOPS = 12
 _MAX_REMEMBERED = 1 << 16
@@ -47,7 +47,7 @@ class Composer:
         return self.lexicon.without_rules(term)
 
     def is_published(self, term: str) -> bool:
-        return term in self.lexicon.roles and term not in self.stale
+        return term in self.lexicon.terms and term not in self.stale
 
     def link(self, root: str) -> Link | None:
         return self.new_links[root] if root in self.new_links else self.lexicon.links.get(root)
@@ -64,6 +64,8 @@ class Composer:
     def hop(self, term: str) -> Hop:
         if hop := self._hops.get(term):
             return hop
+        if self.speller.is_plain(term):
+            return Hop(term, [])
         if (folded := self.speller.fold(term)) != term:
             return Hop(folded, [Step(term, folded, "folding")])
         asking = self._asking.__dict__
@@ -71,8 +73,6 @@ class Composer:
             return Hop(term, [])
         if len(self._hops) >= _MAX_REMEMBERED:
             self._hops.clear()
-        if self.speller.is_plain(term):
-            return self._hops.setdefault(term, Hop(term, [], term))
         asking[term] = None
         try:
             spelling = self.speller.spell(term, self)

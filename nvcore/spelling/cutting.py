@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from nvcore.numbers import numerals
-from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_katakana, script
+from nvcore.dictionary.builtin import Dictionary, Entry
+from nvcore.text.scripts import KATAKANA_RUN, is_katakana, script
 from nvcore.text.sudachi import Analyzer
-from nvcore.dictionary.builtin import Entry, Dictionary
 
 _SHORTEST_SURE_KATAKANA = 3
 _COMMON_LEVEL, _EVERYDAY_LEVEL = 25, 33
@@ -36,43 +35,22 @@ class Cutter:
         return self.is_someone(word) and all(entry.pos[2] != "地名" for entry in self._analyzer.lookup(word))
 
     def pieces(self, term: str) -> list[str]:
-        """Sudachi's tokens, joined again wherever the dictionary knows a longer word (六/本木)."""
+        """Sudachi's tokens, and within long unknown katakana the common words at their ends."""
         if term.isascii() or self.is_listed(term):
             return [term]
         tokens = self._analyzer.split(term)
-        if _LONG_KATAKANA.search(term):
-            tokens = [word for token in tokens for word in self._loanwords(token)]
-        if len(tokens) < 3:
-            return tokens
-        ends = list(accumulate(map(len, tokens)))
-        pieces, start, at = [], 0, 0
-        while at < len(tokens):
-            if at < len(tokens) - 1 and not (at and numerals.is_number(tokens[at - 1])):
-                for word in reversed(self._dictionary.prefixes(term[start:])):
-                    # 年/三 of a date is no given name, so a word does not end in a number.
-                    if start + len(word) in ends and not numerals.is_number(tokens[ends.index(start + len(word))]):
-                        at = ends.index(start + len(word))
-                        break
-            pieces.append(term[start : ends[at]])
-            start, at = ends[at], at + 1
-        return pieces
+        return [word for token in tokens for word in self._loanwords(token)] if _LONG_KATAKANA.search(term) else tokens
 
     def is_cut_surely(self, pieces: list[str], at: int) -> bool:
         """A tokenizer that meets an unknown name cuts it into whatever it knows: メンバ/リン."""
         before, piece, after = "".join(pieces[max(at - 1, 0) : at]), pieces[at], "".join(pieces[at + 1 : at + 2])
-        for neighbour, edge, own_edge in ((before, -1, 0), (after, 0, -1)):
-            if not neighbour:
-                continue
-            if is_katakana(piece) and script(neighbour[edge]) in ("katakana", "long"):
+        for neighbour, edge in ((before, before[-1:]), (after, after[:1])):
+            if is_katakana(piece) and script(edge) in ("katakana", "long"):
                 entry = self._dictionary.entry(neighbour)
                 is_word = entry and not entry.is_name and len(neighbour) >= _SHORTEST_SURE_KATAKANA
                 if not (is_word or (len(neighbour) > _SHORTEST_SURE_KATAKANA and self._may_join(piece, entry))):
                     return False
-            elif (piece.isascii() and neighbour[edge].isascii()) or (
-                not has_kanji(piece) and script(neighbour[edge]) == script(piece[own_edge]) == "hiragana"
-            ):
-                return False
-        return not (self._has_rival_cut(before, piece) or self._has_rival_cut(piece, after))
+        return True
 
     def is_word_in(self, term: str, start: int, end: int) -> bool:
         """Whether that stretch is a word of the term, at any depth: サーバ in メールサーバ, not in サーバント."""
@@ -97,15 +75,6 @@ class Cutter:
     def _is_everyday(self, word: str) -> bool:
         entry = self._dictionary.entry(canonical := self._dictionary.canonical(word))
         return bool(entry and entry.level >= _EVERYDAY_LEVEL and not entry.is_name and len(canonical) > 3)
-
-    def _has_rival_cut(self, left: str, right: str) -> bool:
-        """食/感違い is also 食感/違い."""
-        is_common = self._is_common
-        if not (left and right and has_kanji(left[-1] + right[0])):
-            return False
-        return (is_common(left + right[0], 2) and is_common(right[1:], 2 if has_kanji(right[0]) else 1)) or (
-            is_common(left[:-1], 2) and is_common(left[-1] + right, 2)
-        )
 
     def _is_common(self, word: str, shortest: int) -> bool:
         entry = self._dictionary.entry(word)

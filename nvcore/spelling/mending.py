@@ -3,14 +3,13 @@
 import re
 import unicodedata
 
-from nvcore.text.scripts import KANJI, KATAKANA, without_voicing
 from nvcore.dictionary.builtin import Dictionary
-from nvcore.spelling.cutting import Cutter
 from nvcore.dictionary.tables import variant_kanji
+from nvcore.spelling.cutting import Cutter
+from nvcore.text.scripts import KANJI, KATAKANA, has_kanji, without_voicing
 
-DASHES = "-‐−─―"
+DASHES = "-‐─―"
 _DASHED_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*[{DASHES}][{KATAKANA}ー‐−─―-]*")
-_LAST_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー‐−─―-]*$")
 _AS_LONG_MARKS = str.maketrans(dict.fromkeys(DASHES, "ー"))
 _KANA_REPEAT = re.compile("([ぁ-ゖ])([ゝゞ])|([ァ-ヺ])([ヽヾ])")
 _KANJI_REPEAT = re.compile(f"(?!々)([{KANJI}]{{1,2}})(々々?)")
@@ -42,27 +41,6 @@ class Mender:
         term = _KANA_REPEAT.sub(self._with_repeat, _PLACE_TSU.sub("ツ", term))
         return _DASHED_KATAKANA.sub(self._with_long_marks, _KANJI_REPEAT.sub(self._written_out, term))
 
-    def is_mark(self, token: str) -> bool:
-        """Whether the token can be mended only beside the word that a tokenizer cut it from."""
-        return len(token) == 1 and token in DASHES + "々ゝゞヽヾ"
-
-    def mark(self, before: str, mark: str, after: str) -> str:
-        if mark == "々":
-            return _KANJI_REPEAT.sub(self._written_out, before[-3:] + mark + after[:1])[len(before[-3:])]
-        if mark not in DASHES:
-            is_repeat = _KANA_REPEAT.fullmatch(before[-1:] + mark) and not self._cutter.is_someone(before[-2:] + mark)
-            return _repeated(before[-1], mark) if is_repeat else mark
-        return "ー" if self.is_long_mark(before, mark + after) else mark
-
-    def is_long_mark(self, before: str, after: str) -> bool:
-        """Whether `after` starts with the last ー of a word that ends `before`, be it typed as a dash: タクシ/―."""
-        if not after.startswith((*DASHES, "ー")) or not (word := _LAST_KATAKANA.search(before[-24:])):
-            return False
-        if after[1:2] and (after[1] in DASHES or after[1].isascii() or "ァ" <= after[1] <= "ヺ"):
-            return False
-        whole = word[0].translate(_AS_LONG_MARKS) + "ー"
-        return any(self._is_word(whole[start:]) for start in range(max(len(whole) - _SHORTEST_SURE_WORD, 0) + 1))
-
     def _is_usual(self, word: str) -> bool:
         entry = self._entry(word)
         return bool(entry and entry.level >= _USUAL_LEVEL)
@@ -72,7 +50,8 @@ class Mender:
         return bool(entry and entry.level and not entry.is_name)
 
     def _with_repeat(self, match: re.Match[str]) -> str:
-        return match[0][0] + self.mark(match.string[: match.start() + 1], match[0][1], "")
+        is_name = self._cutter.is_someone(match.string[max(match.start() - 1, 0) : match.end()])  # いすゞ
+        return match[0] if is_name else match[0][0] + _repeated(*match[0])
 
     def _written_out(self, match: re.Match[str]) -> str:
         """民主々義 repeats across two words, and 部分々々 a whole word. In 人々 the mark is the spelling."""
@@ -90,6 +69,9 @@ class Mender:
         written, mended = match[0], match[0].translate(_AS_LONG_MARKS)
         if match.string[match.end() : match.end() + 1].isascii() and match.end() < len(match.string):
             return written
+        following = match.string[match.end() : match.end() + 1]
+        if written[-1] in DASHES and has_kanji(following):  # メーカ-販売店 may name two ends
+            return written
         if (entry := self._entry(mended)) and not entry.is_name:
             return mended
         return "".join(
@@ -99,10 +81,10 @@ class Mender:
 
     def _is_inside_a_word(self, text: str, at: int) -> bool:
         spans = (
-            (start, end) for start in range(max(at - 6, 0), at) for end in range(at + 2, min(at + 8, len(text) + 1))
+            (start, end) for start in range(max(at - 6, 0), at) for end in range(at + 1, min(at + 8, len(text) + 1))
         )
         is_word = any(end - start >= _SHORTEST_SURE_WORD and self._is_word(text[start:end]) for start, end in spans)
-        return is_word and not (self._entry(text[:at]) and self._entry(text[at + 1 :]))
+        return is_word and not (self._is_word(text[:at]) and self._entry(text[at + 1 :]))
 
 
 def _repeated(kana: str, mark: str) -> str:

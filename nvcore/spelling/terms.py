@@ -9,11 +9,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
+from nvcore.dictionary.roles import RUNS, role_of_unlisted
+from nvcore.spelling.cutting import Cutter
 from nvcore.text.folding import fold
-from nvcore.dictionary.roles import RUNS
-from nvcore.text.sudachi import analyzer_with
-from nvcore.dictionary.builtin import builtin_dictionary
-from nvcore.spelling.speller import Speller
+from nvcore.text.sudachi import Analyzer, analyzer_with
+from nvcore.text.terms import MAX_TERM_LENGTH
 
 
 class Cut(NamedTuple):
@@ -32,12 +33,13 @@ class Cut(NamedTuple):
 
 
 class _TermCutter:
-    def __init__(self, speller: Speller) -> None:
-        self._speller = speller
-        self._role = lru_cache(maxsize=1 << 16)(lambda word: speller.role(fold(word[:64])))
+    def __init__(self, dictionary: Dictionary, analyzer: Analyzer) -> None:
+        self._dictionary, self._analyzer = dictionary, analyzer
+        self._is_listed = Cutter(dictionary, analyzer).is_listed
+        self._role = lru_cache(maxsize=1 << 16)(self._find_role)
 
     def of_text(self, text: str) -> list[str]:
-        return self._with_runs(self._speller.analyzer.split(text))
+        return self._with_runs(self._analyzer.split(text))
 
     def of_tokens(self, tokens: Sequence[str]) -> list[str]:
         """Two things that only the user's tokenizer knows are kept: its own words, and the gap between Latin ones."""
@@ -47,12 +49,15 @@ class _TermCutter:
             text = "".join(tokens[start:end])
             cuts = set(accumulate(map(len, self.of_text(text)), initial=0))
             for token, stop in zip(tokens[start:end], accumulate(map(len, tokens[start:end])), strict=True):
-                if not cuts.isdisjoint(inside := range(stop - len(token) + 1, stop)) and not self._speller.is_listed(
-                    token
-                ):
+                if not cuts.isdisjoint(inside := range(stop - len(token) + 1, stop)) and not self._is_listed(token):
                     cuts.difference_update(inside)
             terms += (text[first:last] for first, last in pairwise(sorted(cuts)))
         return terms
+
+    def _find_role(self, word: str) -> str:
+        word = fold(word[:MAX_TERM_LENGTH])
+        entry = self._dictionary.entry(self._dictionary.canonical(word))
+        return entry.role if entry else role_of_unlisted(word)
 
     def _with_runs(self, words: list[str]) -> list[str]:
         terms: list[str] = []
@@ -69,4 +74,4 @@ def _is_latin(pair: str) -> bool:
 
 @cache
 def _cutter(user_dictionary: Path | None) -> _TermCutter:
-    return _TermCutter(Speller(builtin_dictionary(), analyzer_with(user_dictionary)))
+    return _TermCutter(builtin_dictionary(), analyzer_with(user_dictionary))

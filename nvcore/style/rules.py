@@ -6,8 +6,8 @@ from functools import partial
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule, RuleKind
-from nvcore.rules.checks import identity
 from nvcore.lexicon.store import decide_and_commit
+from nvcore.rules.checks import identity
 from nvcore.style.survey import Survey
 from nvcore.text.folding import fold
 from nvcore.text.terms import MAX_TERM_LENGTH

@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from nvcore.dictionary.inflection import lemma_of
+from nvcore.dictionary.roles import OTHER
 from nvcore.engine import Engine
 from nvcore.lexicon.lookup import Batch
-from nvcore.normalized import Normalized, Phrase
 from nvcore.lexicon.store import MemoryStore
+from nvcore.normalized import Normalized, Phrase
 from nvcore.session import Session
-from nvcore.dictionary.roles import OTHER
-from nvcore.dictionary.inflection import lemma_of
 
 
 class Place(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from nvcore.text.scripts import KANJI, KATAKANA, LATIN_RUN, has_kanji, kanji_of, to_katakana
+from nvcore.text.scripts import KANJI, KATAKANA, LATIN_RUN, has_kanji, kanji_of, to_hiragana, to_katakana
 
 # In shorter katakana words one mark tells two words apart: ビル/ビール, ファン/フアン, ヴィラ/ビラ.
 MIN_LOOSE_KATAKANA = 5
@@ -15,7 +15,6 @@ _PLACE_TSU = re.compile(f"(?<=[{KANJI}])ッ(?=[{KANJI}])")
 _LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA - 2},}}")
 _VERY_LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA},}}")
 _SHORT_KATAKANA = re.compile(f"(?<![{KATAKANA}ー])[ァ-ヶ]{{1,3}}(?![{KATAKANA}ー])")
-_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _V_SOUND = re.compile("ヴ[ァィェォ]?")
 _B_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
 _NATIVE_SOUNDS = {"ツィ": "チ", "ティ": "チ", "ディ": "ジ", "トゥ": "ツ", "フォ": "ホ"}
@@ -68,7 +67,7 @@ def match_key(text: str, variant_kanji: Mapping[int, str]) -> str:
     if len(key) > MIN_LOOSE_KATAKANA:
         key = _VERY_LONG_KATAKANA.sub(lambda match: _GLIDE.sub("ア", vowel_key(match[0])), key)
     if _has_kana(key) and has_kanji(key):
-        key = _SHORT_KATAKANA.sub(lambda match: match[0].translate(_TO_HIRAGANA), key)
+        key = _SHORT_KATAKANA.sub(lambda match: to_hiragana(match[0]), key)
         key = _OKURIGANA.sub("", key) if len(kanji_of(key)) > 2 else key
     return "お" + key[1:] if len(key) > 2 and key[0] in "ご御" and has_kanji(key[1]) else key
 

@@ -24,6 +24,7 @@ _SCRIPT = re.compile(
     "|(?P<latin>[A-Za-z])|(?P<digit>[0-9])"
 )
 _TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in _TO_KATAKANA.items()}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -42,6 +43,10 @@ def scripts(text: str) -> str:
 
 def to_katakana(text: str) -> str:
     return text.translate(_TO_KATAKANA)
+
+
+def to_hiragana(text: str) -> str:
+    return text.translate(_TO_HIRAGANA)
 
 
 def without_voicing(kana: str) -> str:

@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from nvcore.errors import InputError
 
 # Sudachi refuses more than 49,149 bytes, and 65,535 after its own normalization, which can make one
 # character 33 bytes long.
+_CHUNK_LENGTH = 1900
 _CHUNK = re.compile(r".{1,1900}\Z|.{0,1899}[。！？\n]|.{0,1899}[、\s]|.{1,1900}", re.DOTALL)
 
 
@@ -67,20 +67,23 @@ class Analyzer:
             self._of_thread.tokenizer = self._dictionary.tokenizer()
             return self._of_thread.tokenizer
 
+    @property
+    def _splitter(self) -> sudachipy.Tokenizer:
+        """It reads nothing of a word but where it ends, which is quicker."""
+        try:
+            return self._of_thread.splitter
+        except AttributeError:
+            self._of_thread.splitter = self._dictionary.tokenizer(fields=set())
+            return self._of_thread.splitter
+
     def analyze(self, text: str) -> list[Morpheme]:
         return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
 
-    def in_context(
-        self, before: str, word: str, after: str
-    ) -> tuple[Morpheme | None, Morpheme | None, Morpheme | None]:
-        """The word in this short text, between its neighbours. All are None if the text is cut elsewhere."""
-        morphemes = list(self._tokenizer.tokenize(before + word + after))
-        ends = list(map(sudachipy.Morpheme.end, morphemes))
-        at = bisect_right(ends, len(before))
-        if ends[at : at + 1] != [len(before) + len(word)] or (ends[at - 1] if at else 0) != len(before):
-            return None, None, None
-        following = _copy(morphemes[at + 1]) if at + 1 < len(ends) else None
-        return _copy(morphemes[at - 1]) if at else None, _copy(morphemes[at]), following
+    def in_context(self, before: str, word: str, after: str) -> Morpheme | None:
+        """The word in this short text, or None if the text is cut elsewhere."""
+        span = len(before), len(before + word)
+        morphemes = self._tokenizer.tokenize(before + word + after)
+        return next((_copy(each) for each in morphemes if (each.begin(), each.end()) == span), None)
 
     def normalized_form(self, text: str) -> str:
         """The text as Sudachi itself would normalize it."""
@@ -88,11 +91,10 @@ class Analyzer:
 
     def split(self, text: str) -> list[str]:
         """The tokens, which joined are the text."""
-        morphemes: list[sudachipy.Morpheme] = []
-        for chunk in _CHUNK.findall(text):
-            morphemes += self._tokenizer.tokenize(chunk)
+        if len(text) > _CHUNK_LENGTH:
+            return [token for chunk in _CHUNK.findall(text) for token in self.split(chunk)]
         # A character that Sudachi expands, such as …, leaves empty tokens behind it.
-        return list(filter(None, map(sudachipy.Morpheme.raw_surface, morphemes)))
+        return list(filter(None, map(sudachipy.Morpheme.raw_surface, self._splitter.tokenize(text))))
 
     def parts(self, word: str) -> list[str]:
         """The shortest units that the dictionary lists for a word; the word itself if it lists none."""
@@ -101,7 +103,7 @@ class Analyzer:
 
     def lookup(self, word: str) -> list[Morpheme]:
         """Every entry that is spelled like the word."""
-        return [_copy(morpheme) for morpheme in self._dictionary.lookup(word[:1900])]
+        return [_copy(morpheme) for morpheme in self._dictionary.lookup(word[:_CHUNK_LENGTH])]
 
     def user_headword(self, word: str) -> str | None:
         """The normalized form that the user's dictionary gives this word, if it lists it."""

@@ -1,24 +1,35 @@
-"""Which strings are worth remembering. Ids, URLs, markup and large numbers are endless, so they are not."""
+"""Which strings are worth remembering. Ids, URLs, markup and numbers are endless, and may identify a person."""
 
 import re
 
-MAX_TERM_LENGTH = 64
-_MAX_DIGITS = 8  # enough for a date
+from nvcore.text.folding import fold
 
-_NOT_A_WORD = re.compile(r"[\x00-\x1f\x7f<>{}\[\]\\/@_:;|\"`$]|[0-9](?:,?[0-9]){4}")
-_ASCII_WORD = re.compile(
-    r"[A-Za-z]{1,32}(?:[-&' ][A-Za-z]{1,16}){0,2}(?:-?[0-9]{1,2})?|[0-9][0-9,.]{0,4}[A-Za-z%]{0,4}|\W+"
+MAX_TERM_LENGTH = 64
+
+_NUMERAL = "[0-9〇一二三四五六七八九十]"
+_PRIVATE = re.compile(
+    rf"""
+      [@_/\\] | [0-9](?:[^0-9]?[0-9]){{2}} | [〇一二三四五六七八九]{{4}} | \A[0-9]+\Z | [0-9]-[0-9]
+    | [都道府県市区町村].*{_NUMERAL}(?:丁目|番|号)
+    | \A(?![おご御皆])(?![ぁ-ゖ]+\Z)(?:.{{2,}}(?:様|さま|さん|氏|殿|先生|ちゃん|くん|君))\Z
+    """,
+    re.VERBOSE,
 )
+_MARKUP = re.compile(r"[\x00-\x1f\x7f<>{}\[\]:;|\"`$]")
+_ASCII_WORD = re.compile(r"[A-Za-z]{1,32}(?:[-&' ][A-Za-z]{1,16}){0,2}(?:-?[0-9]{1,2})?|\W+")
 _LETTER_SOUP = re.compile("(?:[a-z][A-Z].*){4}")
-_DIGIT = re.compile("[0-9]")
+_is_plain = re.compile("[ぁ-ヺー・]{1,64}(?<![まん])|[一-鿿]{1,2}[ぁ-ゖ]{0,8}(?<![まん])").fullmatch
+
+
+def is_private(term: str) -> bool:
+    """Whether it may be a card or phone number, an id, an address, or a person with a title."""
+    return _PRIVATE.search(fold(term)) is not None
 
 
 def is_learnable(term: str) -> bool:
-    """Whether a folded term may enter the lexicon."""
-    if len(term) < 2:
+    """Whether a term may enter the lexicon, and be counted."""
+    if _is_plain(term):
         return True
-    if len(term) > MAX_TERM_LENGTH or _NOT_A_WORD.search(term):
+    if not 0 < len(term) <= MAX_TERM_LENGTH or _MARKUP.search(folded := fold(term)) or _PRIVATE.search(folded):
         return False
-    if term.isascii():
-        return bool(_ASCII_WORD.fullmatch(term)) and not _LETTER_SOUP.search(term)
-    return len(_DIGIT.findall(term)) <= _MAX_DIGITS
+    return not folded.isascii() or (bool(_ASCII_WORD.fullmatch(folded)) and not _LETTER_SOUP.search(folded))

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
+from nvcore.dictionary.tables import AS_A_NAME
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana
 from nvcore.training.mecab import read_dictionary
-from nvcore.dictionary.tables import AS_A_NAME
 
 _COST_OF_A_LEVEL = 500 * math.log(10) / 10  # a cost is -500 ln p
 _HIGHEST_MEASURED_COST = 7000  # above it, many costs are defaults

@@ -7,8 +7,8 @@ from nvcore.index.neighbours import NeighbourIndex
 from nvcore.text.folding import fold
 from nvcore.text.scripts import is_japanese
 from nvcore.text.sudachi import Analyzer
-from nvcore.training.pairs import LabelledPair
 from nvcore.training.dictionary.senses import Sense, sense_of
+from nvcore.training.pairs import LabelledPair
 
 _POSITIVES = 26_000  # as many as the paper took from JUMAN
 _NEGATIVES_PER_POSITIVE = 3

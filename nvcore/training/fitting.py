@@ -11,16 +11,16 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 
+from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.errors import InputError
 from nvcore.pairs.difference import difference
 from nvcore.pairs.features import Features, PairFeatures, character_features
 from nvcore.pairs.model import Linear, Model, shipped_model
+from nvcore.spelling.speller import Speller
 from nvcore.text.folding import fold
 from nvcore.text.scripts import has_kanji, is_japanese
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.pairs import LabelledPair, connected_groups
-from nvcore.dictionary.builtin import builtin_dictionary
-from nvcore.spelling.speller import Speller
 
 _SOFT_MARGIN = 0.1
 _FOLDS = 5

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from nvcore.formats.tables import PairRow, read_pairs
 from nvcore.dictionary.tables import DATA
+from nvcore.formats.tables import PairRow, read_pairs
 
 PAIR_FILES = sorted((DATA / "pairs").glob("*.tsv"))
 

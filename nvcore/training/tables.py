@@ -12,12 +12,12 @@ import msgspec
 import wordfreq
 from simplemma.strategies import DefaultDictionaryFactory
 
+from nvcore.dictionary.tables import AS_A_NAME, JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE, Usage
 from nvcore.text.folding import fold
 from nvcore.text.scripts import has_japanese, is_hiragana
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.conversions import conversions
 from nvcore.training.mecab import read_dictionary
-from nvcore.dictionary.tables import AS_A_NAME, JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE, Usage
 
 _LOWEST_TRUSTED_LEVEL = 16  # of a spelling that wordfreq has not counted
 _COMMON_ENGLISH = 50_000

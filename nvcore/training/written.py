@@ -11,11 +11,11 @@ from pathlib import Path
 
 import msgspec
 
+from nvcore.dictionary.tables import WRITTEN_FILE, written_key
 from nvcore.text.folding import fold
 from nvcore.text.positions import POSITIONS, position_after
 from nvcore.text.scripts import is_japanese
 from nvcore.text.sudachi import Analyzer
-from nvcore.dictionary.tables import WRITTEN_FILE, written_key
 
 _DAMPING = 0.7  # so that no one kind of text, such as statutes, decides a spelling
 

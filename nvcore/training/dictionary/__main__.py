@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from nvcore.training.dictionary.entries import build_dictionary
 from nvcore.dictionary.builtin import DICTIONARY_FOLDER
+from nvcore.training.dictionary.entries import build_dictionary
 
 if __name__ == "__main__":
     gc.disable()  # millions of objects and no cycles

@@ -6,20 +6,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from nvcore.text.keys import case_key, match_key
+from nvcore.dictionary.builtin import Entry, write_dictionary
 from nvcore.dictionary.roles import NOUN, role_of_listed, tag_of
+from nvcore.dictionary.tables import reviewed_pairs, usage, variant_kanji, written
+from nvcore.numbers.counters import is_counter
+from nvcore.text.keys import case_key, match_key
 from nvcore.text.scripts import has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.training.dictionary.options import Options, split_by_context
-from nvcore.training.dictionary.style import Style
-from nvcore.training.dictionary.loanwords import with_long_vowels
 from nvcore.training.dictionary.links import Linker
+from nvcore.training.dictionary.loanwords import with_long_vowels
 from nvcore.training.dictionary.meanings import Meanings
+from nvcore.training.dictionary.options import Options, split_by_context
 from nvcore.training.dictionary.review import apply_review
 from nvcore.training.dictionary.senses import SenseTable, read_senses
 from nvcore.training.dictionary.standard import Standards, choose_standards
-from nvcore.dictionary.builtin import Entry, write_dictionary
-from nvcore.dictionary.tables import reviewed_pairs, usage, variant_kanji, written
+from nvcore.training.dictionary.style import Style
 
 _LEVEL_OF_A_SET_WORD = 28  # 御殿, 御中
 
@@ -74,6 +75,7 @@ def _entries(
             is_open=(formal or is_unsettled) and word not in partners,
             names_someone=meanings.names_someone(word),
             options=options.get(word, ()),
+            counts=is_counter(word),
             rare_kanji=meanings.frequency.count_rare_kanji(word),
         )
         yield word, entry
@@ -82,7 +84,9 @@ def _entries(
             yield name, Entry(NOUN, is_name=True, is_open=True)
     for word in table.usage.english_words - settled:
         yield word, Entry(NOUN, is_open=True)
-    for word in sorted((settled | partners) - table.uses.keys()):  # Latin names, and reviewed spellings that Sudachi lacks
+    for word in sorted(
+        (settled | partners) - table.uses.keys()
+    ):  # Latin names, and reviewed spellings that Sudachi lacks
         yield word, Entry(NOUN, canonical=standards.fixed.get(word, ""), options=options.get(word, ()))
 
 

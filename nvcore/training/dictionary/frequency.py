@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from nvcore.dictionary.tables import Usage, juman
 from nvcore.text.scripts import KANJI, has_kanji, is_katakana, kanji_of
 from nvcore.text.sudachi import Analyzer
-from nvcore.dictionary.tables import Usage, juman
 
 MUCH_RARER = 8
 _UNSEEN = 5.0  # the level that we assume below wordfreq's floor of 10

@@ -7,16 +7,16 @@ stay, since each is several words, and nothing is linked to a spelling that most
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, loanword_key, sound_key, spelling_key
+from nvcore.dictionary.joyo import brings_in_kanji
+from nvcore.dictionary.tables import juman, variant_kanji
 from nvcore.numbers.numerals import has_numeral, is_number
-from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, loanword_key, sound_key, spelling_key
+from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_japanese, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary.frequency import MUCH_RARER
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.senses import Sense
 from nvcore.training.dictionary.style import Style
-from nvcore.dictionary.joyo import brings_in_kanji
-from nvcore.dictionary.tables import juman, variant_kanji
 
 Links = dict[str, str]
 

@@ -10,7 +10,7 @@ from nvcore.training.dictionary.links import Links, without_chains
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.standard import Standards
 
-_ENDS_IN_R = re.compile("[a-z]{2,}(?:[eoa]r|[tu]re)").fullmatch
+_ENDS_IN_R = re.compile("[a-z]{2,}[eoa]r").fullmatch
 _SHORTEST_PART = 3
 
 
@@ -23,7 +23,7 @@ def with_long_vowels(standards: Standards, meanings: Meanings, analyzer: Analyze
     longer: Links = {}
     for best, variants in groups.items():
         headwords = {use.headword for uses in table.uses.get(best, {}).values() for use in uses}
-        is_english = best + "ー" in headwords or not in_r.isdisjoint(headwords)
+        is_english = (best + "ー" in headwords and not best.endswith("チャ")) or not in_r.isdisjoint(headwords)
         if best + "ー" in variants and loses_long_vowel(best + "ー", best) and is_english:
             longer |= dict.fromkeys([best, *variants], best + "ー")
     fixed = _turned(standards.fixed, longer)

@@ -5,15 +5,15 @@ from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.text.keys import as_b_sounds, reading_key, sound_key
+from nvcore.dictionary.tables import juman, variant_kanji
 from nvcore.numbers.numerals import is_counted_number
+from nvcore.text.keys import as_b_sounds, reading_key, sound_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary.frequency import MUCH_RARER, Frequencies
 from nvcore.training.dictionary.readings import Readings
 from nvcore.training.dictionary.senses import Sense, SenseTable, Use
 from nvcore.training.dictionary.shades import differ_in_shade
-from nvcore.dictionary.tables import juman, variant_kanji
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have
 _ANY_NAME = Sense("", "", is_name=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from nvcore.dictionary.builtin import Option
 from nvcore.dictionary.joyo import brings_in_kanji
 from nvcore.dictionary.tables import reviewed_pairs, variant_kanji, written
+from nvcore.numbers.counters import standard_counter
 from nvcore.numbers.numerals import is_counted_number
 from nvcore.text.positions import Where
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
@@ -34,6 +35,7 @@ def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> 
             best = links.get(other, other)
             if best != spelling and not brings_in_kanji(spelling, best) and (spelling, other) not in refused:
                 offered[spelling][best] = offered[spelling].get(best, 0) | where
+    links = {word: best for word, best in links.items() if not standard_counter(word.removeprefix("数"))}
     fixed = {word: best for word, best in links.items() if not _needs_a_sentence(word, best)}
     offered |= {word: {best: Where.ANY} for word, best in links.items() if word not in fixed}
     # What a word becomes must stay, or a second pass would change it again.
@@ -59,6 +61,16 @@ def _yields(spelling: str, other: str) -> bool:
     return (len(kanji_of(spelling)), len(other), spelling) > (len(kanji_of(other)), len(spelling), other)
 
 
+def _is_plain_form(spelling: str, use: Use) -> bool:
+    """Not classical, slurred (来ん), cut short (持と, 辛) or a symbol."""
+    conjugation, form = use.pos[4:]
+    is_short = (form.startswith("語幹") and len(spelling) < 3) or (form == "意志推量形" and spelling[-1] != "う")
+    is_short |= use.inflects and len(spelling) == 1 and not conjugation.startswith(("上一段", "下一段", "カ行"))
+    is_slurred = form.endswith("融合") or (spelling[-1] == "ん" and use.lemma[-1] == "る")
+    is_shouted = use.inflects and bool(is_katakana(spelling)) and (len(spelling) < 3 or use.pos[0] == "動詞")
+    return not (conjugation.startswith("文語") or is_short or is_slurred or is_shouted or "記号" in use.pos[0])
+
+
 class _Finder:
     def __init__(self, meanings: Meanings, style: Style) -> None:
         self._meanings, self._table, self._style = meanings, meanings.table, style
@@ -66,34 +78,39 @@ class _Finder:
     def options(self, spelling: str) -> Iterator[tuple[str, int]]:
         """The likeliest first."""
         senses = {sense: uses for sense, uses in self._table.uses[spelling].items() if not sense.is_name}
-        if all(len(self._table.spellings[sense]) < 2 for sense in senses) or is_counted_number(spelling):
+        is_number = is_counted_number(spelling) or standard_counter(spelling)
+        if is_number or all(len(self._table.spellings[sense]) < 2 for sense in senses):
             return
+        uses = [(sense, use) for sense in senses for use in senses[sense] if not use.inflects]
+        if not has_kanji(spelling) and any(self._style.is_listed(*each) for each in uses):
+            return  # もの may be 者, but is mostly the formal noun
         weights = {sense: self._meanings.weight_as(spelling, sense) for sense in senses}
         is_grammar = self._is_mostly_grammar(spelling)
         for sense in sorted(senses, key=lambda sense: (-weights[sense], sense)):
             for use in senses[sense]:
-                is_listed = self._style.is_function_word(sense, use)
+                is_listed = self._style.is_listed(sense, use)
                 is_likely = weights[sense] >= _SMALLEST_SHARE * sum(weights.values()) and not is_grammar
-                if (is_likely or is_listed) and not use.pos[4].startswith("文語") and "記号" not in use.pos[0]:
+                if (is_likely or is_listed) and _is_plain_form(spelling, use):
                     yield from self._options_as(spelling, sense, use)
 
     def _options_as(self, spelling: str, sense: Sense, use: Use) -> Iterator[tuple[str, int]]:
         where: int = Where.ANY
         if function_word := self._style.as_function_word(spelling, sense, use):
             where &= ~function_word.where
-            if kanji_of(spelling) == sense.lexeme:
-                yield function_word.kana, function_word.where
-            if not (use.inflects or has_kanji(spelling)):
-                return  # a formal noun may open a sentence, too
+            if use.lemma == function_word.word:
+                yield function_word.standard, function_word.where
         standard = self._style.standard(spelling, sense, use)
         if standard != spelling and not is_counted_number(standard) and self._is_safe(spelling, standard, sense, use):
             yield standard, where
 
     def _is_safe(self, spelling: str, other: str, sense: Sense, use: Use) -> bool:
         meanings, style = self._meanings, self._style
-        if style.is_function_word(sense, use) and is_hiragana(other):
-            return not has_kanji(spelling) or meanings.keeps_the_kanji_sense(spelling, other, sense)
-        if not (sense.reading and sense in self._table.uses.get(other, ()) and style.may_become(spelling, other, sense)):
+        if style.is_listed(sense, use) and is_hiragana(other):
+            is_whole = len(spelling) > 1 or spelling in (use.headword, use.lemma[:-1])  # 余 is no あまり
+            return is_whole and bool(has_kanji(spelling)) and meanings.keeps_the_kanji_sense(spelling, other, sense)
+        if not (
+            sense.reading and sense in self._table.uses.get(other, ()) and style.may_become(spelling, other, sense)
+        ):
             return False
         word = style.word_of(sense, use)
         lemma = next((each.lemma for each in self._table.uses[other][sense] if each.inflects == use.inflects), other)
@@ -101,7 +118,9 @@ class _Finder:
             return False
         if not has_kanji(spelling):
             is_usual = use.lemma in self._table.uses and not style.is_in_use(lemma, use.lemma, word, _KANA_LEAD)
-            is_piece = len(spelling) == 1 and not (use.inflects and use.pos[0] == "動詞" and is_hiragana(spelling))
+            is_piece = len(spelling) == 1 and not use.inflects
+            if is_katakana(spelling) and len(spelling) == 2:  # most are names, or pieces of them
+                is_piece = not has_kanji(other) or style.sightings(spelling, word) < 2
             is_unread = has_kanji(other) and meanings.is_seldom_read_so(other, sense)
             return not (is_piece or is_unread or (is_usual and style.sightings(use.lemma, word) > 1))
         if len(spelling) == 1 and has_kanji(other):  # 祭 and 通 are no 祭り and 通り in a name
@@ -109,9 +128,19 @@ class _Finder:
         if meanings.is_seldom_read_so(spelling, sense) or not meanings.keeps_the_kanji_sense(spelling, other, sense):
             return False
         if not has_kanji(other):  # 掻く is no かく, which is mostly 書く
-            weights = [meanings.weight_as(other, each) for each in self._table.uses[other] if not each.is_name]
-            return len(other) > 1 and 2 * meanings.weight_as(other, sense) > sum(weights)
-        return not is_subsequence(other, spelling) or meanings.is_set_noun(other, spelling) or use.inflects
+            return len(other) > 1 and self._share(other, sense) > 0.5 and self._is_read_one_way(spelling, sense)
+        if use.inflects and any(not each.inflects for each in self._table.uses[spelling][sense]):
+            return False  # 受付 is the noun, whatever follows it
+        return not is_subsequence(other, spelling) or meanings.is_set_noun(other, spelling)
+
+    def _share(self, kana: str, sense: Sense) -> float:
+        weights = [self._meanings.weight_as(kana, each) for each in self._table.uses[kana] if not each.is_name]
+        return self._meanings.weight_as(kana, sense) / sum(weights)
+
+    def _is_read_one_way(self, spelling: str, sense: Sense) -> bool:
+        """Kana fix a reading that the kanji leave open: 商人 is seldom あきんど."""
+        readings = {each.reading for each in self._meanings.plausible(spelling) if not each.is_name}
+        return readings == {sense.reading} and not self._meanings.is_mainly_a_name(spelling)
 
     def _is_mostly_grammar(self, spelling: str) -> bool:
         uses = [use for each in self._table.uses[spelling].values() for use in each]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from nvcore.dictionary.tables import AS_A_NAME, Usage, juman
 from nvcore.text.scripts import is_hiragana, is_katakana, is_subsequence, kanji_of, without_voicing
 from nvcore.training.dictionary.frequency import Frequencies
 from nvcore.training.dictionary.senses import Sense
-from nvcore.dictionary.tables import AS_A_NAME, Usage, juman
 
 _OFTEN_IN_KANA = 3  # the weight of a rival that is an everyday word, or is also written in katakana
 

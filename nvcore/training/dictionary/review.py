@@ -7,11 +7,11 @@ were reviewed. A row about a verb or an adjective holds for its inflected forms 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from nvcore.dictionary.tables import ReviewedPair
 from nvcore.text.scripts import has_kanji, is_katakana
 from nvcore.training.dictionary.links import without_chains
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.standard import Standards
-from nvcore.dictionary.tables import ReviewedPair
 
 _SHORTEST_KANA_FORM = 3  # よま is too many things to follow よむ
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nvcore.dictionary.tables import Usage, juman, written, written_key
 from nvcore.text.folding import fold
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
 from nvcore.training.dictionary.shades import differ_in_shade
-from nvcore.dictionary.tables import Usage, juman, written, written_key
 
 _MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")
 _ALSO_VOICED_FROM = str.maketrans("ジズ", "チツ")

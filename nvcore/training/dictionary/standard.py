@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from nvcore.dictionary.tables import juman, variant_kanji
 from nvcore.text.keys import as_b_sounds, as_native_sounds, large_kana, loanword_key, spelling_key, vowel_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary.links import Links, without_chains
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.senses import SenseTable
-from nvcore.dictionary.tables import juman, variant_kanji
 
 # Levels are ten times the base-10 logarithm of occurrences in a billion words.
 _COMMON, _VERY_COMMON, _CLEAR_LEAD = 26, 36, 5
@@ -37,7 +37,9 @@ def choose_standards(links: Links, meanings: Meanings, by_rule: Container[str], 
     """`by_rule` are the spellings that the style chose over a commoner one."""
     doubtful = {spelling for spelling, best in links.items() if _is_doubtful(spelling, best, meanings)}
     links = {spelling: best for spelling, best in links.items() if spelling not in doubtful}
-    fixed = {spelling: best for spelling, best in links.items() if _is_evident(spelling, best, meanings, best in by_rule)}
+    fixed = {
+        spelling: best for spelling, best in links.items() if _is_evident(spelling, best, meanings, best in by_rule)
+    }
     fixed = {spelling: best for spelling, best in fixed.items() if not meanings.is_set_noun(spelling, best)}
     anchors = {*fixed.values(), *(each for pair in links.items() if meanings.is_set_noun(*pair) for each in pair)}
     links = without_chains(links | dict(_composed(links, fixed, anchors, analyzer)))

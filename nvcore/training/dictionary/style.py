@@ -6,10 +6,19 @@ from functools import cache
 from typing import NamedTuple
 
 from nvcore.dictionary.joyo import brings_in_kanji, is_joyo
-from nvcore.dictionary.tables import DATA, variant_kanji, written
+from nvcore.dictionary.tables import DATA, juman, variant_kanji, written
 from nvcore.text.keys import reading_key
 from nvcore.text.positions import AFTER_NOUN, ELSEWHERE, POSITIONS, Where
-from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, is_subsequence, kanji_of
+from nvcore.text.scripts import (
+    KATAKANA_RUN,
+    has_kanji,
+    is_hiragana,
+    is_japanese,
+    is_katakana,
+    is_subsequence,
+    kanji_of,
+    to_hiragana,
+)
 from nvcore.training.dictionary.frequency import MUCH_RARER
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.senses import Sense, Use
@@ -17,7 +26,7 @@ from nvcore.training.dictionary.senses import Sense, Use
 _ODD_ENDING = re.compile("[ッーぁぃぅぇぉゐゑ]|やう$|[ふひへはつ]$")  # 上がッ, 見やう
 _SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
 _CLEAR_LEAD = 4
-_WELL_SEEN = 6
+_WELL_SEEN, _COMMON_LEVEL = 6, 30
 _ADVERBIAL = ("副詞", "接続詞", "連体詞", "感動詞", "助詞")
 _WHERE = {"te": Where.TE, "quote": Where.QUOTE, "modified": Where.KANA | Where.TE | Where.QUOTE}
 
@@ -29,8 +38,11 @@ class Word(NamedTuple):
     kind: str
 
 
-class FunctionWord(NamedTuple):
-    kana: str
+class Listed(NamedTuple):
+    """A row of style.tsv."""
+
+    word: str
+    standard: str
     where: Where
 
 
@@ -43,26 +55,30 @@ class Style:
         self._meanings, self._table, self._frequency = meanings, meanings.table, meanings.frequency
         self.chosen_by_rule: set[str] = set()
         self.ranked, self._standard_of = cache(self._ranked), cache(self._choose)
-        self._function_words = dict(self._read_function_words())
+        self._listed = dict(self._read_listed())
 
     def standard(self, spelling: str, sense: Sense, use: Use) -> str:
         """The standard spelling of the word, in the inflected form that this one has."""
         word = self.word_of(sense, use)
-        return self._inflected(self._standard_of(word), spelling, sense, use) if word else spelling
+        return self._inflected(self._standard_of(word), spelling, sense, word) if word else spelling
 
-    def as_function_word(self, spelling: str, sense: Sense, use: Use) -> FunctionWord | None:
+    def as_function_word(self, spelling: str, sense: Sense, use: Use) -> Listed | None:
         """Its kana, for a word that is a function word in some positions only."""
-        found = self._function_words.get(word) if (word := self.word_of(sense, use)) else None
-        if not found or found.where == Where.ANY:
+        found = self._listed.get(word) if (word := self.word_of(sense, use)) else None
+        if not (word and found) or found.where == Where.ANY:
             return None
-        return found._replace(kana=self._inflected(found.kana, spelling, sense, use))
+        return found._replace(standard=self._inflected(found.standard, spelling, sense, word))
 
-    def is_function_word(self, sense: Sense, use: Use) -> bool:
-        return self.word_of(sense, use) in self._function_words
+    def is_listed(self, sense: Sense, use: Use) -> bool:
+        return self.word_of(sense, use) in self._listed
 
     def may_become(self, spelling: str, other: str, sense: Sense) -> bool:
         """No kanji or reading comes in from outside the Jōyō table, and a native word keeps a kanji of its own."""
         own, theirs = kanji_of(spelling.translate(variant_kanji())), kanji_of(other)
+        if own and not theirs:  # kana choose one of its readings: 被る is かぶる and こうむる
+            uses = self._table.uses[spelling][sense]
+            readings = {word.partition("/")[2] for use in uses for word in juman().get(use.lemma, ())}
+            return len(readings) < 2 or any(self.is_listed(sense, use) for use in uses)
         if is_subsequence(theirs.replace("々", ""), own):
             return True
         if brings_in_kanji(spelling, other) or not is_joyo(other, sense.reading):
@@ -107,36 +123,61 @@ class Style:
 
     def _choose(self, word: Word) -> str:
         spellings = [each for each in self.ranked(word.sense) if self._is_dictionary_form(each, word)]
-        listed = self._function_words.get(word)
+        listed = self._listed.get(word)
         if listed and listed.where == Where.ANY:
-            self.chosen_by_rule.add(listed.kana)
-            return listed.kana
+            self.chosen_by_rule.add(listed.standard)
+            return listed.standard
         if len(spellings) < 2:
             return "".join(spellings)
         leader = commonest = self._commonest(spellings, word)
         allowed = [each for each in spellings if is_joyo(each, word.sense.reading) and not _ODD_ENDING.match(each[-1])]
         allowed.sort(key=lambda each: -self.sightings(each, word))
         if not is_joyo(leader, word.sense.reading):
-            leader = next((each for each in allowed if self.is_in_use(each, leader, word)), leader)
-        elif not has_kanji(leader) and (listed or (word.kind != "adverb" and self._has_homophones(leader, word))):
+            leader = next((each for each in allowed if self._can_spell_out(leader, each, word)), leader)
+        elif not has_kanji(leader) and (listed or self._needs_its_kanji(leader, spellings, word)):
             kanji = (each for each in allowed if has_kanji(each) and self._meanings.is_headword(each, word.sense))
             leader = next(kanji, leader)
-        leader = self._like_its_parts(leader, spellings, word)
+        leader = self._like_its_parts(leader, spellings, word, commonest)
         self.chosen_by_rule.update({leader} - {commonest} if self.sightings(leader, word) else ())
         return leader
 
+    def _can_spell_out(self, leader: str, other: str, word: Word) -> bool:
+        """Whether people really write kana for the kanji that the table lacks: 漏えい, but not 啓もう."""
+        own, theirs = self.sightings(other, word), self.sightings(leader, word)
+        ratio = MUCH_RARER if word.kind != "noun" else 1 if KATAKANA_RUN.search(other) else _CLEAR_LEAD
+        is_counted = self._table.usage.zipf.get(other, 0) >= _COMMON_LEVEL and len(self._meanings.plausible(other)) == 1
+        is_common = is_counted and self._frequency(other) * ratio >= self._frequency(leader)
+        is_seen = own >= _WELL_SEEN / 2 and own * ratio >= theirs
+        return is_subsequence(kanji_of(other), kanji_of(leader)) and (is_common or is_seen)
+
+    def _needs_its_kanji(self, kana: str, spellings: Sequence[str], word: Word) -> bool:
+        """A verb gives up its kanji only where few write them, since its forms have homophones that it lacks."""
+        in_kanji = sum(self.sightings(each, word) for each in spellings if has_kanji(each))
+        is_usual = word.kind == "inflecting" and 2 * in_kanji > self.sightings(kana, word)
+        return is_usual or (word.kind != "adverb" and self._has_homophones(kana, word))
+
     def _commonest(self, spellings: Sequence[str], word: Word) -> str:
         """Running text decides between kana and kanji, since the tables count kana with their homophones."""
-        bias = 2 if word.kind == "adverb" else 1  # style guides write adverbs in kana
+        is_adverb = word.kind == "adverb" and any(map(has_kanji, spellings))
+        bias = 2 if is_adverb else 1  # style guides write adverbs in kana
         seen: dict[str, float] = {}
         for spelling in spellings:
-            count = self.sightings(spelling, word) / (3 if is_katakana(spelling) else 1)  # emphasis, or a name
+            count = self.sightings(spelling, word) / (1.5 if is_katakana(spelling) else 1)  # some are names
             count /= MUCH_RARER if _SMALL_VOWEL.search(spelling) else 1
             first = next(each for each in spellings if kanji_of(each) == kanji_of(spelling) != "" or each == spelling)
             seen[first] = seen.get(first, 0) + count * (bias if is_hiragana(spelling) else 1)
         leader = max(seen, key=seen.__getitem__)
-        is_clear = seen[leader] >= max(_WELL_SEEN, 1.3 * seen[spellings[0]])
-        return leader if is_clear else spellings[0]
+        leader = leader if self._is_clear(leader, seen, spellings[0]) else spellings[0]
+        is_set = (
+            word.kind == "noun"
+            and kanji_of(leader) in spellings
+            and self._meanings.is_set_noun(kanji_of(leader), leader)
+        )
+        return kanji_of(leader) if is_set else leader
+
+    def _is_clear(self, leader: str, seen: dict[str, float], in_tables: str) -> bool:
+        is_dated = self._frequency(leader) * MUCH_RARER < self._frequency(in_tables) and len(in_tables) == 1
+        return seen[leader] >= max(_WELL_SEEN, 1.3 * seen[in_tables]) and not is_dated
 
     def _has_homophones(self, kana: str, word: Word) -> bool:
         """Whether another common word of its kind is written in these kana."""
@@ -148,7 +189,7 @@ class Style:
         own = weights.pop(word.sense)
         return any(weight * 20 >= own and has_kanji(sense.lexeme) for sense, weight in weights.items())
 
-    def _like_its_parts(self, leader: str, spellings: Sequence[str], word: Word) -> str:
+    def _like_its_parts(self, leader: str, spellings: Sequence[str], word: Word, commonest: str) -> str:
         """朝ご飯 follows ご飯, and a potential verb the plain one, as long as people write that spelling too."""
         for use in self._table.uses[leader][word.sense] if word.kind == "inflecting" else ():
             for plain in self._words(use.headword, word.kind) if use.headword[-2:] != leader[-2:] else ():
@@ -159,11 +200,11 @@ class Style:
             head, tail = leader[:cut], leader[cut:]
             respelled = [other + tail for other in self._respellings(head, "noun", word)]
             respelled += [head + other for other in self._respellings(tail, word.kind, word)]
-            for other in respelled:
+            for other in filter(spellings.__contains__, respelled):
                 is_unseen = word.kind == "noun" and self.sightings(leader, word) < _WELL_SEEN / 2
-                is_allowed = other in spellings and self.may_become(leader, other, word.sense)
+                is_allowed = other == commonest or self.may_become(leader, other, word.sense)
                 if is_allowed and (self.is_in_use(other, leader, word) or (is_unseen and len(head) > 1 < len(tail))):
-                    return self._like_its_parts(other, [each for each in spellings if each != leader], word)
+                    return self._like_its_parts(other, [each for each in spellings if each != leader], word, "")
         return leader
 
     def _respellings(self, part: str, kind: str, whole: Word) -> Iterator[str]:
@@ -182,22 +223,12 @@ class Style:
         uses = self._table.uses[spelling][word.sense]
         return any(kind_of(use) == word.kind and (use.lemma == spelling or not use.inflects) for use in uses)
 
-    def _inflected(self, lemma: str, spelling: str, sense: Sense, use: Use) -> str:
-        if not use.inflects or not lemma:
+    def _inflected(self, lemma: str, spelling: str, sense: Sense, word: Word) -> str:
+        if word.kind != "inflecting" or not lemma:
             return lemma or spelling
-        forms = [
-            other
-            for other in self._table.spellings[sense]
-            if any(each.lemma == lemma and each.inflects for each in self._table.uses[other][sense])
-            if other.startswith(lemma[:-1]) or lemma in ("くる", "来る", "する")
-        ]
-        ending = sense.reading[-1:]
-
-        def oddness(form: str) -> tuple[bool, bool, bool, str]:
-            is_read_so = has_kanji(form[-1]) or reading_key(form[-1]) == ending
-            return not is_read_so, bool(re.search("[ァ-ーぁぃぅぇぉ]$", form)), form != spelling, form
-
-        return min(forms, key=oddness, default=spelling)
+        ending = to_hiragana(sense.reading[len(word.sense.reading) - 1 :])
+        form = to_hiragana(sense.reading) if lemma in ("くる", "する") else lemma[:-1] + ending
+        return form if sense in self._table.uses.get(form, ()) else spelling
 
     def _ranked(self, sense: Sense) -> list[str]:
         """The sense's spellings, the commonest first."""
@@ -212,6 +243,8 @@ class Style:
                 worth *= 1.5
             if is_hiragana(spelling) and (_SMALL_VOWEL.search(spelling) or len(spelling) < 3):
                 worth /= MUCH_RARER  # まぁ is how chat writes まあ, and short kana are pieces of other words
+            elif not has_kanji(sense.lexeme):
+                pass  # nothing speaks for hiragana or katakana but their counts
             elif is_hiragana(spelling) and any(use.pos[0] == "副詞" for use in self._table.uses[spelling][sense]):
                 worth *= 3
             elif is_katakana(spelling) and sense.reading:
@@ -227,13 +260,13 @@ class Style:
             ranked.insert(0, ranked.pop(ranked.index(leader)))
         return ranked
 
-    def _read_function_words(self) -> Iterator[tuple[Word, FunctionWord]]:
-        for line in (DATA / "function_words.tsv").read_text("utf-8").splitlines()[1:]:
-            spelling, kana, where = line.split("\t")
+    def _read_listed(self) -> Iterator[tuple[Word, Listed]]:
+        for line in (DATA / "style.tsv").read_text("utf-8").splitlines()[1:]:
+            spelling, reading, standard, where = line.split("\t")
             kinds = ["adverb"] if where == "adverb" else ["inflecting", "adverb", "noun"]
             for word in (word for kind in kinds for word in self._words(spelling, kind)):
-                if word.sense.reading == reading_key(kana):
-                    yield word, FunctionWord(kana, _WHERE.get(where, Where.ANY))
+                if word.sense.reading == reading_key(reading):
+                    yield word, Listed(spelling, standard, _WHERE.get(where, Where.ANY))
 
 
 def _shared(first: str, second: str) -> int:

@@ -1,0 +1,76 @@
+"""One letter for each token, by which `nvcore.lookup.joining` finds the tokens that are one term."""
+
+import re
+
+from nvcore.dictionary.builtin import Entry
+from nvcore.dictionary.roles import FRACTION_COUNTERS, NOUN, role_of_unlisted
+from nvcore.numbers import counters
+from nvcore.numbers.quantities import IN_KANA, NUMERAL, PREFIXES, RANGE_WORDS, pattern_of
+from nvcore.text.positions import Where
+from nvcore.text.scripts import has_kanji, is_katakana
+
+# d: a few digits, which alone are always in standard form; D: any other numeral; E: a numeral with its counter;
+# F: the same, if の and a number may follow (三分, 第三条).
+NUMBER_ROLES = b"dDEF"
+
+_FIXED = {
+    **dict.fromkeys(PREFIXES, "p"),
+    **dict.fromkeys(FRACTION_COUNTERS, "f"),
+    **dict.fromkeys([*RANGE_WORDS, *".、〜~対"], "l"),  # links two numbers
+    **dict.fromkeys("-‐–─―ー", "h"),
+    **dict.fromkeys("=&\u200b\u00ad\u2060", "i"),  # joins katakana
+    **dict.fromkeys("々ゝゞヽヾ゛゜\u3099\u309a", "m"),  # a mark that belongs to the token before it
+    "の": "o",
+    ",": "g",
+    "・": "j",
+}
+_PREFIX = f"(?:{'|'.join(PREFIXES)})?"
+_NUMBER = re.compile(f"{_PREFIX}{NUMERAL}").match
+_COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
+_LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
+_SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
+_ALLOWS = re.compile(
+    r"(?P<TE>\A[てで]|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)"
+)
+
+
+def role_in_runs(word: str, entry: Entry | None) -> int:
+    """For a folded word."""
+    return ord(_FIXED.get(word) or _as_number(word) or _as_word(word, entry))
+
+
+def is_quantity(term: str) -> bool:
+    """Whether a folded term is nothing but numbers, their counters and what links them."""
+    return term in IN_KANA or _as_number(term) is not None
+
+
+def allows_after(word: str, is_number: bool) -> int:
+    if is_number or word in ("数", "何", "幾"):
+        return Where.NUMBER.value
+    match = _ALLOWS.search(word[-3:])
+    return Where[match.lastgroup or "" if match else "OTHER"].value
+
+
+def _as_number(word: str) -> str | None:
+    if not (_NUMBER(word) and (counted := _COUNTED(pattern_of(word)))):
+        return None
+    if not (counter := counted[1]):
+        return "d" if word.isascii() and len(word) < 5 else "D"
+    if all(map(counters.is_counter, filter(None, _LINK.split(counter)))):
+        return "F" if counter[-1] in FRACTION_COUNTERS else "E"
+    return None
+
+
+def _as_word(word: str, entry: Entry | None) -> str:
+    is_counter = counters.is_listed(word) or (entry is not None and entry.counts)
+    if is_katakana(word):
+        return "q" if is_counter else "k"
+    if is_counter:
+        return "c"
+    if word.isascii():
+        return "a" if word.isalnum() else "x"
+    if (entry.role if entry else role_of_unlisted(word)) != NOUN:
+        return "m" if _SELECTORS(word) else "x"
+    # A longer word may hold this one and spell it otherwise.
+    is_marked = entry and has_kanji(word) and (entry.canonical or entry.stem)
+    return "N" if is_marked else "n"

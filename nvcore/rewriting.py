@@ -1,0 +1,233 @@
+"""The one pass over a batch: protect, look up, choose, apply.
+
+A batch is one list of tokens and one array of their rows in the table, so each step is a few calls for all of it.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nvcore.context.features import OWN, TARGET
+from nvcore.context.model import ContextModel
+from nvcore.lookup.joining import Phrasebook, Span, runs_in
+from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Table
+from nvcore.normalized import Normalized, Phrase
+from nvcore.numbers import quantities
+from nvcore.text.folding import fold
+from nvcore.text.protected import END, Hold, Protected, protected_in
+
+Documents = Sequence[Sequence[str]]
+
+# How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
+THRESHOLDS = {Certainty.DOUBTFUL: 0.95, Certainty.NUMBER: 0.9, Certainty.USUAL: 0.5}
+
+_LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
+_HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
+_NEIGHBOURS = np.array([[1, 1, 0, 0, 0, 0], [0, 0, 0, 1, 1, 0]]), np.array([-2, -1, 0, 0, 1, 0])
+_WINDOWS_AT_ONCE = 4096
+_LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
+
+
+class Knowledge(Source, Protocol):
+    """All that the pass asks about words, besides the table's rows."""
+
+    @property
+    def model(self) -> ContextModel: ...
+
+    @property
+    def phrasebook(self) -> Phrasebook | None: ...
+
+    @property
+    def joins_tokens(self) -> bool: ...
+
+    @property
+    def holds_names(self) -> bool: ...
+
+    def listed_words(self, tokens: tuple[str, ...]) -> Sequence[Span]: ...
+
+    def confirms_rule(self, tokens: list[str], at: int) -> bool: ...
+
+
+class Proposals(NamedTuple):
+    """Rewrites in question. Each has a span of tokens, the row of their term, and the row of what it may become."""
+
+    spans: Ids
+    terms: Ids
+    targets: Ids
+
+    def among(self, chosen: NDArray[np.bool_] | slice) -> "Proposals":
+        return Proposals(self.spans[chosen], self.terms[chosen], self.targets[chosen])
+
+
+class Batch:
+    """Documents that have been looked up. All places count tokens from the start of the batch."""
+
+    def __init__(self, documents: Documents, table: Table, knowledge: Knowledge) -> None:
+        self.table, self.knowledge = table, knowledge
+        self.starts = list(accumulate([len(document) + 2 for document in documents], initial=2))
+        self.tokens = tokens = [END, END]
+        for document in documents:
+            tokens += document
+            tokens += END, END
+        self.ids = table.look_up(tokens)
+        self._heads = table.head.take(self.ids, axis=0)
+        self.flags, self.roles = self._heads[:, 0], self._heads[:, 1].tobytes()
+        self.numbers, self.words = self._runs()
+        self.runs = self.numbers + self.words
+        self.run_ids = (
+            table.look_up(["".join(tokens[start:end]) for start, end in self.runs]) if self.runs else self.ids[:0]
+        )
+
+    @cached_property
+    def protected(self) -> list[Protected]:
+        return list(protected_in(self.tokens, self._heads[:, 2].tobytes(), self.starts, self.knowledge.holds_names))
+
+    def document_at(self, place: int) -> int:
+        return bisect_right(self.starts, place) - 1
+
+    def new_terms(self) -> list[str]:
+        """Those that the lexicon has yet to learn, in order."""
+        rows = self.ids[(self.flags & NEW).nonzero()].tolist()
+        if self.words:
+            rows += self.run_ids[(self.table.head[self.run_ids, 0] & NEW).nonzero()].tolist()
+        return [self.table.terms[row] for row in dict.fromkeys(rows)]
+
+    def holds(self) -> NDArray[np.uint8]:
+        holds = np.zeros(len(self.tokens), np.uint8)
+        for start, end, hold, _ in sorted(self.protected, key=lambda stretch: stretch.hold):
+            holds[start:end] = hold
+        return holds
+
+    def proposals(self) -> Proposals:
+        """Each spelling that is offered to a run, or to a token outside one, and that the token before it allows."""
+        table, offered = self.table, self.flags & OFFERED
+        for start, end in self.runs:
+            offered[start:end] = 0
+        places = offered.nonzero()[0]
+        spans, terms = places[:, None] + (0, 1), self.ids[places]
+        if self.runs:
+            is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
+            spans = np.concatenate((spans, np.array(self.runs)[is_free]))
+            terms = np.concatenate((terms, self.run_ids[is_free]))
+        sites, slots = (table.where[terms] & self._heads[spans[:, 0] - 1, 3:]).nonzero()
+        terms = terms[sites]
+        return Proposals(spans[sites], terms, table.targets[terms, slots])
+
+    def windows(self, proposals: Proposals, ids: Ids) -> Ids:
+        """The rows of each proposal's neighbours, its term and its target."""
+        windows: Ids = ids[neighbours_of(proposals)]
+        windows[:, OWN], windows[:, TARGET] = proposals.terms, proposals.targets
+        return windows
+
+    def _runs(self) -> tuple[list[Span], list[Span]]:
+        knowledge = self.knowledge
+        numbers, words = runs_in(self.tokens, self.roles, knowledge.listed_words)
+        words = words if knowledge.joins_tokens else []
+        if knowledge.phrasebook and (phrases := list(knowledge.phrasebook.find(self.table, self.ids))):
+            taken = {at for start, end in phrases for at in range(start, end)}
+            numbers, words = ([run for run in runs if taken.isdisjoint(range(*run))] for runs in (numbers, words))
+            words += phrases
+        return numbers, words
+
+    def _stands_free(self, number: Span, row: int) -> bool:
+        """Whether the stretch is a whole number, and not the end of a model's name or of a range."""
+        (start, end), tokens, offer = number, self.tokens, self.table.offers[row]
+        if not offer.options or (end - start > 1 and not self.knowledge.joins_tokens):
+            return False
+        before = ""
+        if not tokens[start - 1] or quantities.may_continue(fold(tokens[start - 1][-1])):
+            before = fold("".join(tokens[max(start - _LOOK_BACK, 0) : start])[-2 * _LOOK_BACK :].rpartition(END)[2])
+        after = fold(tokens[end][:2] + tokens[end + 1][:1]) if quantities.is_numeral(offer.folded[-1]) else ""
+        return not quantities.is_piece(before, offer.folded, offer.options[0].spelling, after)
+
+
+def neighbours_of(proposals: Proposals) -> Ids:
+    places: Ids = np.dot(proposals.spans, _NEIGHBOURS[0]) + _NEIGHBOURS[1]
+    return places
+
+
+def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]:
+    """By how much, in log-odds, each proposal passes its threshold."""
+    table, windows = batch.table, batch.windows(proposals, ids)
+    parts = [windows[at : at + _WINDOWS_AT_ONCE] for at in range(0, len(windows), _WINDOWS_AT_ONCE)]
+    log_odds = [
+        batch.knowledge.model.log_odds(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts
+    ]
+    return (log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)) - _LOG_ODDS[table.certainty[proposals.terms]]
+
+
+def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
+    """The rewrites that are sure. What is left beside one is asked again, so that a second pass finds nothing."""
+    table, ids, proposals = batch.table, batch.ids.copy(), batch.proposals()
+    if holds is not None:
+        is_held = holds[proposals.spans - (0, 1)].max(axis=1) >= _HELD_BY[table.certainty[proposals.terms]]
+        proposals = proposals.among(~is_held)
+    chosen: dict[Span, str] = {}
+    while len(proposals.terms):
+        margin = margins(batch, proposals, ids)
+        sure = (margin > 0).nonzero()[0]
+        if not len(sure):
+            break
+        sure = sure[margin[sure].argsort(kind="stable")]  # of two for one word, the better is written last
+        moved = np.zeros(len(ids), bool)
+        for (start, end), term, target in zip(*(column[sure].tolist() for column in proposals), strict=True):
+            if table.offers[term].certainty != Certainty.RULED_IF_CONFIRMED or batch.knowledge.confirms_rule(
+                batch.tokens, start
+            ):
+                chosen[start, end] = table.terms[target]
+                moved[start] = True
+                if end - start == 1:
+                    ids[start] = target
+        if len(sure) == len(margin):
+            break
+        proposals = proposals.among(moved[neighbours_of(proposals)].any(axis=1) & ~moved[proposals.spans[:, 0]])
+    return chosen
+
+
+def rewrite(batch: Batch, version: int) -> list[Normalized]:
+    table, written = batch.table, batch.tokens.copy()
+    holds = batch.holds() if batch.protected else None
+    folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < Hold.EVERYTHING)
+    places = folds.nonzero()[0]
+    for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
+        written[at] = table.offers[row].folded
+    # Some characters fold only beside each other, and a tokenizer may have parted them: カ/゛.
+    rewrites = {
+        run: table.offers[row].folded
+        for run, row in zip(batch.words, batch.run_ids[len(batch.numbers) :].tolist(), strict=True)
+        if table.offers[row].folded != table.terms[row] and (holds is None or holds[run[0]] < Hold.EVERYTHING)
+    }
+    phrases = []
+    for (start, end), spelling in (rewrites | choose(batch, holds)).items():
+        if end - start == 1:
+            written[start] = spelling
+            continue
+        written[start:end] = pieces = _pieces(table, batch.tokens[start:end], written[start:end], spelling)
+        if "".join(pieces) != spelling:
+            phrases.append((start, end, spelling))
+    results = [Normalized(written[start : end - 2], [], version) for start, end in pairwise(batch.starts)]
+    for start, end, spelling in sorted(phrases):
+        number = batch.document_at(start)
+        first = batch.starts[number]
+        results[number].phrases.append(Phrase(start - first, end - first, spelling))
+    return results
+
+
+def _pieces(table: Table, tokens: list[str], folded: list[str], spelling: str) -> list[str]:
+    """The tokens of a run are rewritten too, if that leaves the run the same term."""
+    if "".join(tokens) == spelling:  # a rule protects it, width included
+        return tokens
+    own = [_usual(table, token) for token in tokens]
+    return own if own == folded or spelling in ("".join(own), _usual(table, "".join(own))) else folded
+
+
+def _usual(table: Table, term: str) -> str:
+    offer = table.offer(term)
+    is_usual = offer.options and Certainty.USUAL <= offer.certainty <= Certainty.RULED
+    return offer.options[0].spelling if is_usual and not quantities.is_numeral(offer.folded) else offer.folded

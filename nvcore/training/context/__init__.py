@@ -1,0 +1,1 @@
+"""Makes the context model from plain text and labelled rows."""

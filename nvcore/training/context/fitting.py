@@ -1,0 +1,92 @@
+"""Fits the context model. Its examples come from lines that its counts have not seen, as all later text will."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from nvcore.context.features import Counts
+from nvcore.context.model import ContextModel, inputs_of
+from nvcore.errors import InputError
+from nvcore.lookup.table import Table
+from nvcore.spelling.words import Words
+from nvcore.training.context.analysis import Analyst
+from nvcore.training.context.counting import Tallies, TextCounter, with_common_words
+from nvcore.training.context.examples import ExampleMaker, Examples
+from nvcore.training.context.labelled import Occurrence, as_examples
+from nvcore.training.context.phrases import set_phrases, windows_of
+
+_BLOCK, _HELD_OUT = 200, 5  # of every five blocks of lines, one gives examples; a block keeps an article together
+_FOLDS = 5
+_FEWEST_EXAMPLES = 100
+_HIDDEN_UNITS, _EPOCHS = 64, 12
+_LABELLED_SHARE = 0.2  # of the weight of all the examples
+_INPUT_SCALE = 16
+_LARGEST_WEIGHT = 1000  # so that a unit's sum is exact in 32-bit floats
+
+
+class Prepared(NamedTuple):
+    """All that comes from the text."""
+
+    table: Table
+    examples: Examples
+    unseen: Counts  # without the lines that gave the examples
+    whole: Counts
+
+
+def prepare(lines: Sequence[str], words: Words, seed: int = 0) -> Prepared:
+    analyst, phrases = Analyst(words), set_phrases()
+    counter = TextCounter(analyst)
+    counter.count_phrases(windows_of(phrases, analyst.table, words))
+    is_held_out = [number // _BLOCK % _HELD_OUT == 0 for number in range(len(lines))]
+    for text in analyst.analyse([line for line, is_out in zip(lines, is_held_out, strict=True) if not is_out]):
+        counter.count(text)
+    unseen, whole = with_common_words(), with_common_words()
+    counter.tallies.into(unseen)
+    maker, examples = ExampleMaker(analyst, counter.sources, phrases, seed), []
+    for text in analyst.analyse([line for line, is_out in zip(lines, is_held_out, strict=True) if is_out]):
+        examples += maker.as_written(text), maker.on_their_own(text), maker.respelled(text), maker.respelled(text)
+        counter.count(text)
+    counter.tallies.into(whole)
+    labels = [label for each in examples for label in each.labels]
+    if min(labels.count(True), labels.count(False)) < _FEWEST_EXAMPLES:
+        raise InputError("there is too little Japanese text to train on; give some megabytes of it")
+    return Prepared(analyst.table, Examples(np.concatenate([each.windows for each in examples]), labels), unseen, whole)
+
+
+def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], seed: int = 0) -> ContextModel:
+    table, labelled = prepared.table, as_examples(occurrences, prepared.table)
+    labels, folds = np.array(labelled.labels, bool), np.arange(len(occurrences)) % _FOLDS
+
+    def with_labels(counts: Counts, chosen: NDArray[np.bool_]) -> Counts:
+        tallies, counts = Tallies(), Counts(counts.cells.copy())
+        tallies.add("right", table.hashes[labelled.windows[chosen & labels]])
+        tallies.add("wrong", table.hashes[labelled.windows[chosen & ~labels]])
+        tallies.into(counts)
+        return counts
+
+    # A labelled row must not find its own label among the counts.
+    parts = [(with_labels(prepared.unseen, folds >= 0), prepared.examples.windows)]
+    parts += [(with_labels(prepared.whole, folds != fold), labelled.windows[folds == fold]) for fold in range(_FOLDS)]
+    inputs = np.concatenate([inputs_of(counts, table.hashes[rows], table.traits[rows]) for counts, rows in parts])
+    answers = np.concatenate([prepared.examples.labels, *(labels[folds == fold] for fold in range(_FOLDS))])
+    weights = np.ones(len(answers), np.float32)
+    weights[len(prepared.examples.labels) :] = min(_LABELLED_SHARE * len(answers) / max(len(labels), 1), 30)
+    network = MLPClassifier((_HIDDEN_UNITS,), batch_size=512, max_iter=_EPOCHS, alpha=0.02, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        network.fit(np.divide(inputs, _INPUT_SCALE, out=inputs), answers, sample_weight=weights)
+    return _in_whole_numbers(network, with_labels(prepared.whole, folds >= 0))
+
+
+def _in_whole_numbers(network: MLPClassifier, counts: Counts) -> ContextModel:
+    hidden = np.vstack((network.coefs_[0] / _INPUT_SCALE, network.intercepts_[0]))
+    first = _LARGEST_WEIGHT / float(np.abs(hidden[:-1]).max())
+    second = _LARGEST_WEIGHT / float(np.abs(network.coefs_[1]).max())
+    output = np.append(network.coefs_[1][:, 0] * second, network.intercepts_[1] * first * second)
+    return ContextModel(
+        counts, np.rint(hidden * first).astype(np.float32), np.rint(output.astype(np.float64)), 1 / (first * second)
+    )
