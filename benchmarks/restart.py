@@ -61,10 +61,11 @@ def in_small_records(record: Record, base: int) -> list[Record]:
     """The same change as a live stream makes it, where a batch brings only a few new terms."""
     parts: list[Record] = []
     part_of: dict[str, Record] = {}
-    for number, (term, role) in enumerate(record.roles.items()):
+    for number, term in enumerate(record.terms):
         if number % _TERMS_A_SMALL_RECORD == 0:
             parts.append(Record(format=record.format, id=uuid.uuid4().hex, base=base + len(parts), judge=record.judge))
-        parts[-1].roles[term], part_of[term] = role, parts[-1]
+        parts[-1].terms.append(term)
+        part_of[term] = parts[-1]
     if not parts:
         return [msgspec.structs.replace(record, base=base)]
     parts[0].pins, parts[0].links = record.pins, record.links

@@ -9,15 +9,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nvcore.engine import Engine
-from nvcore.lexicon.lookup import Batch, Lookup
 from nvcore.lexicon.records import Event, Rule
 from nvcore.normalized import Normalized, Phrase
+from nvcore.occurrences import Decision, decisions
 from nvcore.pairs.judge import Judge, Verdict
 from nvcore.reasons import Step
+from nvcore.rewriting import rewrite
 from nvcore.rules.checks import check_form, refuse_contradictions
 from nvcore.text.folding import fold
 from nvcore.text.terms import is_learnable
-from nvcore.vocabulary.sentence import Reader
 
 _SMALLEST_PUSH = 0.005
 
@@ -39,6 +39,11 @@ class Rewrite(NamedTuple):
     spelling: str
     becomes: str
     steps: list[Step]
+
+
+class DocumentExplanation(NamedTuple):
+    rewrites: list[Rewrite]
+    left: list[Decision]  # the words that were offered another spelling, and stay
 
 
 class Evidence(NamedTuple):
@@ -65,7 +70,7 @@ class Piece(NamedTuple):
 
 def explain_word(engine: Engine, word: str) -> WordExplanation:
     lexicon = engine.lexicon
-    _, draft = engine.dry_run([word])
+    _, draft = engine.dry_run([[word]])
     canonical = draft.canonical(word)
     group = [member for member in lexicon.group(canonical) if member in lexicon]
     rules = _rules_about(engine, word, canonical, *group)
@@ -79,30 +84,32 @@ def explain_word(engine: Engine, word: str) -> WordExplanation:
     )
 
 
-def explain_document(engine: Engine, tokens: Sequence[str]) -> list[Rewrite]:
-    """Each change that the document would get, with its steps."""
-    result, (_, draft) = engine.preview(tokens), engine.dry_run(tokens)
+def explain_document(engine: Engine, tokens: Sequence[str]) -> DocumentExplanation:
+    batch, draft = engine.dry_run([tokens])
+    [result], decided = rewrite(batch, engine.lexicon.version), decisions(batch)
+    by_model = {(each.start, each.end): each for each in decided if each.probability is not None}
     rewrites = []
     for span in _spans(result):
         written = "".join(tokens[span.start : span.end])
         if written == span.canonical:
             continue
         usual, steps = draft.canonical(written), draft.answers.steps(written)
-        if ruled := draft.answers.rulebook.step_in_sentence(written, span.canonical):
+        decision = by_model.get((span.start, span.end))
+        if ruled := draft.answers.rulebook.step_in_sentence(fold(written), span.canonical):
             steps = [ruled]
         elif span.canonical == fold(written):
             steps = [Step(written, span.canonical, "folding")]
         elif span.canonical != usual:
-            steps = [*steps, Step(usual, span.canonical, "context")]
+            steps = [Step(written, span.canonical, "context", decision.reason if decision else "")]
         rewrites.append(
             Rewrite(span.start, span.end, written, span.canonical, _arriving(steps, written, span.canonical))
         )
-    return rewrites
+    return DocumentExplanation(rewrites, [each for each in decided if not each.is_rewritten])
 
 
 def explain_pair(engine: Engine, first: str, second: str) -> PairExplanation:
     verdict = engine.judge.verdict(first, second)
-    _, draft = engine.dry_run([first, "。", second])
+    _, draft = engine.dry_run([[first], [second]])
     one, other = draft.canonical(first), draft.canonical(second)
     was_scored = verdict.source == "classifier" and verdict.score > 0
     evidence = _evidence(engine.judge, first, second) if was_scored else []
@@ -114,14 +121,9 @@ def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequen
     check_form(rule)
     added = [*rules, Rule(rule.kind, rule.words, engine.lexicon.last_rule_id + 1)]
     refuse_contradictions(added)
-    # One rehearsal for all, since each compiles the rules. No run of nouns crosses a full stop.
-    tokens = [token for document in documents for token in (*document, "。")]
 
     def answer(under: Sequence[Rule]) -> list[list[Phrase]]:
-        _, draft = engine.dry_run(tokens, under)
-        batch = Batch(documents)
-        batch.scan(draft)
-        return list(map(_spans, Lookup(draft, Reader(engine.judge.speller), engine.lexicon.version).normalize(batch)))
+        return list(map(_spans, rewrite(engine.dry_run(documents, under)[0], engine.lexicon.version)))
 
     return list(map(_pieces, answer(rules), answer(added)))
 
@@ -157,13 +159,12 @@ def _why_it_stays(engine: Engine, word: str, ruled: list[Step]) -> str:
     speller = engine.judge.speller
     if ruled:
         return ruled[0].reason
-    if not is_learnable(fold(word)):
-        return "ids, URLs, markup and very long tokens pass through unlearned"
     if engine.pins.suggest_only:
         return "with --suggest-only, only rules rewrite"
-    if speller.depends_on_sentence(word):
-        partner = speller.partner(word)
-        return f"each sentence decides whether it is {partner or 'a number'}"
+    if options := speller.options(fold(word)):
+        return f"each sentence decides whether it is {' or '.join(options)}"
+    if not is_learnable(word):
+        return "numbers, ids, URLs, markup and very long tokens pass through unlearned"
     if len(engine.lexicon.group(word)) > 1:
         return "it is the most standard spelling of its group"
     if speller.is_builtin(word):

@@ -152,6 +152,12 @@ def neighbours_of(proposals: Proposals) -> Ids:
     return places
 
 
+def is_held(batch: Batch, proposals: Proposals, holds: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    held_by = _HELD_BY[batch.table.certainty[proposals.terms]]
+    held: NDArray[np.bool_] = holds[proposals.spans - (0, 1)].max(axis=1) >= held_by
+    return held
+
+
 def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]:
     """By how much, in log-odds, each proposal passes its threshold."""
     table, windows = batch.table, batch.windows(proposals, ids)
@@ -166,8 +172,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
     """The rewrites that are sure. What is left beside one is asked again, so that a second pass finds nothing."""
     table, ids, proposals = batch.table, batch.ids.copy(), batch.proposals()
     if holds is not None:
-        is_held = holds[proposals.spans - (0, 1)].max(axis=1) >= _HELD_BY[table.certainty[proposals.terms]]
-        proposals = proposals.among(~is_held)
+        proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     while len(proposals.terms):
         margin = margins(batch, proposals, ids)

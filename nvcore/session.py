@@ -12,6 +12,7 @@ from nvcore.discovery.usage_file import UsageFile
 from nvcore.engine import Engine
 from nvcore.lexicon.folder import StateFolder, read_folder
 from nvcore.lexicon.records import Event, Record
+from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, Store, decide_and_commit
 from nvcore.normalized import Normalized
 from nvcore.rewriting import Documents
@@ -61,6 +62,13 @@ class Session:
             decide_and_commit(partial(self.engine.propose_upkeep, now=True), self.store)
 
 
+def reading_engine(settings: Settings, lexicon: Lexicon) -> Engine:
+    """For a reader that cannot write. It finishes in memory what a writer would finish first, such as a migration."""
+    engine = Engine(settings, lexicon)
+    decide_and_commit(engine.propose_settling, MemoryStore(lexicon))
+    return engine
+
+
 @contextmanager
 def open_session(
     settings: Settings, state: Path | None, is_frozen: bool = False, announce: Callable[[list[Event]], object] = bool
@@ -71,10 +79,8 @@ def open_session(
         announce(list(map(engine.usage.illustrated, record.events)))
 
     if is_frozen or not state:
-        store = MemoryStore(read_folder(state) if state else None, None if is_frozen else on_record)
-        engine = Engine(settings, store.lexicon)
-        decide_and_commit(engine.propose_settling, store)
-        yield Session(engine, store, is_frozen)
+        engine = reading_engine(settings, read_folder(state) if state else Lexicon())
+        yield Session(engine, MemoryStore(engine.lexicon, on_record), is_frozen)
         return
     with StateFolder(state, on_record=on_record) as folder:
         engine, usage_file = Engine(settings, folder.lexicon), UsageFile(state)

@@ -27,7 +27,7 @@ class Choice:
         self._speller, self._entry = speller, speller.dictionary.entry
 
     def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
-        """A built-in word; then what the style asks for; then the spelling that is clearly commonest; then the most standard."""
+        """A built-in word; then what the style asks for; then the clearly commonest; then the most standard."""
         spellings = [incumbent, *(rival for rival in rivals if may_become(incumbent, rival))]
         in_style = [each for each in spellings if all(may_become(other, each) for other in spellings)]
         first, *others = list(filter(self._speller.is_builtin, spellings)) or in_style or spellings

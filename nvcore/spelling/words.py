@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from nvcore.context.model import ContextModel, shipped_context_model
@@ -89,9 +89,7 @@ class Words:
         )
         spans = [(at, offsets.index(end)) for at, end in ends if end in offsets[at + 2 :]]
         cuts = list(accumulate(map(len, self.analyzer.split(text)), initial=0)) if spans else []
-        return [
-            (start, end) for start, end in spans if (offsets[start], offsets[end]) in zip(cuts, cuts[1:], strict=False)
-        ]
+        return [(start, end) for start, end in spans if (offsets[start], offsets[end]) in pairwise(cuts)]
 
 
 def builtin_words() -> Words:

@@ -7,11 +7,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from nvcore.dictionary.inflection import lemma_of
-from nvcore.dictionary.roles import OTHER
 from nvcore.engine import Engine
-from nvcore.lexicon.lookup import Batch
 from nvcore.lexicon.store import MemoryStore
 from nvcore.normalized import Normalized, Phrase
+from nvcore.rewriting import Batch
 from nvcore.session import Session
 
 
@@ -70,7 +69,7 @@ class Survey:
 
     def _find_lemma(self, written: str, canonical: str) -> tuple[str, str]:
         speller = self.engine.judge.speller
-        if speller.role(canonical) != OTHER:
+        if speller.is_noun(canonical):
             return written, canonical
         own, theirs = (lemma_of(word, speller.analyzer, speller.dictionary) for word in (written, canonical))
         is_pair = (own == theirs) == (written == canonical) and (own == written) == (theirs == canonical)
@@ -81,7 +80,7 @@ def _spans(tokens: list[str], result: Normalized, batch: Batch) -> Iterator[Phra
     """Each token, and each run that is rewritten whole or not at all. The rest of a run's story its tokens tell."""
     in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
     yield from result.phrases
-    for start, end in batch.spans:
+    for start, end in ((start - batch.starts[0], end - batch.starts[0]) for start, end in batch.words):
         if end - start > 1 and start not in in_phrases and result.normalized[start:end] == tokens[start:end]:
             yield Phrase(start, end, "".join(tokens[start:end]))
     yield from (Phrase(at, at + 1, word) for at, word in enumerate(result.normalized) if at not in in_phrases)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
+from nvcore.discovery.tally import USAGE_FORMAT, Tally
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.discovery.tally import USAGE_FORMAT, Tally
 from nvcore.lexicon.records import Record, Rule
 from nvcore.lexicon.store import Store, decide_and_commit
 from nvcore.session import Session

@@ -37,6 +37,7 @@ def combined(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 _engine_options = combined(
     setting("--model", type=EXISTING_FILE, help="A model written by `nvstream train`, in place of the built-in one."),
+    setting("--context-model", type=EXISTING_FILE, help="The same for the model of `nvstream train --text`."),
     setting("--apply-threshold", default=Settings.apply_threshold, help="Merge a pair that scores at least this."),
     setting("--suggest-threshold", default=Settings.suggest_threshold, help="Suggest one that scores at least this."),
     setting("--fold-case/--no-fold-case", default=Settings.fold_case, help="Unify letter case in words and names."),

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from nvcore.formats.documents import DocumentDecoder
-from nvcore.normalized import Normalized
 from nvcore.lexicon.records import Event
+from nvcore.normalized import Normalized
 
 DOCUMENTS_SHOWN = 20
 EVENTS_SHOWN = 15  # of each kind

@@ -15,9 +15,9 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
 from msgspec.structs import replace
 
-from nvcore.errors import NvstreamError, StorageError
 from nvcore.discovery.tally import Tally, decode_tally, encode_tally
 from nvcore.discovery.usage import Usage
+from nvcore.errors import NvstreamError, StorageError
 from nvcore.lexicon.records import Event
 from streams.kafka.clients import Blocking, describe, fetch, open_reader
 from streams.kafka.cluster import Cluster

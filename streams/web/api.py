@@ -10,8 +10,8 @@ from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
-from nvcore.rules.checks import check_form
 from nvcore.reasons import Source
+from nvcore.rules.checks import check_form
 from streams.web import queries, views
 from streams.web.activity import Pulse, Throughput
 from streams.web.decisions import Decisions

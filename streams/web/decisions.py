@@ -7,8 +7,8 @@ from typing import Any
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.lexicon.records import Record, Rule
-from nvcore.rules.checks import identity
 from nvcore.lexicon.store import decide_and_commit_async
+from nvcore.rules.checks import identity
 from streams.web import views
 from streams.web.guard import Refused
 

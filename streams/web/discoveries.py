@@ -28,7 +28,7 @@ class Discoveries:
 
     def observe(self, record: Record) -> None:
         if self._forgettings is not None:
-            self._touched.update(record.roles, record.canonicals)
+            self._touched.update(record.terms, record.canonicals)
             if record.pins or len(self._touched) > _MAX_TOUCHED:
                 self._forget()
 
@@ -66,7 +66,7 @@ class Discoveries:
 
     async def _scan(self, lexicon: Lexicon) -> None:
         self._forgettings, self._scanned = lexicon.forgettings, len(lexicon)
-        self._variants = dict.fromkeys(await sift(list(lexicon.roles), _variant_test(lexicon)))
+        self._variants = dict.fromkeys(await sift(list(lexicon.terms), _variant_test(lexicon)))
 
     def _forget(self) -> None:
         self._forgettings = None

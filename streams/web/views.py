@@ -8,13 +8,14 @@ from typing import Any
 
 import msgspec
 
+from nvcore.discovery.draft import now
 from nvcore.engine import Engine
 from nvcore.explanation import explain_document, explain_word
-from nvcore.discovery.draft import now
 from nvcore.lexicon.records import Event, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Step
 from nvcore.text.folding import fold
+from nvcore.text.scripts import is_katakana
 from nvcore.text.terms import is_learnable
 from streams.web.paging import Page
 
@@ -101,8 +102,9 @@ def verdicts(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[dict[str,
 
 def sentence(engine: Engine, text: str) -> dict[str, Any]:
     tokens, _ = engine.tokenize(text)
-    changes = [each._asdict() | {"steps": _steps(each.steps)} for each in explain_document(engine, tokens)]
-    return {"tokens": tokens, "changes": changes}
+    found = explain_document(engine, tokens)
+    changes = [each._asdict() | {"steps": _steps(each.steps)} for each in found.rewrites]
+    return {"tokens": tokens, "changes": changes, "left": [each._asdict() for each in found.left]}
 
 
 def group(engine: Engine, word: str) -> dict[str, Any]:
@@ -149,7 +151,7 @@ def _is_recordable(engine: Engine, word: str) -> bool:
     """Whether the lexicon would hold the word if a document had, so that its absence says something."""
     if engine.lexicon.has_gaps or not is_learnable(fold(word)) or any(engine.lexicon.holding(word)):
         return False
-    return len(engine.tokenize(word)[0]) == 1 or (engine.pins.phrases and engine.judge.speller.is_one_span(word))
+    return len(engine.tokenize(word)[0]) == 1 or (engine.pins.phrases and bool(is_katakana(word)))
 
 
 def _groups_holding(lexicon: Lexicon, word: str, canonical: str) -> list[str]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Record
+from nvcore.lexicon.store import decide_and_commit_async
 from nvcore.settings import Settings
 from streams.kafka.clients import CLOSE_SECONDS
 from streams.kafka.faust_app import Handler
@@ -70,6 +71,7 @@ class NormalizerWorker:
             _report(log)
             engine = Engine(self.settings, log.lexicon)
             await _warm_up(engine)
+            await decide_and_commit_async(engine.propose_settling, log.commit, patience=None)
             usage = UsageLog(cluster, engine.usage, service.options.replication)
             normalizing.start(engine, usage)
             if service.web_port:

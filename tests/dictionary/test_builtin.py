@@ -8,9 +8,9 @@ import zlib
 import pytest
 
 from nvcore import Normalizer
-from nvcore.errors import StorageError
 from nvcore.dictionary.builtin import DICTIONARY_FOLDER, Dictionary, builtin_dictionary
 from nvcore.dictionary.tables import reviewed_pairs, usage
+from nvcore.errors import StorageError
 
 LINKED = {
     "a last long mark": "サーバ サーバー",

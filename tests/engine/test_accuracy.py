@@ -5,9 +5,9 @@ The shipped model was trained on these rows, so this catches a regression and is
 
 import pytest
 
+from nvcore.dictionary.tables import DATA
 from nvcore.formats.tables import read_pairs
 from nvcore.training.pairs import labelled
-from nvcore.dictionary.tables import DATA
 from tests.engine.tiny import Rig
 
 

@@ -4,16 +4,16 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from nvcore.dictionary.builtin import Dictionary, Entry, write_dictionary
 from nvcore.engine import Engine
-from nvcore.normalized import with_phrases
 from nvcore.lexicon.records import Rule
 from nvcore.lexicon.store import MemoryStore, decide_and_commit
+from nvcore.normalized import with_phrases
 from nvcore.pairs.judge import Judge
 from nvcore.pairs.model import shipped_model
 from nvcore.settings import Settings
-from nvcore.text.sudachi import core_analyzer
-from nvcore.dictionary.builtin import Entry, Dictionary, write_dictionary
 from nvcore.spelling.speller import Speller
+from nvcore.text.sudachi import core_analyzer
 
 NOUNS = {"サーバー": ["サーバ"], "ユーザー": ["ユーザ"], "申し込み": ["申込"], "メール": [], "管理": [], "画面": []}
 OTHERS = {"を": [], "と": [], "ます": [], "わかる": ["分かる"], "わかり": ["分かり"]}

@@ -3,10 +3,10 @@ import time
 import pytest
 
 from nvcore import Normalizer
-from nvcore.text.folding import fold
-from nvcore.text.sudachi import core_analyzer
 from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.spelling.speller import Scope, Speller
+from nvcore.text.folding import fold
+from nvcore.text.sudachi import core_analyzer
 
 REWRITTEN = {
     "counted": "二十五条>25条 第二十八条>第28条 25,000円>25000円 三箇月>3か月 二階建>2階建て 五km>5km",

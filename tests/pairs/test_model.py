@@ -5,13 +5,13 @@ import pytest
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from nvcore.dictionary.tables import DATA
 from nvcore.errors import InputError, StorageError
 from nvcore.formats.tables import read_pairs
 from nvcore.pairs.model import MODEL_FILE, Model, shipped_model
 from nvcore.training.fitting import featurize, fit_model, make_classifier, weights_of
 from nvcore.training.mecab import Row, read_dictionary
 from nvcore.training.pairs import LabelledPair, bundled_pairs, connected_groups, labelled
-from nvcore.dictionary.tables import DATA
 
 
 @pytest.fixture(scope="module")

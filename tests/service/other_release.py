@@ -5,8 +5,8 @@ import sys
 
 from msgspec.structs import replace
 
-from nvcore.pairs.model import shipped_model
 from nvcore.dictionary.builtin import Vocabulary
+from nvcore.pairs.model import shipped_model
 from streams.cli import main
 
 OTHER_DICTIONARY = (sys.executable, __file__)

@@ -20,7 +20,7 @@ Keys = NDArray[np.int64]
 
 # Text is endless, so a pair of neighbours has to recur. The other counts are few, and each one tells.
 _RECURRING = ("text", "stems", "sounds", "names", "places")
-_FEWEST = {"places": 4}
+_FEWEST = {"stems": 2, "sounds": 2, "places": 4}
 
 
 class Tallies:

@@ -11,7 +11,7 @@ from streams.cli.kafka_options import store_options
 from streams.cli.options import engine_options
 
 if TYPE_CHECKING:
-    from nvcore.explanation import PairExplanation, WordExplanation
+    from nvcore.explanation import DocumentExplanation, PairExplanation, WordExplanation
     from streams.kafka.cluster import Cluster
 
 _FEATURE_GROUPS = {
@@ -45,15 +45,18 @@ def _word(context: click.Context, parameter: click.Parameter, word: str | None) 
 def command(word: str, other: str | None, store: "Path | Cluster | None", settings: Settings) -> None:
     """Say why WORD has its canonical form, or why WORD and OTHER are or are not variants.
 
+    If WORD is a sentence, say why each of its words is rewritten or left.
     With --state or --broker the answer includes what that lexicon has learned, and its rules. Nothing is changed.
     """
-    from nvcore.engine import Engine
-    from nvcore.explanation import explain_pair, explain_word
+    from nvcore.explanation import explain_document, explain_pair, explain_word
     from nvcore.rules.checks import describe
+    from nvcore.session import reading_engine
     from streams.cli.store import read_lexicon
 
-    engine = Engine(settings, read_lexicon(store))
-    if other is None:
+    engine = reading_engine(settings, read_lexicon(store))
+    if other is None and not all(map(engine.judge.speller.is_noun, tokens := engine.split(word))) and tokens[1:]:
+        lines, rules = _sentence_lines(explain_document(engine, tokens)), []
+    elif other is None:
         about_word = explain_word(engine, word)
         lines, rules = _word_lines(word, about_word), about_word.rules
     else:
@@ -68,6 +71,12 @@ def _word_lines(word: str, found: "WordExplanation") -> Iterator[str]:
         yield f"Seen in its group: {', '.join(found.group)}"
     for event in found.suggestions:
         yield f"Suggested: {event.variant} → {event.canonical} (score {event.score:.3f}): {event.reason}"
+
+
+def _sentence_lines(found: "DocumentExplanation") -> Iterator[str]:
+    lines = [(each.start, str(step)) for each in found.rewrites for step in each.steps]
+    lines += [(each.start, f"{each.spelling} stays, not {each.offered}: {each.reason}") for each in found.left]
+    yield from [line for _, line in sorted(lines, key=lambda line: line[0])] or ["No word of it has another spelling"]
 
 
 def _pair_lines(word: str, other: str, found: "PairExplanation") -> Iterator[str]:

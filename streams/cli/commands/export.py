@@ -39,9 +39,9 @@ def command(kind: str, output: str, with_unseen: bool, store: "Path | Cluster | 
       pairs     the merge and apart rules as labelled pairs, for `nvstream train`
       state     the lexicon as a folder, for `--state` and `Normalizer.load`
     """
-    from nvcore.engine import Engine
     from nvcore.formats.rewrites import exportable_rewrites
     from nvcore.lexicon.folder import copy_to_folder
+    from nvcore.session import reading_engine
     from streams.cli.store import open_store
 
     if kind == "state" and (output == "-" or Path(output).is_file()):
@@ -58,7 +58,7 @@ def command(kind: str, output: str, with_unseen: bool, store: "Path | Cluster | 
     if kind == "pairs":
         lines = labelled_pairs(lexicon)
     else:
-        lines = EXPORTS[kind](exportable_rewrites(Engine(settings, lexicon), with_unseen), left_out.append)
+        lines = EXPORTS[kind](exportable_rewrites(reading_engine(settings, lexicon), with_unseen), left_out.append)
     content = "".join(lines).encode()
     is_replaceable = not Path(output).exists() or Path(output).is_file()  # not a pipe or a device
     with click.open_file(output, "wb", atomic=is_replaceable) as file:

@@ -36,13 +36,13 @@ def command(
 
     With --state or --broker, also each word that goes against the rules and the style there. Nothing is changed.
     """
-    from nvcore.engine import Engine
+    from nvcore.session import reading_engine
     from nvcore.style.survey import Survey
     from streams.cli.store import read_lexicon
 
     refusals = Refusals()
     rows = [(source_name(file), *row) for file in dict.fromkeys(files) for row in read_text([file], encoding, refusals)]
-    survey = Survey(Engine(settings, read_lexicon(store)), [text for _, _, text in rows])
+    survey = Survey(reading_engine(settings, read_lexicon(store)), [text for _, _, text in rows])
     lines = [(name, number) for name, number, _ in rows]
     faulty = [word for word in survey.words() if word.is_faulty]
     for word in faulty:

@@ -11,8 +11,8 @@ import click
 import msgspec
 
 from nvcore.formats.documents import DocumentDecoder, encode_documents
-from nvcore.normalized import Normalized, with_phrases
 from nvcore.lexicon.records import Event
+from nvcore.normalized import Normalized, with_phrases
 from nvcore.settings import Settings
 from streams.cli.inputs import (
     INPUT_FILE,
@@ -94,6 +94,7 @@ def command(
         engine = session.engine
         if mismatch := engine.pin_mismatch():
             click.echo(mismatch, err=True)
+        engine.warm_up()
         events = stack.enter_context(variants.open("wb")) if variants else None
         if table:
             _write(table.head.encode())

@@ -8,9 +8,9 @@ from itertools import pairwise
 import msgspec
 
 from nvcore.engine import Engine
-from nvcore.normalized import Phrase
 from nvcore.lexicon.records import Record, decode_record
 from nvcore.lexicon.state import Lexicon
+from nvcore.normalized import Phrase
 from nvcore.settings import Settings
 
 BREACHES = (
