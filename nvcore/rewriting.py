@@ -25,11 +25,12 @@ from nvcore.text.protected import END, Hold, Protected, protected_in
 Documents = Sequence[Sequence[str]]
 
 # How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
-THRESHOLDS = {Certainty.DOUBTFUL: 0.95, Certainty.NUMBER: 0.9, Certainty.USUAL: 0.5}
+THRESHOLDS = {Certainty.GUESSED: 0.96, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.6, Certainty.USUAL: 0.4}
 
 _LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
 _NEIGHBOURS = np.array([[1, 1, 0, 0, 0, 0], [0, 0, 0, 1, 1, 0]]), np.array([-2, -1, 0, 0, 1, 0])
+_MOST_ROUNDS = 8
 _WINDOWS_AT_ONCE = 4096
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
 
@@ -115,9 +116,12 @@ class Batch:
             is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
             spans = np.concatenate((spans, np.array(self.runs)[is_free]))
             terms = np.concatenate((terms, self.run_ids[is_free]))
-        sites, slots = (table.where[terms] & self._heads[spans[:, 0] - 1, 3:]).nonzero()
+        return self.offered_to(spans, terms)
+
+    def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
+        sites, slots = (self.table.where[terms] & self._heads[spans[:, 0] - 1, 3:]).nonzero()
         terms = terms[sites]
-        return Proposals(spans[sites], terms, table.targets[terms, slots])
+        return Proposals(spans[sites], terms, self.table.targets[terms, slots])
 
     def windows(self, proposals: Proposals, ids: Ids) -> Ids:
         """The rows of each proposal's neighbours, its term and its target."""
@@ -174,24 +178,26 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
     if holds is not None:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
-    while len(proposals.terms):
-        margin = margins(batch, proposals, ids)
-        sure = (margin > 0).nonzero()[0]
-        if not len(sure):
+    for _ in range(_MOST_ROUNDS):
+        margin = margins(batch, proposals, ids) if len(proposals.terms) else _LOG_ODDS[:0]
+        if not len(sure := (margin > 0).nonzero()[0]):
             break
         sure = sure[margin[sure].argsort(kind="stable")]  # of two for one word, the better is written last
-        moved = np.zeros(len(ids), bool)
+        moved, open_again = np.zeros(len(ids), bool), {}
         for (start, end), term, target in zip(*(column[sure].tolist() for column in proposals), strict=True):
-            if table.offers[term].certainty != Certainty.RULED_IF_CONFIRMED or batch.knowledge.confirms_rule(
-                batch.tokens, start
-            ):
-                chosen[start, end] = table.terms[target]
-                moved[start] = True
+            certainty, next_offer = table.offers[term].certainty, table.offers[target]
+            if certainty != Certainty.RULED_IF_CONFIRMED or batch.knowledge.confirms_rule(batch.tokens, start):
+                chosen[start, end], moved[start] = table.terms[target], True
                 if end - start == 1:
                     ids[start] = target
-        if len(sure) == len(margin):
+                    if next_offer.options and next_offer.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
+                        open_again[start] = start, end  # 云う is 言う, which may be いう here
+        if len(sure) == len(margin) and not open_again:
             break
         proposals = proposals.among(moved[neighbours_of(proposals)].any(axis=1) & ~moved[proposals.spans[:, 0]])
+        if open_again:
+            further = batch.offered_to(np.array([*open_again.values()]), ids[[*open_again]])
+            proposals = Proposals(*map(np.concatenate, zip(proposals, further, strict=True)))
     return chosen
 
 

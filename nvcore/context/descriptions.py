@@ -6,12 +6,14 @@ from functools import lru_cache
 from operator import mul
 
 from nvcore.dictionary.builtin import Entry
+from nvcore.dictionary.tables import variant_kanji
 from nvcore.numbers.quantities import IN_KANA, has_kanji_numeral, pattern_of
 from nvcore.text.scripts import KANJI, KATAKANA, kanji_of, to_hiragana
 
 # Hashes are whole numbers in floats, small enough that any sum of products of them is exact.
 SPELLING, WORD, STEM, TAG, SOUND, LETTERS, FIRST, LAST, ONE = range(9)
 HASHES = ONE + 1
+FIRST_WEIGHT = 7919
 
 _HASH_MASK, _LETTER_MASK = (1 << 26) - 1, (1 << 15) - 1
 _SCRIPT = re.compile(
@@ -19,7 +21,7 @@ _SCRIPT = re.compile(
 )
 _SCRIPTS = 7
 _CLASSES = ("助", "動詞", "形", "名詞", "接尾辞", "接頭辞", "名前", "地名", "数詞", "副詞")
-TRAITS = _SCRIPTS + len(_CLASSES) + 7
+TRAITS = _SCRIPTS + len(_CLASSES) + 8
 _ON = 8  # as large as a typical count, so that one scale suits all the inputs
 
 
@@ -35,7 +37,7 @@ def letters_of(text: str) -> tuple[int, int, int]:
     codes = list(map(ord, text[:24])) or [0]
     firsts = [(code * 40503 >> 3 & _LETTER_MASK) | 1 for code in codes]
     lasts = [(code * 30011 >> 5 & _LETTER_MASK) | 1 for code in codes]
-    return sum(map(mul, lasts, firsts[1:])) + 7919 * sum(firsts), firsts[0], lasts[-1]
+    return sum(map(mul, lasts, firsts[1:])) + FIRST_WEIGHT * sum(firsts), firsts[0], lasts[-1]
 
 
 def describe(word: str, entry: Entry | None, is_number: bool) -> tuple[tuple[int, ...], bytes]:
@@ -53,12 +55,13 @@ def describe(word: str, entry: Entry | None, is_number: bool) -> tuple[tuple[int
     hashes = (*map(hash_of, (word, as_neighbour, stem, tag, sound)), *letters_of(word), 1)
     if not entry:
         return hashes, _traits(script, min(len(word), 8), tag)
-    facts = entry.level, entry.is_name, entry.names_someone, bool(entry.canonical), len(entry.options)
+    is_old = word != word.translate(variant_kanji())
+    facts = entry.level, entry.is_name, entry.names_someone, bool(entry.canonical), len(entry.options), is_old
     return hashes, _traits(script, min(len(word), 8), tag, (_ON, *facts))
 
 
 @lru_cache(maxsize=1 << 14)
-def _traits(script: int, length: int, tag: str, facts: tuple[int, ...] = (0,) * 6) -> bytes:
+def _traits(script: int, length: int, tag: str, facts: tuple[int, ...] = (0,) * 7) -> bytes:
     is_listed, level, *flags = facts
     scripts = (_ON * (script == each) for each in range(_SCRIPTS))
     classes = (_ON * tag.startswith(each) for each in _CLASSES)

@@ -10,7 +10,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nvcore.context.descriptions import FIRST, HASHES, LAST, LETTERS, ONE, SOUND, SPELLING, STEM, TAG, WORD
+from nvcore.context.descriptions import (
+    FIRST,
+    FIRST_WEIGHT,
+    HASHES,
+    LAST,
+    LETTERS,
+    ONE,
+    SOUND,
+    SPELLING,
+    STEM,
+    TAG,
+    WORD,
+)
 
 FAR_LEFT, LEFT, OWN, RIGHT, FAR_RIGHT, TARGET = range(6)
 WIDTH = TARGET + 1
@@ -59,7 +71,7 @@ CHANNELS = (
     Channel("places", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("phrases", ((OWN, SPELLING),), "alone left right both left2 right2", "the set phrases and names with it"),
 )
-_COVERS = [(start, end) for start in (FAR_LEFT, LEFT, OWN) for end in (OWN, RIGHT, FAR_RIGHT) if start != end]
+_COVERS = [(start, end) for start in (FAR_LEFT, LEFT, OWN) for end in (OWN, RIGHT, FAR_RIGHT)]
 
 
 def _multiplier(*names: object) -> int:
@@ -78,19 +90,20 @@ def _matrix() -> tuple[NDArray[np.float64], list[tuple[str, int]], list[str]]:
             is_counted_here = [place for place, _ in channel.subject] != [TARGET]
             counted.append((channel.counted * is_counted_here, len(_CONTEXTS[context])))
             reasons.append(channel.reason)
-    for start, end in _COVERS:
+    for start, end, is_whole in [(*cover, True) for cover in _COVERS] + [(LEFT, OWN, False), (OWN, RIGHT, False)]:
         column = np.zeros((WIDTH, HASHES))
-        column[start : end + 1, LETTERS] = column[start:end, LAST] = 1
+        column[start : end + is_whole, LETTERS] = column[start:end, LAST] = 1
+        column[end, FIRST] = 0 if is_whole else FIRST_WEIGHT  # only its first letter: 水/道管 may be 水道/管
         columns.append(column)
         counted.append(("", 0))
-        reasons.append("the longer words that it may be a piece of")
+        reasons.append("the longer words and names that it may be a piece of")
     return np.stack([column.ravel() for column in columns], axis=1), counted, reasons
 
 
 _MATRIX, _COUNTED, REASONS = _matrix()
 COUNTS = len(REASONS)
 
-_SLOT_BITS, _COUNT_BITS = 22, 6
+_SLOT_BITS, _COUNT_BITS = 23, 6
 _CHECK = 0xFFFF >> _COUNT_BITS << _COUNT_BITS
 _COUNT_IF_CHECKED = np.zeros(1 << 16, np.float32)
 _COUNT_IF_CHECKED[: 1 << _COUNT_BITS] = range(1 << _COUNT_BITS)

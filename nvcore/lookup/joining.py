@@ -18,7 +18,7 @@ _RUNS = re.compile(
         (?<=[ad])(?P<latin>(?:h[ad])++)(?![ljg]?[DEF])
       | (?P<number>(?:(?<=p)[dDEF]|(?<=[dDEF]))%b(?:(?:[cq]|fo?|(?<=F)o)[dDEF]%b)*+(?:(?<![EF])[cfq])?)
       | (?<=[kq])(?P<loanword>(?:[hij]?[kq]|m)++(?:h(?=[xol\n]))?|h(?=[xol\n]))
-      | (?<=m)(?P<mark>[nN]?)
+      | (?<=m)(?P<mark>m*+[nN]?)
       | (?<=N)(?P<word>(?=[nNcfkq])|(?<=[nNcfkq]N))
     )"""
     % (_REST_OF_NUMERALS, _REST_OF_NUMERALS),

@@ -30,7 +30,7 @@ _COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
 _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
 _ALLOWS = re.compile(
-    r"(?P<TE>\A[てで]|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)"
+    r"(?P<TE>\A[てで]|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)|(?P<PAUSE>\W\Z)"
 )
 
 

@@ -44,18 +44,19 @@ _NONE = (0,) * MOST_OPTIONS
 class Certainty(IntEnum):
     """Why a term is offered a spelling, which says how sure the model has to be."""
 
-    DOUBTFUL = 0  # it can be several words, or a piece of one
+    GUESSED = 0  # kana may be this word, a homophone, a name or a piece of a word
     NUMBER = 1  # its numerals may be part of a name or an idiom
-    USUAL = 2  # it is one word, but may stand in a name
-    CERTAIN = 3
-    RULED = 4
-    RULED_IF_CONFIRMED = 5  # a rule names one of the words that it can be
+    LIKELY = 2  # it gains no kanji, but may be another word or a name
+    USUAL = 3  # it is one word, but may stand in a name
+    CERTAIN = 4
+    RULED = 5
+    RULED_IF_CONFIRMED = 6  # a rule names one of the words that it can be
 
 
 class Offer(NamedTuple):
     folded: str
     options: tuple[Option, ...] = ()
-    certainty: Certainty = Certainty.DOUBTFUL
+    certainty: Certainty = Certainty.GUESSED
     flags: int = 0
 
 

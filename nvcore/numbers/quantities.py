@@ -27,13 +27,16 @@ _CONTINUED = re.compile(f"(?:[A-Za-z○◯●×△□■*?#_.]|{NUMERAL}{_JOINS}
 _CONTINUES = re.compile(f"{_JOINS}?{NUMERAL}|[数何幾余○◯×]")
 _VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく)$")
 _RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
-_ARTICLE = re.compile(f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*")
+_IN_STATUTES = re.compile(
+    f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|(?:{'|'.join(PREFIXES[1:])}){NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
+)
+_POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
 _ROUND = re.compile("[十百千万]+")
 
 is_numeral = _NUMBER.fullmatch
 has_kanji_numeral = re.compile(f"(?![0-9万億兆]){NUMERAL}(?<![0-9][千百])").search
 # Most numbers follow none of these, and then the text before them need not be read.
-may_continue = re.compile(f"[ -~○◯●×△□■‐–─―ー、・〜→　何幾云ン数んくらかやとし至は]|{NUMERAL}").match
+may_continue = re.compile(f"[ -~【〔位○◯●×△□■‐–─―ー、・〜→　何幾云ン数んくらかやとし至は]|{NUMERAL}").match
 
 
 def pattern_of(text: str) -> str:
@@ -42,8 +45,8 @@ def pattern_of(text: str) -> str:
 
 
 def may_be_a_word(text: str) -> bool:
-    """Digits are always a number, and so is an article of a law."""
-    return bool(has_kanji_numeral(text)) and not _ARTICLE.fullmatch(text)
+    """Digits are always a number, and so are an article of a law and the year of an era."""
+    return bool(has_kanji_numeral(text)) and not _IN_STATUTES.fullmatch(text)
 
 
 def standard_form(text: str) -> str | None:
@@ -71,6 +74,8 @@ def is_piece(before: str, text: str, form: str, after: str) -> bool:
     if not (before and (number := _NUMBER.match(text))):
         return False
     if _CONTINUED.search(before[-2:]) or (text[0] in "十百千万" and _VAGUE.search(before[-4:])):
+        return True
+    if _POWER.fullmatch(number[0]) and _HEADING.search(before[-4:]):  # the unit of a column: 売上高(百万円)
         return True
     if before[-1] == "数" and _ROUND.fullmatch(number[0]):  # 死者数十人 may be dozens, and 死者数十二人 is not
         return True

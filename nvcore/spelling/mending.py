@@ -74,17 +74,17 @@ class Mender:
             return written
         if (entry := self._entry(mended)) and not entry.is_name:
             return mended
-        return "".join(
-            "ー" if character in DASHES and self._is_inside_a_word(mended, at) else character
-            for at, character in enumerate(written)
-        )
+        inside = [at for at, each in enumerate(written) if each in DASHES and self._is_inside_a_word(mended, at)]
+        # Between two words it may part them, unless the writer has shown that a dash is their ー.
+        if all(self._is_word(mended[:at]) and self._entry(mended[at + 1 :]) for at in inside):
+            return written
+        return "".join("ー" if at in inside else character for at, character in enumerate(written))
 
     def _is_inside_a_word(self, text: str, at: int) -> bool:
         spans = (
             (start, end) for start in range(max(at - 6, 0), at) for end in range(at + 1, min(at + 8, len(text) + 1))
         )
-        is_word = any(end - start >= _SHORTEST_SURE_WORD and self._is_word(text[start:end]) for start, end in spans)
-        return is_word and not (self._is_word(text[:at]) and self._entry(text[at + 1 :]))
+        return any(end - start >= _SHORTEST_SURE_WORD and self._is_word(text[start:end]) for start, end in spans)
 
 
 def _repeated(kana: str, mark: str) -> str:

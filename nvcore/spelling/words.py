@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nvcore.context.model import ContextModel, shipped_context_model
 from nvcore.dictionary.builtin import Dictionary, Option, builtin_dictionary
+from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.joining import Span
 from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import Certainty, Offer
@@ -14,6 +15,7 @@ from nvcore.numbers import counters, quantities
 from nvcore.text.folding import fold
 from nvcore.text.kinds import kinds_between
 from nvcore.text.positions import Where
+from nvcore.text.scripts import kanji_of
 from nvcore.text.sudachi import Analyzer, core_analyzer
 
 
@@ -57,16 +59,19 @@ class Words:
         word = self.fold(term)
         if is_quantity(word) and not self.analyzer.user_headword(word):
             return self._as_number(word)
-        if (standard := self.standard(word)) != word:
-            is_certain = self.scope.fold_names or word.isascii() or standard != self.dictionary.canonical(word)
-            return Offer(word, (Option(standard),), Certainty.CERTAIN if is_certain else Certainty.USUAL)
         entry = self.dictionary.entry(word)
-        options = entry.options if entry and not self.analyzer.user_headword(word) else ()
+        if (standard := self.standard(word)) != word:
+            is_usual = entry and standard == entry.canonical and not (word.isascii() or self.scope.fold_names)
+            # The dictionary respells a name only in ways that its bearer does not choose, old kanji apart.
+            is_name = entry and entry.is_name and word == word.translate(variant_kanji())
+            return Offer(word, (Option(standard),), Certainty.USUAL if is_usual and not is_name else Certainty.CERTAIN)
         if (counter := counters.standard_spelling(word)) != word and counters.is_counter(word):
             return Offer(word, (Option(counter, Where.NUMBER.value),) * self.allows(word, counter), Certainty.CERTAIN)
-        return Offer(
-            word, tuple(each for each in options if self.allows(word, each.spelling)) if self.kept else options
-        )
+        if not (entry and entry.options) or self.analyzer.user_headword(word):
+            return Offer(word)
+        options = tuple(each for each in entry.options if self.allows(word, each.spelling))
+        gains_kanji = any(len(kanji_of(each.spelling)) > len(kanji_of(word)) for each in options)
+        return Offer(word, options, Certainty.GUESSED if gains_kanji else Certainty.LIKELY)
 
     def confirms_rule(self, tokens: list[str], at: int) -> bool:
         return False

@@ -15,8 +15,9 @@ class Where(IntFlag):
     QUOTE = 2  # と: the いう of という may follow
     KANA = 4  # する, その: a formal noun may follow
     NUMBER = 8
-    OTHER = 16
-    ANY = 31
+    PAUSE = 16  # the start of a text or a clause
+    OTHER = 32
+    ANY = 63
 
 
 def position_after(before: str) -> int:

@@ -33,7 +33,10 @@ _SHAPES = {
     **dict.fromkeys(")〕】]", ")"),
     **dict.fromkeys("、,;", ","),
     **dict.fromkeys(" 　・-=", "s"),
-    **dict(zip("《》『』", "<>{}", strict=True)),
+    "関する": "R",
+    **dict.fromkeys("法律 条約 政令 省令 条例 協定".split(), "L"),
+    **dict.fromkeys("はがをでと", "p"),
+    **dict(zip("《》『』「」“”", "<>{}[][]", strict=True)),
     **dict.fromkeys("株式会社 有限会社 合同会社 合資会社 合名会社 (株) (有) ㈱ ㈲".split(), "C"),
     **dict.fromkeys(
         "表記 綴り 綴る 綴ら 書く 書か 書き 書い 読む 読ま 読み 読ん ふりがな フリガナ よみがな".split(), "M"
@@ -41,22 +44,24 @@ _SHAPES = {
 }
 _BY_CHARACTERS = re.compile(r"(?P<h>[ぁ-ゖゝゞー]+\Z)|(?P<k>[ァ-ヺー]+\Z)|(?P<T>.*?[/\\@#<`_.{])", re.DOTALL)
 _STRETCH = re.compile(
-    rb"""[\n(<{CTM](?:
-        (?<=\n)(?P<kana>[hs]++)(?=\n)
-      | (?<=[^\n]\()(?P<reading>(?:[ks]*+h[hks]*+(?=[),]),?)++)
-      | (?<=<)(?P<ruby>[hks]++)(?=>)
-      | (?<=\{)(?P<title>[^\n{}]{1,40}+)(?=\})
+    rb"""[\n(<{\[CRTM](?:
+        (?<=\n)(?P<kana>[hps]++)(?=\n)
+      | (?<=[^\n]\()(?:[^\n(),]{1,12}+,){0,4}?(?P<reading>(?:[ks]*+[hp][hpks]*+(?=[),]),?)++)
+      | (?<=<)(?P<ruby>[hpks]++)(?=>)
+      | (?P<title>(?<=\{)[^\n{}]{1,40}+(?=\})|(?<=\[)[whks]{1,6}+(?=\]))
       | (?<=C)(?P<company>s?+[wk]*+)
+      | (?<=R)(?P<law>L)
       | (?<=[TM])(?P<text>)
     )""",
     re.VERBOSE,
 )
-_NAME_BEFORE = re.compile(rb"[wk]{1,8}s?\Z")
+_NAME_BEFORE = {"company": re.compile(rb"[wk]{1,8}s?C\Z"), "law": re.compile(rb"[whk,]{1,24}R\Z")}
 _REASONS = {
     "kana": (Hold.SPELLING, "a text in hiragana alone may be a reading"),
     "reading": (Hold.EVERYTHING, "it is a reading in brackets"),
     "ruby": (Hold.EVERYTHING, "it is a reading in ruby"),
-    "title": (Hold.SPELLING, "it stands in a title"),
+    "title": (Hold.SPELLING, "it stands in a title or a quoted name"),
+    "law": (Hold.SPELLING, "it stands in the title of a law"),
     "company": (Hold.SPELLING, "it stands in the name of a company"),
 }
 
@@ -64,7 +69,7 @@ _UNBROKEN = r"[^\s、。「」『』（）()<>\"'`]"
 _CODE = re.compile(
     rf"""
     (?<![A-Za-z])(?:[A-Za-z][A-Za-z+]{{1,15}}://|www\.|[A-Za-z]:[\\/]){_UNBROKEN}*+
-  | (?:\\\\|(?<![^\s(（「:：をはがにでのと])(?:\.{{0,2}}|~)/(?=[^\s/]{{1,60}}[/.]|[A-Za-z])){_UNBROKEN}++
+  | (?:\\\\|(?<![^\s(（「:：、。をはがにでのと])(?:\.{{0,2}}|~)/(?=[^\s/]{{1,60}}[/.]|[A-Za-z])){_UNBROKEN}++
   | <(?P<tag>rt|code|pre|kbd|script|style)\b[^<>]*+>[^<]*+(?:<(?!/?(?P=tag)\b)[^<]*+)*+
   | </?[A-Za-z!?][^<>]*+>
   | ```(?:[^`]++|`(?!``))*+``` | `[^`\n]++` | \]\([^()\s]++\) | \{{\{{[^{{}}]*+\}}\}} | \$\{{[^{{}}]*+\}}
@@ -97,9 +102,9 @@ def protected_in(tokens: list[str], shapes: bytes, starts: list[int], holds_name
     for match in _STRETCH.finditer(shapes):
         kind = match.lastgroup or ""
         start, end = match.span(kind)
-        if kind == "company" and (name := _NAME_BEFORE.search(shapes, max(start - 10, 0), start - 1)):
+        if kind in _NAME_BEFORE and (name := _NAME_BEFORE[kind].search(shapes, max(start - 25, 0), start)):
             start = name.start()
-        if kind in _REASONS and (holds_names or kind not in ("title", "company")):
+        if kind in _REASONS and (holds_names or kind not in ("title", *_NAME_BEFORE)):
             yield Protected(start, end, *_REASONS[kind])
         elif kind == "text" and start > searched:
             number = bisect_right(starts, start - 1)

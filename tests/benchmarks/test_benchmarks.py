@@ -46,7 +46,7 @@ def test_a_record_cut_small_makes_the_same_lexicon():
     engine.lexicon.apply(record)
     assert all(copy.apply(part) for part in in_small_records(record, 0))
     assert copy.version > 10
-    for table in ("pins", "roles", "canonicals", "keys", "suggestions"):
+    for table in ("pins", "terms", "canonicals", "keys", "suggestions"):
         assert getattr(copy, table) == getattr(engine.lexicon, table)
 
 

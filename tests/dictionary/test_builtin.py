@@ -26,7 +26,7 @@ LINKED = {
     "an old kanji": "大學 大学",
     "a replaced kanji": "刺戟 刺激",
     "old kana": "思ふ 思う",
-    "a kanji spelled out": "けん引 牽引",
+    "a kanji from outside the Jōyō table": "牽引 けん引",
     "an adverb in kanji": "勿論 もちろん",
     "a small vowel": "まぁ まあ",
     "a name's case": "Youtube YouTube",
@@ -80,8 +80,7 @@ def test_no_canonical_form_is_itself_rewritten():
 
 def test_what_a_sentence_chooses_is_not_left_to_the_stream():
     entry = builtin_dictionary().entry
-    readings = (reading for word in usage().zipf if entry(word) for reading in entry(word).readings)
-    partners = {partner for reading in readings for partner in reading.partners if partner}
+    partners = {option.spelling for word in usage().zipf if entry(word) for option in entry(word).options}
     assert len(partners) > 1000
     assert [partner for partner in partners if entry(partner).is_open] == []
 
@@ -91,14 +90,14 @@ def test_every_row_of_the_review_holds():
 
     def is_linked(spelling, other):
         entry = dictionary.entry(spelling)
-        partners = {partner for reading in (entry.readings if entry else ()) for partner in reading.partners}
+        partners = {option.spelling for option in entry.options} if entry else ()
         return dictionary.canonical(spelling) == dictionary.canonical(other) or other in partners
 
     rows = [row for row in reviewed_pairs() if row.label != "?"]
     assert [row for row in rows if is_linked(row.spelling, row.other) != row.is_safe] == []
 
 
-@pytest.mark.timeout(2400)  # the build takes five minutes of CPU
+@pytest.mark.timeout(2400)  # the build takes some minutes of CPU
 def test_the_shipped_vocabulary_is_what_the_build_gives(tmp_path):
     subprocess.run([sys.executable, "-m", "nvcore.training.dictionary", tmp_path], check=True)
 

@@ -10,7 +10,7 @@ from nvcore.errors import RuleConflict
 from tests.engine.tiny import Rig, tiny_judge
 
 BUILT_IN = "サーバ サーバー ｻｰﾊﾞ ユーザ ユーザー 申込 申し込み メール 管理 画面 分かる わかる".split()
-LEARNED = "ズンダリンガ ズンダリンガー ｽﾞﾝﾀﾞﾘﾝｶﾞ モニャリスタ モニャリスター".split()
+LEARNED = "ズンダリンガ ズンダリンガー ｽﾞﾝﾀﾞﾘﾝｶﾞ モニャリティ モニャリティー".split()
 WORDS = st.sampled_from(BUILT_IN + LEARNED)
 
 
@@ -24,7 +24,7 @@ RULES = st.one_of(
 )
 # A document, a burst that lets one spelling take the lead, a rule, or the undoing of the nth rule in force.
 ACTIONS = st.lists(
-    documents(BUILT_IN + LEARNED) | st.sampled_from(LEARNED).map(lambda w: [w, "を"] * 12) | RULES | st.integers(0, 3),
+    documents(BUILT_IN + LEARNED) | st.sampled_from(LEARNED).map(lambda w: {w}) | RULES | st.integers(0, 3),
     max_size=14,
 )
 
@@ -32,6 +32,8 @@ ACTIONS = st.lists(
 def act(rig, action):
     if isinstance(action, list):
         rig.stream(action)
+    elif isinstance(action, set):
+        rig.stream(*[[*action, "を"]] * 12)
     elif isinstance(action, tuple):
         with suppress(RuleConflict):
             rig.rule(*action)
@@ -50,7 +52,7 @@ def after(actions, **settings):
 def test_a_published_key_moves_only_with_a_changed_event(actions):
     rig = Rig(tiny_judge())
     for action in actions:
-        before, heard = {term: rig.lexicon.canonical(term) for term in rig.lexicon.roles}, len(rig.events)
+        before, heard = {term: rig.lexicon.canonical(term) for term in rig.lexicon.terms}, len(rig.events)
         act(rig, action)
         for event in rig.events[heard:]:
             if event.type == "changed" and event.variant in before:
@@ -62,7 +64,7 @@ def test_a_published_key_moves_only_with_a_changed_event(actions):
 @given(ACTIONS)
 def test_an_upgrade_moves_no_key_until_rejudge_announces_it(actions):
     old = after(actions)
-    terms = [[term] for term in old.lexicon.roles]
+    terms = [[term] for term in old.lexicon.terms]
     before = old.answers(*terms)
     new = Rig(tiny_judge(turned=True), old.lexicon)
     assert new.stream(*terms) == before
@@ -88,12 +90,12 @@ def test_a_full_lexicon_answers_as_a_learning_one(actions):
 @given(ACTIONS)
 def test_after_undos_the_lexicon_is_one_that_never_had_those_rules(actions):
     ruled = after(actions)
-    never = after([action for action in actions if isinstance(action, list)])
+    never = after([action for action in actions if isinstance(action, list | set)])
     for rule in ruled.lexicon.rules.values():
         with suppress(RuleConflict):
             never.rule(rule.kind, *rule.words)
-    probes = [[term] for term in (*never.lexicon.roles, *BUILT_IN, *LEARNED)]
-    assert list(ruled.lexicon.roles) == list(never.lexicon.roles)
+    probes = [[term] for term in (*never.lexicon.terms, *BUILT_IN, *LEARNED)]
+    assert list(ruled.lexicon.terms) == list(never.lexicon.terms)
     assert ruled.answers(*probes) == never.answers(*probes)
     assert list(ruled.lexicon.suggestions) == list(never.lexicon.suggestions)
 

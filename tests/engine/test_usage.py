@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 
 from nvcore import Normalizer, Settings
 from nvcore.discovery import tally
@@ -11,7 +12,7 @@ from nvcore.lexicon.folder import read_folder
 from tests.engine.tiny import Rig, tiny_judge
 from tests.review.tools import canonical_forms, json_lines, nvstream
 
-SHORT, LONG = "ズンダリンガ", "ズンダリンガー"
+SHORT, LONG = "ズンダリティ", "ズンダリティー"
 
 
 def moves(rig):
@@ -32,9 +33,9 @@ def test_a_group_moves_to_a_clear_leader_and_does_not_flap():
 
 def test_a_move_reaches_compounds_and_other_encodings():
     rig = Rig(tiny_judge())
-    rig.stream([SHORT, "管理"], ["ｽﾞﾝﾀﾞﾘﾝｶﾞ", "管理"])
+    rig.stream([SHORT + "管理"], ["ｽﾞﾝﾀﾞﾘﾃｨ管理"])
     rig.stream(*[[LONG]] * 12)
-    assert rig.keys[SHORT + "管理"] == rig.keys["ｽﾞﾝﾀﾞﾘﾝｶﾞ管理"] == LONG + "管理"
+    assert rig.keys[SHORT + "管理"] == rig.keys["ｽﾞﾝﾀﾞﾘﾃｨ管理"] == LONG + "管理"
 
 
 def test_one_slip_does_not_rename_a_name_in_either_order():
@@ -48,7 +49,7 @@ def beside(word, neighbours):
 
 
 def test_like_contexts_promote_a_suggestion_and_unlike_ones_take_it_out_of_the_queue():
-    same, other = [("朝", "走る"), ("夜", "飛ぶ")] * 3, [("海", "沈む"), ("山", "光る")] * 3
+    same, other = list(product("朝昼夜", ["走る", "飛ぶ"])), list(product("海山川", ["沈む", "光る"]))
     for contexts, is_merged in ((same, True), (other, False)):
         rig = Rig()
         rig.stream(*[["の", "が"]] * 3000, ["ゴメーロス"], ["ゴメロス"])
@@ -62,7 +63,7 @@ def test_unlike_contexts_withdraw_a_doubtful_merge_of_two_common_spellings():
     rig, first, second = Rig(), "ズワルテンベルク", "ズワルテンベルグ"
     rig.stream(*[["の", "が"]] * 9000, [first], [second])
     assert rig.answers([second]) == [first]
-    rig.stream(*beside(first, [("朝", "走る")] * 20), *beside(second, [("海", "沈む")] * 20))
+    rig.stream(*beside(first, product("朝昼夜春夏", "走飛歩泳")), *beside(second, product("海山川森谷", "沈光鳴眠")))
     assert (rig.answers([second]), moves(rig)) == ([second], [(second, second)])
 
 
@@ -123,21 +124,15 @@ def test_a_tally_is_bounded_and_keeps_what_was_used_last(monkeypatch):
 
 def test_the_largest_parts_of_a_tally_fit_in_a_record_and_a_restated_whole_adds_nothing():
     words = ["𠮷" * 60 + f"{number:04}" for number in range(4000)]
-    contexts = {word: [word] * 128 for word in words[:60]}
-    whole = Tally(
-        USAGE_FORMAT,
-        "",
-        True,
-        9,
-        dict.fromkeys(words, 2),
-        contexts,
-        {w: [w + "𠮷" * 48 + c for c in "123"] for w in words[:900]},
-    )
+    contexts = {word: [tally.BUCKETS - 1] * 128 for word in words[:1200]}
+    examples = {word: [word + "𠮷" * 48 + c for c in "123"] for word in words[:900]}
+    background = dict.fromkeys(range(tally.BUCKETS), 1 << 40)
+    whole = Tally(USAGE_FORMAT, "", True, 9, dict.fromkeys(words, 2), contexts, background, examples=examples)
     assert max(len(encode_tally(part)) for part in whole.parts()) < 1_000_000
     total = Tally(USAGE_FORMAT)
     for part in [*whole.parts()] * 2:
         total.add(part)
-    assert (total.tokens, total.counts, total.contexts) == (9, whole.counts, contexts)
+    assert (total.tokens, total.counts, total.neighbours) == (9, whole.counts, contexts)
 
 
 def test_seed_honours_its_counts_and_a_few_sightings_do_not_overturn_them(tmp_path):

@@ -29,7 +29,7 @@ def lexicon():
         id="first",
         base=0,
         pins=PinnedSettings(folding=1, max_vocabulary=100, phrases=True, suggest_only=False),
-        roles={"サーバー": "n", "サーバ": "n", "𠮷田": "n", "": "x", "\n": "x", "\0": "x"},
+        terms=["サーバー", "サーバ", "𠮷田", "", "\n", "\0"],
         canonicals={"サーバ": "サーバー"},
         keys={"吉田": "𠮷田"},
         rules=[Rule("protect", ("𠮷田",), id=1)],
@@ -48,9 +48,9 @@ def path(tmp_path, lexicon):
 def test_a_restored_lexicon_is_the_same_and_goes_on_alike(path, lexicon):
     restored, position = read_snapshot(path)
     assert position == 42
-    assert list(restored.roles) == list(lexicon.roles)
+    assert list(restored.terms) == list(lexicon.terms)
     for each in (lexicon, restored):
-        each.apply(Record(format=LOG_FORMAT, id="next", base=1, roles={"ｻｰﾊﾞ": "n"}, canonicals={"ｻｰﾊﾞ": "サーバー"}))
+        each.apply(Record(format=LOG_FORMAT, id="next", base=1, terms=["ｻｰﾊﾞ"], canonicals={"ｻｰﾊﾞ": "サーバー"}))
     assert restored.fingerprint() == lexicon.fingerprint()
     assert restored.group("サーバ") == ["サーバー", "サーバ", "ｻｰﾊﾞ"]
 

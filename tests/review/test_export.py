@@ -31,9 +31,9 @@ ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | UNSAFE_IN_SUDACHI
 def export(tmp_path_factory):
     """The lexicon is written directly, so that it can hold what the engine would never learn."""
     folder = tmp_path_factory.mktemp("export")
-    roles = dict.fromkeys([*ALL, *ALL.values(), *BY_SENTENCE, *BY_SENTENCE.values()], "n")
+    terms = [*ALL, *ALL.values(), *BY_SENTENCE, *BY_SENTENCE.values()]
     with StateFolder(folder / "state") as state:
-        state.commit(Record(format=LOG_FORMAT, id="first", base=0, roles=roles, canonicals=ALL | BY_SENTENCE))
+        state.commit(Record(format=LOG_FORMAT, id="first", base=0, terms=terms, canonicals=ALL | BY_SENTENCE))
 
     def run(kind):
         result = nvstream("export", kind, "--output", folder / f"{kind}.txt", "--state", folder / "state")

@@ -13,7 +13,7 @@ from tests.review.tools import ROOT
 
 
 def learning(folder, term, format=LOG_FORMAT):
-    return Record(format=format, id=uuid.uuid4().hex, base=folder.lexicon.version, roles={term: "n"})
+    return Record(format=format, id=uuid.uuid4().hex, base=folder.lexicon.version, terms=[term])
 
 
 def learn(path, terms):
@@ -26,7 +26,7 @@ def learn(path, terms):
 
 def terms_in(path):
     with StateFolder(path) as folder:
-        return list(folder.lexicon.roles)
+        return list(folder.lexicon.terms)
 
 
 def writer(path, name, count):

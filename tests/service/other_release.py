@@ -5,7 +5,7 @@ import sys
 
 from msgspec.structs import replace
 
-from nvcore.dictionary.builtin import Vocabulary
+from nvcore.dictionary.builtin import Dictionary
 from nvcore.pairs.model import shipped_model
 from streams.cli import main
 
@@ -23,8 +23,8 @@ def other_model(folder, doubt=-0.5):
 
 
 def _respelled(read_entry):
-    def entry(vocabulary, word):
-        found = read_entry(vocabulary, word)
+    def entry(dictionary, word):
+        found = read_entry(dictionary, word)
         if found and (found.canonical or word) == OUR_SPELLING:
             return replace(found, canonical="" if word == ITS_SPELLING else ITS_SPELLING)
         return found
@@ -33,5 +33,5 @@ def _respelled(read_entry):
 
 
 if __name__ == "__main__":
-    Vocabulary._entry = _respelled(Vocabulary._entry)
+    Dictionary._entry = _respelled(Dictionary._entry)
     main()

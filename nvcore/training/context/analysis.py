@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from nvcore.dictionary.inflection import lexeme
+from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.table import Certainty, Table
 from nvcore.rewriting import Batch, Proposals
 from nvcore.spelling.words import Words
 from nvcore.text.folding import fold
 from nvcore.text.positions import Where
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import Morpheme
 
 _LINES_AT_ONCE = 2000
 _EDGE = Morpheme("\n", ("空白", *"*****"), "", "", "", known=True)
+_OF_BODIES = frozenset(
+    "法 社 会 院 堂 館 党 局 省 庁 座 園 学校 大学 協会 病院 図書館 研究所 センター 株式会社".split()
+)
 _NOMINAL = ("名詞", "接頭辞", "接尾辞")
 
 
@@ -55,7 +60,7 @@ class Analyst:
                     _as_number(own, after, offer.folded, end - start),
                 )
             elif offer.certainty >= Certainty.USUAL:
-                is_agreed = label = not own.is_name or bool(is_katakana(spelling))
+                is_agreed = label = not is_a_name_s_choice(text.morphemes, start, own.surface, spelling)
             else:
                 is_agreed = lexeme(own) in self._lexemes(spelling) and not own.is_name
                 has_rival = any(lexeme(own) in self._lexemes(each.spelling) for each in offer.options)
@@ -72,6 +77,21 @@ class Analyst:
         return verdicts
 
 
+def is_a_name_s_choice(morphemes: list[Morpheme], at: int, spelling: str, standard: str) -> bool:
+    """Whether the word stands in a name, and differs from its standard in a way that a name chooses: 東洋製鐡."""
+    if is_katakana(spelling) and is_katakana(standard):
+        return False
+    sides = (
+        takewhile(lambda each: each.pos[0] in _NOMINAL, side)
+        for side in (morphemes[at - 1 : at - 3 : -1], morphemes[at + 1 : at + 3])
+    )
+    run = [each for side in sides for each in side]
+    is_old = spelling != spelling.translate(variant_kanji())
+    is_named = any(each.is_name or each.surface in _OF_BODIES for each in run)
+    is_other = kanji_of(spelling) != kanji_of(standard) or not has_kanji(spelling) or morphemes[at + 1].surface == "法"
+    return morphemes[at].is_name or (is_old and bool(run)) or (is_named and is_other and morphemes[at].pos[0] == "名詞")
+
+
 def _as_number(own: Morpheme, after: Morpheme, text: str, tokens: int) -> bool | None:
     if own.is_name or own.pos[0] in ("副詞", "形状詞"):
         return False
@@ -83,7 +103,7 @@ def _as_word(before: Morpheme, own: Morpheme, after: Morpheme, where: int, optio
     """Sudachi has a poor ear for homophones and auxiliaries, so those are left to the other examples."""
     if not has_kanji(own.surface):
         return True if is_hiragana(own.surface) and len(own.surface) > 3 and options == 1 else None
-    if where in (Where.TE, Where.QUOTE):
+    if where in (Where.TE, Where.QUOTE, Where.PAUSE):
         return None
     is_in_compound = (
         own.pos[0] == "名詞" and len(own.surface) == 1 and (before.pos[0] in _NOMINAL or after.pos[0] in _NOMINAL)

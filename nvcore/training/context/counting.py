@@ -20,6 +20,7 @@ Keys = NDArray[np.int64]
 
 # Text is endless, so a pair of neighbours has to recur. The other counts are few, and each one tells.
 _RECURRING = ("text", "stems", "sounds", "names", "places")
+_LEVEL_OF_A_PHRASE = 95  # far above that of any word
 _FEWEST = {"stems": 2, "sounds": 2, "places": 4}
 
 
@@ -43,7 +44,7 @@ class Tallies:
             times = np.bincount(places, np.concatenate([times for _, times in parts])).astype(np.int64)
             parts[:] = [(keys, times)]
             is_kept = times >= _FEWEST.get(counted, 2 if is_wide and counted in _RECURRING else 1)
-            weight = 1 if counted in _RECURRING else 3
+            weight = 1 if counted in _RECURRING else 20
             kept.append((keys[is_kept], times[is_kept], times[is_kept] * weight))
         if kept:
             keys, times, worth = map(np.concatenate, zip(*kept, strict=True))
@@ -99,16 +100,15 @@ class TextCounter:
             self.tallies.add("phrases", hashes)
 
 
-def with_common_words() -> Counts:
-    """Each common word and its reading, by which the model sees that a token is a piece of one."""
+def put_common_words(counts: Counts, phrases: Iterable[str]) -> None:
+    """Each common word, its reading, and each set phrase, by which the model sees that a token is a piece of one."""
     levels = {word: level for word, level in usage().zipf.items() if len(word) > 1}
     for spelling, readings in usage().readings.items():
         for reading, level in readings.items():
             if reading != AS_A_NAME and len(kana := to_hiragana(reading)) > 2 and has_kanji(spelling):
                 levels[kana] = max(levels.get(kana, 0), level)
+    levels |= dict.fromkeys(phrases, _LEVEL_OF_A_PHRASE)
     words = sorted((word for word, level in levels.items() if level > 0), key=lambda word: (levels[word], word))
-    counts = Counts()
     counts.put(
         np.array([letters_of(word)[0] for word in words]), np.array([2 ** (levels[word] // 5) for word in words])
     )
-    return counts

@@ -14,12 +14,13 @@ from nvcore.numbers.amounts import in_kanji
 from nvcore.rewriting import Batch
 from nvcore.text.scripts import has_kanji, is_hiragana, kanji_of, to_hiragana
 from nvcore.text.sudachi import Morpheme
-from nvcore.training.context.analysis import Analysed, Analyst
+from nvcore.training.context.analysis import Analysed, Analyst, is_a_name_s_choice
 
 _GAP = 3  # tokens between two changes, so that neither is the other's neighbour
+_INNER_OKURIGANA = re.compile("(?<=[一-鿿])[ぁ-ゖ](?=[一-鿿])|(?<=[一-鿿])[わかが](?=[ぁ-ゖ]{2})")
 _SMALL_NUMBER = re.compile("(?<![0-9.,])[1-9][0-9]{0,3}(?![0-9.,])")
 # How often a word that allows it is changed.
-_IN_KANA, _IN_KATAKANA, _RESPELLED, _IN_KANJI, _GIVEN_NAME, _PHRASE = 0.5, 0.01, 0.05, 0.3, 0.2, 0.01
+_IN_KANA, _IN_KATAKANA, _RESPELLED, _IN_KANJI, _GIVEN_NAME, _PHRASE = 0.5, 0.02, 0.15, 0.3, 0.2, 0.01
 
 
 class Examples(NamedTuple):
@@ -34,7 +35,8 @@ class _Change(NamedTuple):
 
 class ExampleMaker:
     def __init__(self, analyst: Analyst, sources: Mapping[str, list[str]], phrases: Sequence[str], seed: int) -> None:
-        self._analyst, self._words, self._sources, self._phrases = analyst, analyst.words, sources, phrases
+        self._analyst, self._words, self._sources = analyst, analyst.words, sources
+        self._phrases = [phrases, [each for each in phrases if len(each) > 3 and each[0] in "一二三十百千"]]
         self._random = random.Random(seed)
         kana = sorted({word for each in sources.values() for word in each if len(word) > 2 and not has_kanji(word)})
         self._given_names = [
@@ -85,8 +87,11 @@ class ExampleMaker:
             return target in (original, self._words.standard(original)) or (
                 None if _same_kanji(target, original) else False
             )
-        # Sudachi may cut an ending off elsewhere, and then the word is still whole.
-        return None if _same_kanji(target, original) else False
+        # Sudachi may cut an ending off elsewhere: 問合/せる is no 問い合わせ/せる.
+        ending = change.written.removeprefix(written)
+        if _same_kanji(target, original):
+            return None if ending == change.written else target + ending == original
+        return False
 
     def _changed_lines(self, text: Analysed) -> Iterator[tuple[str, list[tuple[int, _Change]]]]:
         batch, numbers = text.batch, dict(every_number(text.batch.roles))
@@ -95,7 +100,7 @@ class ExampleMaker:
             while at < following - 2:
                 end = numbers.get(at, at + 1)
                 original = "".join(batch.tokens[at:end])
-                change = at >= free and (self._number(original) if at in numbers else self._word(text.morphemes[at]))
+                change = at >= free and (self._number(original) if at in numbers else self._word(text.morphemes, at))
                 if change:
                     changes.append((len(line), change))
                     free = end + _GAP
@@ -108,16 +113,21 @@ class ExampleMaker:
         is_changed = written != original and is_counted and self._random.random() < _IN_KANJI
         return _Change(written, original) if is_changed else None
 
-    def _word(self, word: Morpheme) -> _Change | None:
+    def _word(self, morphemes: list[Morpheme], at: int) -> _Change | None:
+        word = morphemes[at]
         chance, original = self._random.random, "" if word.is_name else word.surface
         if word.pos[2] == "人名" and chance() < _GIVEN_NAME:
             return _Change(self._random.choice(self._given_names), "")
-        if word.pos[0] == "名詞" and self._phrases and chance() < _PHRASE:
-            return _Change(self._random.choice(self._phrases), "")
+        if word.pos[0] == "名詞" and chance() < _PHRASE:
+            return _Change(self._random.choice(self._random.choice(self._phrases)), "")
+        if (clipped := _INNER_OKURIGANA.sub("", original)) != original and chance() < _RESPELLED:
+            return _Change(clipped, original)
         if (sources := self._sources.get(original)) and chance() < _RESPELLED:
             sources = [each for each in sources if not is_hiragana(each) and self._is_same_word(each, word)]
             weights = [10 ** (self._words.dictionary.level(each) / 20) for each in sources]
-            return _Change(self._random.choices(sources, weights)[0], original) if sources else None
+            source = self._random.choices(sources, weights)[0] if sources else ""
+            is_chosen = source and is_a_name_s_choice(morphemes, at, source, original)
+            return _Change(source, "" if is_chosen else original) if source else None
         if has_kanji(word.surface) and word.known and word.pos[1] != "数詞" and chance() < _IN_KANA:
             return _Change(word.reading if chance() < _IN_KATAKANA else to_hiragana(word.reading), original)
         return None

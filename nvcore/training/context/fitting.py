@@ -15,15 +15,16 @@ from nvcore.errors import InputError
 from nvcore.lookup.table import Table
 from nvcore.spelling.words import Words
 from nvcore.training.context.analysis import Analyst
-from nvcore.training.context.counting import Tallies, TextCounter, with_common_words
+from nvcore.training.context.counting import Tallies, TextCounter, put_common_words
 from nvcore.training.context.examples import ExampleMaker, Examples
 from nvcore.training.context.labelled import Occurrence, as_examples
 from nvcore.training.context.phrases import set_phrases, windows_of
 
 _BLOCK, _HELD_OUT = 200, 5  # of every five blocks of lines, one gives examples; a block keeps an article together
+_ROUNDS = 3  # of respelling each line
 _FOLDS = 5
 _FEWEST_EXAMPLES = 100
-_HIDDEN_UNITS, _EPOCHS = 64, 12
+_HIDDEN_UNITS, _EPOCHS = 96, 30
 _LABELLED_SHARE = 0.2  # of the weight of all the examples
 _INPUT_SCALE = 16
 _LARGEST_WEIGHT = 1000  # so that a unit's sum is exact in 32-bit floats
@@ -45,13 +46,15 @@ def prepare(lines: Sequence[str], words: Words, seed: int = 0) -> Prepared:
     is_held_out = [number // _BLOCK % _HELD_OUT == 0 for number in range(len(lines))]
     for text in analyst.analyse([line for line, is_out in zip(lines, is_held_out, strict=True) if not is_out]):
         counter.count(text)
-    unseen, whole = with_common_words(), with_common_words()
+    unseen, whole = Counts(), Counts()
     counter.tallies.into(unseen)
     maker, examples = ExampleMaker(analyst, counter.sources, phrases, seed), []
     for text in analyst.analyse([line for line, is_out in zip(lines, is_held_out, strict=True) if is_out]):
-        examples += maker.as_written(text), maker.on_their_own(text), maker.respelled(text), maker.respelled(text)
+        examples += maker.as_written(text), maker.on_their_own(text), *(maker.respelled(text) for _ in range(_ROUNDS))
         counter.count(text)
     counter.tallies.into(whole)
+    for counts in (unseen, whole):
+        put_common_words(counts, phrases)
     labels = [label for each in examples for label in each.labels]
     if min(labels.count(True), labels.count(False)) < _FEWEST_EXAMPLES:
         raise InputError("there is too little Japanese text to train on; give some megabytes of it")

@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from nvcore.dictionary.tables import DATA
-from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import Certainty, Ids, Table
+from nvcore.numbers.numerals import is_counted_number
 from nvcore.numbers.quantities import has_kanji_numeral
 from nvcore.rewriting import Batch
 from nvcore.spelling.words import Words, builtin_words
@@ -65,8 +65,10 @@ def _write(database: Path) -> None:
             {fold(text) for (text,) in connection.execute(query) if text} for query in (_NAMES, _EXPRESSIONS)
         )
     # A name that is also a word, or that is transcribed, says nothing of the sentence that holds it.
-    names = {name for name in names if not (is_katakana(name) or words.dictionary.level(name) or is_quantity(name))}
-    phrases = names | {each for each in expressions if has_kanji_numeral(each) and not is_quantity(each)}
+    names = {
+        name for name in names if not (is_katakana(name) or words.dictionary.level(name) or is_counted_number(name))
+    }
+    phrases = names | {each for each in expressions if has_kanji_numeral(each) and not is_counted_number(each)}
     PHRASES_FILE.write_bytes(lzma.compress("\n".join(_in_question(sorted(phrases), words)).encode()))
 
 

@@ -11,6 +11,7 @@ from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.standard import Standards
 
 _ENDS_IN_R = re.compile("[a-z]{2,}[eoa]r").fullmatch
+_BY_SCRIPT = re.compile("[ァ-ヺー]+|[^ァ-ヺー]+")
 _SHORTEST_PART = 3
 
 
@@ -41,13 +42,20 @@ def _turned(fixed: Links, better: Links) -> Links:
 
 def _by_parts(fixed: Links, waiting: Links, meanings: Meanings, analyzer: Analyzer) -> Links:
     """A loanword is spelled in a listed compound as it is on its own."""
+
+    def standard(part: str) -> str:
+        is_loanword = len(part) >= _SHORTEST_PART and is_katakana(part) and is_katakana(fixed.get(part, ""))
+        return fixed[part] if is_loanword else part
+
+    def compose(word: str) -> str:
+        parts = [run for part in analyzer.parts(word) for run in _BY_SCRIPT.findall(part)]
+        return "".join(map(standard, parts)) if len(parts) > 1 else word
+
     better: Links = {}
     for word in meanings.table.uses:
         if len(word) > _SHORTEST_PART and KATAKANA_RUN.search(word) and not meanings.is_only_a_name(word):
             best = fixed.get(word) or waiting.get(word, word)
-            parts = analyzer.parts(best)
-            own = [fixed.get(part, part) if len(part) >= _SHORTEST_PART else part for part in parts]
-            own = [new if is_katakana(old) and is_katakana(new) else old for old, new in zip(parts, own, strict=True)]
-            if len(parts) > 1 and own != parts:
-                better |= dict.fromkeys([word, best], "".join(own))
+            composed = compose(best)
+            if composed != best or (word != best and compose(word) == best):
+                better |= dict.fromkeys([word, best], composed)
     return better

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import starmap
 
 from nvcore.dictionary.builtin import Option
 from nvcore.dictionary.joyo import brings_in_kanji
@@ -21,7 +22,7 @@ Options = dict[str, tuple[Option, ...]]
 MOST_OPTIONS = 3
 _SMALLEST_SHARE = 0.04  # of the words that a spelling can be
 _KANA_LEAD = 4  # kana that people write so many times more often than the kanji gain none
-_COMMON_LEVEL = 24
+_COMMON_LEVEL, _OFTEN = 24, 20
 
 
 def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> tuple[Standards, Options]:
@@ -38,11 +39,13 @@ def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> 
     links = {word: best for word, best in links.items() if not standard_counter(word.removeprefix("数"))}
     fixed = {word: best for word, best in links.items() if not _needs_a_sentence(word, best)}
     offered |= {word: {best: Where.ANY} for word, best in links.items() if word not in fixed}
-    # What a word becomes must stay, or a second pass would change it again.
-    arrives: dict[str, int] = defaultdict(int, dict.fromkeys(fixed.values(), Where.ANY))
-    for word, others in offered.items():
+    # A word must not come back, and kana that stand for one word must not gain the kanji of another: 埃, ほこり, 誇り.
+    arrives: dict[str, int] = defaultdict(int)
+    for word, others in [*offered.items(), *((word, {best: Where.ANY}) for word, best in fixed.items())]:
         for other, where in others.items():
-            arrives[other] |= where if word not in offered.get(other, ()) or _yields(word, other) else 0
+            is_mutual = word in offered.get(other, ())
+            is_barred = _yields(word, other) if is_mutual else has_kanji(word) and not has_kanji(other)
+            arrives[other] |= where if is_barred else 0
     options = {
         word: tuple(Option(other, int(left)) for other, where in others.items() if (left := where & ~arrives[word]))
         for word, others in offered.items()
@@ -82,14 +85,17 @@ class _Finder:
         if is_number or all(len(self._table.spellings[sense]) < 2 for sense in senses):
             return
         uses = [(sense, use) for sense in senses for use in senses[sense] if not use.inflects]
-        if not has_kanji(spelling) and any(self._style.is_listed(*each) for each in uses):
+        if not has_kanji(spelling) and any(
+            each and each.where & Where.KANA for each in starmap(self._style.listed, uses)
+        ):
             return  # もの may be 者, but is mostly the formal noun
         weights = {sense: self._meanings.weight_as(spelling, sense) for sense in senses}
         is_grammar = self._is_mostly_grammar(spelling)
         for sense in sorted(senses, key=lambda sense: (-weights[sense], sense)):
             for use in senses[sense]:
-                is_listed = self._style.is_listed(sense, use)
-                is_likely = weights[sense] >= _SMALLEST_SHARE * sum(weights.values()) and not is_grammar
+                is_listed = self._style.listed(sense, use)
+                is_seen = not use.inflects and sum(written().get(use.key, ())) >= _OFTEN
+                is_likely = (weights[sense] >= _SMALLEST_SHARE * sum(weights.values()) or is_seen) and not is_grammar
                 if (is_likely or is_listed) and _is_plain_form(spelling, use):
                     yield from self._options_as(spelling, sense, use)
 
@@ -97,7 +103,7 @@ class _Finder:
         where: int = Where.ANY
         if function_word := self._style.as_function_word(spelling, sense, use):
             where &= ~function_word.where
-            if use.lemma == function_word.word:
+            if use.lemma == function_word.word and function_word.standard != spelling:
                 yield function_word.standard, function_word.where
         standard = self._style.standard(spelling, sense, use)
         if standard != spelling and not is_counted_number(standard) and self._is_safe(spelling, standard, sense, use):
@@ -105,7 +111,7 @@ class _Finder:
 
     def _is_safe(self, spelling: str, other: str, sense: Sense, use: Use) -> bool:
         meanings, style = self._meanings, self._style
-        if style.is_listed(sense, use) and is_hiragana(other):
+        if style.listed(sense, use) and is_hiragana(other):
             is_whole = len(spelling) > 1 or spelling in (use.headword, use.lemma[:-1])  # 余 is no あまり
             return is_whole and bool(has_kanji(spelling)) and meanings.keeps_the_kanji_sense(spelling, other, sense)
         if not (
@@ -113,15 +119,15 @@ class _Finder:
         ):
             return False
         word = style.word_of(sense, use)
-        lemma = next((each.lemma for each in self._table.uses[other][sense] if each.inflects == use.inflects), other)
+        lemma = style.lemma_of(word) if word else other
         if not word or not (style.sightings(lemma, word) > 1 or self._table.usage.zipf.get(lemma, 0) >= _COMMON_LEVEL):
             return False
         if not has_kanji(spelling):
             is_usual = use.lemma in self._table.uses and not style.is_in_use(lemma, use.lemma, word, _KANA_LEAD)
             is_piece = len(spelling) == 1 and not use.inflects
             if is_katakana(spelling) and len(spelling) == 2:  # most are names, or pieces of them
-                is_piece = not has_kanji(other) or style.sightings(spelling, word) < 2
-            is_unread = has_kanji(other) and meanings.is_seldom_read_so(other, sense)
+                is_piece = style.sightings(spelling, word) < (2 if has_kanji(other) else _OFTEN)
+            is_unread = meanings.is_seldom_read_so(other, sense) and style.sightings(lemma, word) < _OFTEN
             return not (is_piece or is_unread or (is_usual and style.sightings(use.lemma, word) > 1))
         if len(spelling) == 1 and has_kanji(other):  # 祭 and 通 are no 祭り and 通り in a name
             return spelling.translate(variant_kanji()) == other

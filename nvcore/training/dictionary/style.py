@@ -28,14 +28,14 @@ _SMALL_VOWEL = re.compile("[ぁぃぅぇぉ]")
 _CLEAR_LEAD = 4
 _WELL_SEEN, _COMMON_LEVEL = 6, 30
 _ADVERBIAL = ("副詞", "接続詞", "連体詞", "感動詞", "助詞")
-_WHERE = {"te": Where.TE, "quote": Where.QUOTE, "modified": Where.KANA | Where.TE | Where.QUOTE}
+_WHERE = {"te": Where.TE, "quote": Where.QUOTE, "opening": Where.PAUSE, "modified": Where.KANA | Where.TE | Where.QUOTE}
 
 
 class Word(NamedTuple):
-    """All the spellings of a dictionary form. A noun is another word than the verb or adverb that it comes from."""
+    """All the spellings of a dictionary form. A noun is another word than the verb that it comes from."""
 
     sense: Sense
-    kind: str
+    inflects: bool
 
 
 class Listed(NamedTuple):
@@ -46,39 +46,37 @@ class Listed(NamedTuple):
     where: Where
 
 
-def kind_of(use: Use) -> str:
-    return "inflecting" if use.inflects else "adverb" if use.pos[0] in _ADVERBIAL else "noun"
-
-
 class Style:
     def __init__(self, meanings: Meanings) -> None:
         self._meanings, self._table, self._frequency = meanings, meanings.table, meanings.frequency
         self.chosen_by_rule: set[str] = set()
-        self.ranked, self._standard_of = cache(self._ranked), cache(self._choose)
+        self.ranked, self.lemma_of = cache(self._ranked), cache(self._choose)
         self._listed = dict(self._read_listed())
 
     def standard(self, spelling: str, sense: Sense, use: Use) -> str:
         """The standard spelling of the word, in the inflected form that this one has."""
         word = self.word_of(sense, use)
-        return self._inflected(self._standard_of(word), spelling, sense, word) if word else spelling
+        return self._inflected(self.lemma_of(word), spelling, sense, word) if word else spelling
 
     def as_function_word(self, spelling: str, sense: Sense, use: Use) -> Listed | None:
         """Its kana, for a word that is a function word in some positions only."""
         found = self._listed.get(word) if (word := self.word_of(sense, use)) else None
         if not (word and found) or found.where == Where.ANY:
             return None
+        if found.where == Where.QUOTE and use.lemma != spelling:  # と言った keeps its kanji, since it is also 行った
+            return None
         return found._replace(standard=self._inflected(found.standard, spelling, sense, word))
 
-    def is_listed(self, sense: Sense, use: Use) -> bool:
-        return self.word_of(sense, use) in self._listed
+    def listed(self, sense: Sense, use: Use) -> Listed | None:
+        return self._listed.get(word) if (word := self.word_of(sense, use)) else None
 
     def may_become(self, spelling: str, other: str, sense: Sense) -> bool:
         """No kanji or reading comes in from outside the Jōyō table, and a native word keeps a kanji of its own."""
         own, theirs = kanji_of(spelling.translate(variant_kanji())), kanji_of(other)
         if own and not theirs:  # kana choose one of its readings: 被る is かぶる and こうむる
             uses = self._table.uses[spelling][sense]
-            readings = {word.partition("/")[2] for use in uses for word in juman().get(use.lemma, ())}
-            return len(readings) < 2 or any(self.is_listed(sense, use) for use in uses)
+            readings = {word.partition("/")[2] for use in uses if use.inflects for word in juman().get(use.lemma, ())}
+            return len(readings) < 2 or any(self.listed(sense, use) for use in uses)
         if is_subsequence(theirs.replace("々", ""), own):
             return True
         if brings_in_kanji(spelling, other) or not is_joyo(other, sense.reading):
@@ -89,16 +87,16 @@ class Style:
 
     def word_of(self, sense: Sense, use: Use) -> Word | None:
         if not use.inflects:
-            return Word(sense, kind_of(use))
+            return Word(sense, False)
         senses = [each for each in self._table.uses.get(use.lemma, ()) if each.lexeme == sense.lexeme]
-        senses = [each for each in senses if self._is_dictionary_form(use.lemma, Word(each, "inflecting"))]
+        senses = [each for each in senses if self._is_dictionary_form(use.lemma, Word(each, True))]
         nearest = max(senses, key=lambda each: (_shared(each.reading, sense.reading), each), default=None)
-        return nearest and Word(nearest, "inflecting")
+        return nearest and Word(nearest, True)
 
     def sightings(self, spelling: str, word: Word) -> float:
         """In running text, but for a verb not where it may be an auxiliary."""
-        positions = (AFTER_NOUN, ELSEWHERE) if word.kind == "inflecting" else POSITIONS
-        uses = (use for use in self._table.uses[spelling].get(word.sense, ()) if kind_of(use) == word.kind)
+        positions = (AFTER_NOUN, ELSEWHERE) if word.inflects else POSITIONS
+        uses = (use for use in self._table.uses[spelling].get(word.sense, ()) if use.inflects == word.inflects)
         rows = filter(None, map(written().get, sorted({use.key for use in uses if use.lemma == spelling})))
         return sum(row[position] for row in rows for position in positions)
 
@@ -137,14 +135,17 @@ class Style:
         elif not has_kanji(leader) and (listed or self._needs_its_kanji(leader, spellings, word)):
             kanji = (each for each in allowed if has_kanji(each) and self._meanings.is_headword(each, word.sense))
             leader = next(kanji, leader)
-        leader = self._like_its_parts(leader, spellings, word, commonest)
-        self.chosen_by_rule.update({leader} - {commonest} if self.sightings(leader, word) else ())
-        return leader
+        standard = self._like_its_parts(leader, spellings, word, commonest)
+        if standard != leader or (standard != commonest and self.sightings(standard, word)):
+            self.chosen_by_rule.add(standard)
+        return standard
 
     def _can_spell_out(self, leader: str, other: str, word: Word) -> bool:
         """Whether people really write kana for the kanji that the table lacks: 漏えい, but not 啓もう."""
         own, theirs = self.sightings(other, word), self.sightings(leader, word)
-        ratio = MUCH_RARER if word.kind != "noun" else 1 if KATAKANA_RUN.search(other) else _CLEAR_LEAD
+        ratio = (
+            MUCH_RARER if word.inflects or self._is_adverb(word) else 1 if KATAKANA_RUN.search(other) else _CLEAR_LEAD
+        )
         is_counted = self._table.usage.zipf.get(other, 0) >= _COMMON_LEVEL and len(self._meanings.plausible(other)) == 1
         is_common = is_counted and self._frequency(other) * ratio >= self._frequency(leader)
         is_seen = own >= _WELL_SEEN / 2 and own * ratio >= theirs
@@ -153,12 +154,12 @@ class Style:
     def _needs_its_kanji(self, kana: str, spellings: Sequence[str], word: Word) -> bool:
         """A verb gives up its kanji only where few write them, since its forms have homophones that it lacks."""
         in_kanji = sum(self.sightings(each, word) for each in spellings if has_kanji(each))
-        is_usual = word.kind == "inflecting" and 2 * in_kanji > self.sightings(kana, word)
-        return is_usual or (word.kind != "adverb" and self._has_homophones(kana, word))
+        is_usual = word.inflects and 2 * in_kanji > self.sightings(kana, word)
+        return is_usual or (not self._is_adverb(word) and self._has_homophones(kana, word))
 
     def _commonest(self, spellings: Sequence[str], word: Word) -> str:
         """Running text decides between kana and kanji, since the tables count kana with their homophones."""
-        is_adverb = word.kind == "adverb" and any(map(has_kanji, spellings))
+        is_adverb = self._is_adverb(word) and any(map(has_kanji, spellings))
         bias = 2 if is_adverb else 1  # style guides write adverbs in kana
         seen: dict[str, float] = {}
         for spelling in spellings:
@@ -169,9 +170,7 @@ class Style:
         leader = max(seen, key=seen.__getitem__)
         leader = leader if self._is_clear(leader, seen, spellings[0]) else spellings[0]
         is_set = (
-            word.kind == "noun"
-            and kanji_of(leader) in spellings
-            and self._meanings.is_set_noun(kanji_of(leader), leader)
+            not word.inflects and kanji_of(leader) in spellings and self._meanings.is_set_noun(kanji_of(leader), leader)
         )
         return kanji_of(leader) if is_set else leader
 
@@ -184,47 +183,53 @@ class Style:
         weights = {
             sense: self._meanings.weight_as(kana, sense)
             for sense, uses in self._table.uses[kana].items()
-            if not sense.is_name and any(kind_of(use) == word.kind for use in uses)
+            if not sense.is_name and any(use.inflects == word.inflects for use in uses)
         }
         own = weights.pop(word.sense)
         return any(weight * 20 >= own and has_kanji(sense.lexeme) for sense, weight in weights.items())
 
     def _like_its_parts(self, leader: str, spellings: Sequence[str], word: Word, commonest: str) -> str:
         """朝ご飯 follows ご飯, and a potential verb the plain one, as long as people write that spelling too."""
-        for use in self._table.uses[leader][word.sense] if word.kind == "inflecting" else ():
-            for plain in self._words(use.headword, word.kind) if use.headword[-2:] != leader[-2:] else ():
+        for use in self._table.uses[leader][word.sense] if word.inflects else ():
+            for plain in self._words(use.headword, word.inflects) if use.headword[-2:] != leader[-2:] else ():
                 if plain.sense.lexeme == word.sense.lexeme and len(plain.sense.reading) < len(word.sense.reading):
-                    stem = self._standard_of(plain)[:-1]
+                    stem = self.lemma_of(plain)[:-1]
                     return next((each for each in spellings if stem and each.startswith(stem)), leader)
         for cut in range(1, len(leader)):
             head, tail = leader[:cut], leader[cut:]
-            respelled = [other + tail for other in self._respellings(head, "noun", word)]
-            respelled += [head + other for other in self._respellings(tail, word.kind, word)]
+            respelled = [other + tail for other in self._respellings(head, False, word)]
+            respelled += [head + other for other in self._respellings(tail, word.inflects, word)]
             for other in filter(spellings.__contains__, respelled):
-                is_unseen = word.kind == "noun" and self.sightings(leader, word) < _WELL_SEEN / 2
+                is_unseen = (not word.inflects or other.endswith(tail)) and self.sightings(
+                    leader, word
+                ) < _WELL_SEEN / 2
                 is_allowed = other == commonest or self.may_become(leader, other, word.sense)
                 if is_allowed and (self.is_in_use(other, leader, word) or (is_unseen and len(head) > 1 < len(tail))):
                     return self._like_its_parts(other, [each for each in spellings if each != leader], word, "")
         return leader
 
-    def _respellings(self, part: str, kind: str, whole: Word) -> Iterator[str]:
+    def _respellings(self, part: str, inflects: bool, whole: Word) -> Iterator[str]:
         """A compound has its own okurigana."""
-        words = [word for word in self._words(part, kind) if len(word.sense.reading) < len(whole.sense.reading)]
-        standards = {self._standard_of(word) for word in words if self.sightings(part, word)}
+        words = [word for word in self._words(part, inflects) if len(word.sense.reading) < len(whole.sense.reading)]
+        standards = {self.lemma_of(word) for word in words if self.sightings(part, word)}
         for standard in sorted(standards) if part not in standards and len(part) > 1 else ():
             if len(standard) > 1 and (kanji_of(standard) != kanji_of(part) or not has_kanji(part)):
                 yield standard
 
-    def _words(self, spelling: str, kind: str) -> list[Word]:
-        words = (Word(sense, kind) for sense in self._table.uses.get(spelling, ()) if not sense.is_name)
+    def _words(self, spelling: str, inflects: bool) -> list[Word]:
+        words = (Word(sense, inflects) for sense in self._table.uses.get(spelling, ()) if not sense.is_name)
         return [word for word in words if word.sense.reading and self._is_dictionary_form(spelling, word)]
+
+    def _is_adverb(self, word: Word) -> bool:
+        uses = (use for each in self._table.spellings[word.sense] for use in self._table.uses[each][word.sense])
+        return not word.inflects and any(use.pos[0] in _ADVERBIAL for use in uses)
 
     def _is_dictionary_form(self, spelling: str, word: Word) -> bool:
         uses = self._table.uses[spelling][word.sense]
-        return any(kind_of(use) == word.kind and (use.lemma == spelling or not use.inflects) for use in uses)
+        return any(use.inflects == word.inflects and (use.lemma == spelling or not use.inflects) for use in uses)
 
     def _inflected(self, lemma: str, spelling: str, sense: Sense, word: Word) -> str:
-        if word.kind != "inflecting" or not lemma:
+        if not word.inflects or not lemma:
             return lemma or spelling
         ending = to_hiragana(sense.reading[len(word.sense.reading) - 1 :])
         form = to_hiragana(sense.reading) if lemma in ("くる", "する") else lemma[:-1] + ending
@@ -263,8 +268,7 @@ class Style:
     def _read_listed(self) -> Iterator[tuple[Word, Listed]]:
         for line in (DATA / "style.tsv").read_text("utf-8").splitlines()[1:]:
             spelling, reading, standard, where = line.split("\t")
-            kinds = ["adverb"] if where == "adverb" else ["inflecting", "adverb", "noun"]
-            for word in (word for kind in kinds for word in self._words(spelling, kind)):
+            for word in (word for inflects in (True, False) for word in self._words(spelling, inflects)):
                 if word.sense.reading == reading_key(reading):
                     yield word, Listed(spelling, standard, _WHERE.get(where, Where.ANY))
 
