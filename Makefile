@@ -2,13 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test soak lint
+# A file's tests stay in one process, since they share brokers and workers.
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+
+.PHONY: demo test test-fast soak lint
 
 demo: .venv/installed
 	$(BIN)/nvstream demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(PYTEST)
+
+test-fast: .venv/installed-dev
+	$(PYTEST) -m "not slow"
 
 soak: .venv/installed-dev
 	$(BIN)/python -m tests.service.soak

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 from nvcore.dictionary.builtin import Option
-from nvcore.dictionary.inflection import lexeme
+from nvcore.dictionary.inflection import lexeme, lexemes_of
 from nvcore.lexicon.records import PinnedSettings, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.lookup.joining import Phrasebook
@@ -17,6 +17,7 @@ from nvcore.spelling.composer import Composer
 from nvcore.text.protected import END
 from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
 
+_SHORTEST_SURE_KANA = 3
 _REACH = 3  # tokens on either side, from which Sudachi tells a word
 
 
@@ -122,9 +123,26 @@ class Offers:
         if found and term not in self._rulebook.own:
             return Offer(built_in.folded, (Option(found.ruling.answer),), Certainty.RULED_IF_CONFIRMED)
         if not self._answers.is_ruled(term):
-            return None
+            return self._by_rule_of_option(built_in)
         answer = self._answers.canonical(term) if is_quantity(built_in.folded) else self._canonical(term)
         return Offer(term if answer == term else built_in.folded, (Option(answer),) * (answer != term), Certainty.RULED)
+
+    def _by_rule_of_option(self, built_in: Offer) -> Offer | None:
+        """Kana that can be no other word follow its rule without the model: たばこ."""
+        if len(built_in.options) != 1 or built_in.certainty not in (Certainty.GUESSED, Certainty.LIKELY):
+            return None
+        [option], analyzer = built_in.options, self._words.analyzer
+        if not self._answers.is_ruled(option.spelling) or len(built_in.folded) < _SHORTEST_SURE_KANA:
+            return None
+        answer = self._canonical(option.spelling)
+        is_one_word = {word for word, _ in lexemes_of(built_in.folded, analyzer)} <= {
+            word for word, _ in lexemes_of(option.spelling, analyzer)
+        }
+        return (
+            Offer(built_in.folded, (Option(answer, option.where),), Certainty.RULED)
+            if is_one_word and answer != built_in.folded
+            else None
+        )
 
 
 phrasebook_of = lru_cache(maxsize=2)(Phrasebook)

@@ -25,7 +25,7 @@ from nvcore.text.protected import END, Hold, Protected, protected_in
 Documents = Sequence[Sequence[str]]
 
 # How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
-THRESHOLDS = {Certainty.GUESSED: 0.96, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.6, Certainty.USUAL: 0.4}
+THRESHOLDS = {Certainty.GUESSED: 0.94, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.6, Certainty.USUAL: 0.4}
 
 _LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
@@ -107,7 +107,7 @@ class Batch:
 
     def proposals(self) -> Proposals:
         """Each spelling that is offered to a run, or to a token outside one, and that the token before it allows."""
-        table, offered = self.table, self.flags & OFFERED
+        offered = self.flags & OFFERED
         for start, end in self.runs:
             offered[start:end] = 0
         places = offered.nonzero()[0]
@@ -169,7 +169,8 @@ def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]
     log_odds = [
         batch.knowledge.model.log_odds(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts
     ]
-    return (log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)) - _LOG_ODDS[table.certainty[proposals.terms]]
+    whole: NDArray[np.float64] = log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)
+    return whole - _LOG_ODDS.take(table.certainty.take(proposals.terms))
 
 
 def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
@@ -208,11 +209,12 @@ def rewrite(batch: Batch, version: int) -> list[Normalized]:
     places = folds.nonzero()[0]
     for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
         written[at] = table.offers[row].folded
-    # Some characters fold only beside each other, and a tokenizer may have parted them: カ/゛.
+    # A run may fold otherwise than its tokens do: カ/゛ is ガ, and a rule may protect Ｗｅｂ/サイト.
     rewrites = {
-        run: table.offers[row].folded
+        run: offer.folded
         for run, row in zip(batch.words, batch.run_ids[len(batch.numbers) :].tolist(), strict=True)
-        if table.offers[row].folded != table.terms[row] and (holds is None or holds[run[0]] < Hold.EVERYTHING)
+        if (offer := table.offers[row]).folded != table.terms[row] or offer.certainty == Certainty.RULED
+        if holds is None or holds[run[0]] < Hold.EVERYTHING
     }
     phrases = []
     for (start, end), spelling in (rewrites | choose(batch, holds)).items():

@@ -8,6 +8,19 @@ pytest_plugins = ["tests.support.fixtures"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A broker, a browser, another Java program, or a build.
+SLOW_FIXTURES = {"can_run_kafka", "launch", "spark", "lucene", "installed"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the slow tests. Files with a test that asks for more time go first, so that none is left to run alone."""
+    longest = {item.path for item in items if item.get_closest_marker("timeout")}
+    items.sort(key=lambda item: item.path not in longest)
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("timeout"):
+            item.add_marker("slow")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):

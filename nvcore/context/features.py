@@ -113,7 +113,8 @@ def keys_of(hashes: NDArray[np.float64], counted: str | None = None) -> NDArray[
     """The keys of each window, or only those under which `counted` counts it. This overwrites `hashes`."""
     hashes[:, :FAR_RIGHT, LAST] *= hashes[:, LEFT:TARGET, FIRST]
     matrix = _MATRIX if counted is None else _MATRIX[:, [each == counted for each, _ in _COUNTED]]
-    return np.dot(hashes.reshape(-1, WIDTH * HASHES), matrix).astype(np.int64)
+    keys: NDArray[np.int64] = np.dot(hashes.reshape(-1, WIDTH * HASHES), matrix).astype(np.int64)
+    return keys
 
 
 def contexts_of(counted: str) -> list[int]:

@@ -62,9 +62,8 @@ class Tally(msgspec.Struct, omit_defaults=True):
         trim(self.examples, MAX_SAMPLED)
 
     def renew(self, spelling: str) -> None:
-        for table in (self.neighbours, self.examples):
-            if spelling in table:
-                table[spelling] = table.pop(spelling)
+        _move_to_end(self.neighbours, spelling)
+        _move_to_end(self.examples, spelling)
 
     def parts(self) -> Iterator["Tally"]:
         """The same tally in pieces that each fit in a Kafka record. An empty one has none."""
@@ -106,6 +105,11 @@ def _without_text(older: Tally) -> Tally:
 def bucket_of(token: str) -> int:
     """A hash so short that many words share it. The edge of a document has 0, and so has whatever is private."""
     return hash_of(fold(token)) % BUCKETS if is_learnable(token) else 0
+
+
+def _move_to_end(table: dict[str, Value], key: str) -> None:
+    if key in table:
+        table[key] = table.pop(key)
 
 
 def trim(table: dict[str, Value], limit: int) -> None:

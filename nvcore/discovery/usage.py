@@ -243,8 +243,7 @@ def _once_a_document(batch: Batch) -> Ids:
 
 def _buckets(table: Table, rows: Ids) -> NDArray[np.int64]:
     """As `nvcore.discovery.tally.bucket_of` gives them."""
-    buckets: NDArray[np.int64] = table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS
-    return buckets * (table.head[rows, 0] & LEARNABLE > 0)
+    return np.where(table.head[rows, 0] & LEARNABLE, table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS, 0)
 
 
 def _sightings(batch: Batch, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[str, int, int]]:

@@ -27,6 +27,7 @@ class UsageFile:
             with FileLock(self._path.with_name("lock")):
                 stored = self._read()
                 stored.add(unshared)
+                stored.examples = stored.examples if usage.keeps_examples else {}
                 self.write(stored)
 
     def write(self, tally: Tally) -> None:

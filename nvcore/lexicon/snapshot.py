@@ -27,7 +27,7 @@ class _Snapshot(msgspec.Struct):
 
 def encode_snapshot(lexicon: Lexicon, position: int) -> bytes:
     body = msgspec.msgpack.encode(_Snapshot(position, lexicon.dump()))
-    return _HEADER.pack(_MAGIC, SNAPSHOT_FORMAT, zlib.crc32(body)) + body
+    return _HEADER.pack(_MAGIC, SNAPSHOT_FORMAT, _checksum(body, SNAPSHOT_FORMAT)) + body
 
 
 def decode_snapshot(data: bytes, name: str) -> tuple[Lexicon, int]:
@@ -38,7 +38,7 @@ def decode_snapshot(data: bytes, name: str) -> tuple[Lexicon, int]:
     if found > SNAPSHOT_FORMAT:
         raise StorageError(f"{name} has format {found} and this release reads {SNAPSHOT_FORMAT}; upgrade nvstream")
     body = memoryview(data)[_HEADER.size :]
-    if found < 1 or zlib.crc32(body) != checksum:
+    if found < 1 or _checksum(body, found) != checksum:
         raise _damaged(name, "its checksum does not match")
     try:
         snapshot = msgspec.msgpack.decode(body, type=_Snapshot)
@@ -68,6 +68,11 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def read_snapshot(path: Path) -> tuple[Lexicon, int]:
     return decode_snapshot(path.read_bytes(), str(path))
+
+
+def _checksum(body: bytes | memoryview, found: int) -> int:
+    """From format 3 on it covers the format number too."""
+    return zlib.crc32(body, found if found > 2 else 0)
 
 
 def _damaged(name: str, cause: str) -> StorageError:

@@ -14,9 +14,9 @@ ListedWords = Callable[[tuple[str, ...]], Sequence[Span]]
 _REST_OF_NUMERALS = rb"(?:[ljg]?[dDEF])*+"
 # It starts with a set of letters, which lets the search skip the other tokens at no cost.
 _RUNS = re.compile(
-    rb"""[pdDEFkqaNm](?:
+    rb"""[pdDEFGkqaNm](?:
         (?<=[ad])(?P<latin>(?:h[ad])++)(?![ljg]?[DEF])
-      | (?P<number>(?:(?<=p)[dDEF]|(?<=[dDEF]))%b(?:(?:[cq]|fo?|(?<=F)o)[dDEF]%b)*+(?:(?<![EF])[cfq])?)
+      | (?P<number>(?:(?<=p)[dDEF]|(?<=[dDEF]))%b(?:(?:[cq]|fo?|(?<=F)o)[dDEF]%b)*+(?:(?<![EF])[cfq])?|(?<=G))
       | (?<=[kq])(?P<loanword>(?:[hij]?[kq]|m)++(?:h(?=[xol\n]))?|h(?=[xol\n]))
       | (?<=m)(?P<mark>m*+[nN]?)
       | (?<=N)(?P<word>(?=[nNcfkq])|(?<=[nNcfkq]N))
@@ -24,7 +24,7 @@ _RUNS = re.compile(
     % (_REST_OF_NUMERALS, _REST_OF_NUMERALS),
     re.VERBOSE,
 )
-_NEEDS_READING = re.compile(rb"[DEFg]").search
+_NEEDS_READING = re.compile(rb"[DEFGg]|dd").search
 _NOUNS = b"nNcfkq"
 _REACH = 3  # tokens on either side, within which a listed word is looked for
 _MOST_TOKENS = 64

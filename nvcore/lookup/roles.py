@@ -10,16 +10,17 @@ from nvcore.text.positions import Where
 from nvcore.text.scripts import has_kanji, is_katakana
 
 # d: a few digits, which alone are always in standard form; D: any other numeral; E: a numeral with its counter;
-# F: the same, if の and a number may follow (三分, 第三条).
+# F: the same, if の and a number may follow (三分, 第三条); G: a numeral that a tokenizer left on other words.
 NUMBER_ROLES = b"dDEF"
+GLUED = ord("G")
 
 _FIXED = {
     **dict.fromkeys(PREFIXES, "p"),
     **dict.fromkeys(FRACTION_COUNTERS, "f"),
     **dict.fromkeys([*RANGE_WORDS, *".、〜~対"], "l"),  # links two numbers
     **dict.fromkeys("-‐–─―ー", "h"),
-    **dict.fromkeys("=&\u200b\u00ad\u2060", "i"),  # joins katakana
-    **dict.fromkeys("々ゝゞヽヾ゛゜\u3099\u309a", "m"),  # a mark that belongs to the token before it
+    **dict.fromkeys("=&", "i"),  # joins katakana
+    **dict.fromkeys("々ゝゞヽヾ゛゜\u3099\u309a\u200b\u00ad\u2060", "m"),  # a mark that belongs to the token before it
     "の": "o",
     ",": "g",
     "・": "j",
@@ -28,9 +29,12 @@ _PREFIX = f"(?:{'|'.join(PREFIXES)})?"
 _NUMBER = re.compile(f"{_PREFIX}{NUMERAL}").match
 _COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
 _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
+_BLOCK = re.compile(f"^[東西南北]{NUMERAL}+条[東西南北]?")  # listed as a name, though an address counts it
+_AT_AN_END = re.compile(rf"\A{NUMERAL}|{NUMERAL}\Z").search
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
+# A lone で is mostly "by" or "at". Only a token that no dictionary lists is a verb with its て.
 _ALLOWS = re.compile(
-    r"(?P<TE>\A[てで]|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)|(?P<PAUSE>\W\Z)"
+    r"(?P<TE>\Aて|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)|(?P<PAUSE>\W\Z)"
 )
 
 
@@ -44,14 +48,16 @@ def is_quantity(term: str) -> bool:
     return term in IN_KANA or _as_number(term) is not None
 
 
-def allows_after(word: str, is_number: bool) -> int:
+def allows_after(word: str, entry: Entry | None, is_number: bool) -> int:
     if is_number or word in ("数", "何", "幾"):
         return Where.NUMBER.value
     match = _ALLOWS.search(word[-3:])
-    return Where[match.lastgroup or "" if match else "OTHER"].value
+    where = match.lastgroup or "" if match else "OTHER"
+    return Where["KANA" if where == "TE" and entry and len(word) > 1 else where].value
 
 
 def _as_number(word: str) -> str | None:
+    word = _BLOCK.sub("1条", word) if "条" in word else word
     if not (_NUMBER(word) and (counted := _COUNTED(pattern_of(word)))):
         return None
     if not (counter := counted[1]):
@@ -63,6 +69,8 @@ def _as_number(word: str) -> str | None:
 
 def _as_word(word: str, entry: Entry | None) -> str:
     is_counter = counters.is_listed(word) or (entry is not None and entry.counts)
+    if not (entry or word.isascii()) and _AT_AN_END(word):
+        return "G"
     if is_katakana(word):
         return "q" if is_counter else "k"
     if is_counter:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from nvcore.context.descriptions import HASHES, TRAITS, describe
 from nvcore.dictionary.builtin import Dictionary, Option
-from nvcore.lookup.roles import NUMBER_ROLES, allows_after, role_in_runs
+from nvcore.lookup.roles import GLUED, NUMBER_ROLES, allows_after, role_in_runs
 from nvcore.text.folding import fold
 from nvcore.text.protected import END, shape_of
 from nvcore.text.terms import MAX_TERM_LENGTH
@@ -142,13 +142,13 @@ class Table:
         entry = self.source.dictionary.entry(word)
         role = role_in_runs(word, entry)
         is_number = role in NUMBER_ROLES
-        is_offered = bool(targets) and (not is_number or offer.certainty >= Certainty.RULED)
+        is_offered = bool(targets) and (not (is_number or role == GLUED) or offer.certainty >= Certainty.RULED)
         flags = FOLDS * (offer.folded != term) | OFFERED * is_offered | offer.flags
         if offer.flags != LEARNABLE and not (entry or is_number or word.isascii()):
             self._unpublished[term] = word
         where = (*(option.where for option in offer.options), *_NONE)[:MOST_OPTIONS]
         hashes, traits = describe(word, entry, is_number)
-        head = flags, role, shape_of(whole), allows_after(word, is_number)
+        head = flags, role, shape_of(whole), allows_after(word, entry, is_number)
         return _pack(*head, *where, offer.certainty, *(*targets, *_NONE)[:MOST_OPTIONS], *hashes, traits)
 
     def _write(self, first: int, rows: NDArray[np.void]) -> None:

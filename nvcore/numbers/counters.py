@@ -11,7 +11,7 @@ MAX_COUNTER_LENGTH = 12
 # These number a position, whose digits stay digits: 第10000号.
 _POSITIONS = frozenset(
     """
-    月 時 番 号 条 項 章 節 編 款 巻 話 期 世 代 位 次 級 等 段 勝 敗 戦 軍 審 課 階 塁 着 軸 者
+    月 時 番 号 条 項 章 節 編 款 巻 話 期 世 代 位 次 級 等 段 勝 敗 戦 軍 審 課 階 塁 着 軸
     年度 年代 世紀 四半期 段階 次元 丁目 番地 番線 番町 号線 号機 号車 号館
     学期 親等 時限 楽章 世代 作目 階建 階建て 番丁
     """.split()

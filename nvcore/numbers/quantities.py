@@ -27,8 +27,9 @@ _CONTINUED = re.compile(f"(?:[A-Za-z○◯●×△□■*?#_.]|{NUMERAL}{_JOINS}
 _CONTINUES = re.compile(f"{_JOINS}?{NUMERAL}|[数何幾余○◯×]")
 _VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく)$")
 _RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
-_IN_STATUTES = re.compile(
+_ALWAYS_COUNTS = re.compile(
     f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|(?:{'|'.join(PREFIXES[1:])}){NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
+    f"|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
 )
 _POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
 _ROUND = re.compile("[十百千万]+")
@@ -45,8 +46,8 @@ def pattern_of(text: str) -> str:
 
 
 def may_be_a_word(text: str) -> bool:
-    """Digits are always a number, and so are an article of a law and the year of an era."""
-    return bool(has_kanji_numeral(text)) and not _IN_STATUTES.fullmatch(text)
+    """Digits are always a number, and so are an article, the year of an era, a block and the sum of a deed."""
+    return bool(has_kanji_numeral(text)) and not _ALWAYS_COUNTS.fullmatch(text)
 
 
 def standard_form(text: str) -> str | None:
@@ -80,7 +81,7 @@ def is_piece(before: str, text: str, form: str, after: str) -> bool:
     if before[-1] == "数" and _ROUND.fullmatch(number[0]):  # 死者数十人 may be dozens, and 死者数十二人 is not
         return True
     start = _RANGE_START.search(before[-16:])
-    return start is not None and _may_share_multiplier(start[1], number[0], _NUMBER.split(form)[1])
+    return start is not None and _may_share_multiplier(start[1], number[0], *_NUMBER.split(form)[1:2])
 
 
 def _may_share_multiplier(first: str, *seconds: str) -> bool:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from nvcore.dictionary.builtin import Dictionary, Entry
-from nvcore.text.scripts import KATAKANA_RUN, is_katakana, script
+from nvcore.text.scripts import KATAKANA_RUN, has_kanji, is_katakana, script
 from nvcore.text.sudachi import Analyzer
 
 _SHORTEST_SURE_KATAKANA = 3
@@ -39,6 +39,9 @@ class Cutter:
         if term.isascii() or self.is_listed(term):
             return [term]
         tokens = self._analyzer.split(term)
+        if has_kanji(term):  # a stretch of katakana is a term of its own, as it is in a sentence
+            stretches = groupby(tokens, lambda token: bool(is_katakana(token)))
+            return [word for is_one, each in stretches for word in (["".join(each)] if is_one else each)]
         return [word for token in tokens for word in self._loanwords(token)] if _LONG_KATAKANA.search(term) else tokens
 
     def is_cut_surely(self, pieces: list[str], at: int) -> bool:

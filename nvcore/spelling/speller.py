@@ -10,7 +10,7 @@ from nvcore.dictionary.builtin import Dictionary
 from nvcore.dictionary.roles import NOUN, role_of_unlisted
 from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.roles import is_quantity
-from nvcore.lookup.table import Table
+from nvcore.lookup.table import Certainty, Table
 from nvcore.normalized import with_phrases
 from nvcore.numbers.counters import standard_counter
 from nvcore.numbers.numerals import has_numeral, numbers_in
@@ -72,7 +72,8 @@ class Speller:
 
     def options(self, word: str) -> list[str]:
         """What a word that depends on its sentence may become, the likeliest first."""
-        return [option.spelling for option in self.words.offer(word).options] if self.word(word) == word else []
+        offer = self.words.offer(word)
+        return [option.spelling for option in offer.options] if offer.certainty < Certainty.USUAL else []
 
     def spell(self, term: str, canonical: Callable[[str], str] | None = None) -> Spelling:
         """Spell a folded term. `canonical` answers for its loanwords and unlisted words, with what was learned."""

@@ -86,6 +86,10 @@ class Words:
     def _listed_words(self, tokens: tuple[str, ...]) -> Sequence[Span]:
         """The words of several tokens in a run of nouns. It is cut only where Sudachi would cut it: 水道/管."""
         words = list(map(fold, tokens))
+        standards = list(map(self.standard, words))
+        return self._spans_of_words(words) or (self._spans_of_words(standards) if standards != words else [])
+
+    def _spans_of_words(self, words: list[str]) -> list[Span]:
         text, offsets = "".join(words), list(accumulate(map(len, words), initial=0))
         ends = (
             (at, start + len(word))

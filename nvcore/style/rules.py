@@ -10,6 +10,7 @@ from nvcore.lexicon.store import decide_and_commit
 from nvcore.rules.checks import identity
 from nvcore.style.survey import Survey
 from nvcore.text.folding import fold
+from nvcore.text.keys import loses_long_vowel
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 _RULES_AT_ONCE = 100
@@ -20,7 +21,10 @@ def rules_for_terms(engine: Engine, terms: Sequence[str]) -> list[Rule]:
     own = set(terms)
     rules: dict[str, Rule] = {}
     for term in terms:
-        if (canonical := engine.published.canonical(term)) not in own:
+        canonical = engine.published.canonical(term)
+        # The style would give an unlisted loanword its long vowel once the stream brought it.
+        is_open = loses_long_vowel(term + "ー", term) and not engine.judge.speller.is_builtin(term)
+        if canonical not in own or (is_open and canonical == term and term + "ー" not in own):
             rule = _keeping(engine, term, "canonical")
             rules.setdefault(term if rule.kind == "protect" else canonical, rule)
     return list(rules.values())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from nvcore.dictionary.inflection import lemma_of
 from nvcore.engine import Engine
 from nvcore.lexicon.store import MemoryStore
+from nvcore.lookup.joining import every_number
 from nvcore.normalized import Normalized, Phrase
 from nvcore.rewriting import Batch
 from nvcore.session import Session
@@ -80,7 +81,8 @@ def _spans(tokens: list[str], result: Normalized, batch: Batch) -> Iterator[Phra
     """Each token, and each run that is rewritten whole or not at all. The rest of a run's story its tokens tell."""
     in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
     yield from result.phrases
-    for start, end in ((start - batch.starts[0], end - batch.starts[0]) for start, end in batch.words):
+    runs = every_number(batch.roles) + batch.words
+    for start, end in ((start - batch.starts[0], end - batch.starts[0]) for start, end in runs):
         if end - start > 1 and start not in in_phrases and result.normalized[start:end] == tokens[start:end]:
             yield Phrase(start, end, "".join(tokens[start:end]))
     yield from (Phrase(at, at + 1, word) for at, word in enumerate(result.normalized) if at not in in_phrases)

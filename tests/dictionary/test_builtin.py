@@ -17,7 +17,7 @@ LINKED = {
     "a loanword's sound": "ヴァージョン バージョン",
     "a long mark after ア": "ドアー ドア",
     "ヴ in a short word": "ヴィザ ビザ",
-    "a word that something is also called": "スパナー スパナ",
+    "a word that something is also called": "スパナ スパナー",
     "a homophone that is far rarer": "年令 年齢",
     "kanji for what is mostly katakana": "硝子 ガラス",
     "a middle dot": "ハード・ディスク ハードディスク",
@@ -91,7 +91,7 @@ def test_every_row_of_the_review_holds():
     def is_linked(spelling, other):
         entry = dictionary.entry(spelling)
         partners = {option.spelling for option in entry.options} if entry else ()
-        return dictionary.canonical(spelling) == dictionary.canonical(other) or other in partners
+        return spelling != dictionary.canonical(spelling) == dictionary.canonical(other) or other in partners
 
     rows = [row for row in reviewed_pairs() if row.label != "?"]
     assert [row for row in rows if is_linked(row.spelling, row.other) != row.is_safe] == []

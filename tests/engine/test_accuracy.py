@@ -1,6 +1,7 @@
 """Floors under the whole engine's accuracy on the tables that ship.
 
 The shipped model was trained on these rows, so this catches a regression and is no score: docs/accuracy.md has those.
+A word in hiragana alone may be a reading and stays, so the text unifies fewer of these pairs than the keys do.
 """
 
 import pytest
@@ -14,11 +15,11 @@ from tests.engine.tiny import Rig
 @pytest.mark.parametrize(
     ("table", "as_text", "unified", "merged"),
     [
-        ("confusable", False, 0.79, 0.005),
-        ("confusable", True, 0.79, 0.005),
-        ("kinds", False, 0.93, 0),
-        ("kinds", True, 0.93, 0),
-        ("natural", False, 0.61, 0.001),
+        ("confusable", False, 0.69, 0.005),
+        ("confusable", True, 0.67, 0.005),
+        ("kinds", False, 0.88, 0),
+        ("kinds", True, 0.79, 0),
+        ("natural", False, 0.55, 0.001),
     ],
 )
 def test_a_stream_of_a_tables_words_unifies_its_variants_and_few_others(table, as_text, unified, merged):

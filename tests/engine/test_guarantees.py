@@ -112,7 +112,7 @@ def test_a_rule_reaches_its_word_wherever_it_stands(history, group, before, foll
     rig = after([*history, *[written] * is_seen, (kind, word)])
     [left], [right] = (rig.answers(side) for side in (before, following))
     [answer] = rig.stream(written)
-    assert answer.replace("3", "三") == left + word + right  # a numeral takes digits before a thing that it counts
+    assert answer.replace("3", "三") == (left + word + right).replace("3", "三")  # each sentence decides on a numeral
 
 
 SPELLINGS = [

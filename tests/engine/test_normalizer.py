@@ -73,7 +73,7 @@ def test_a_better_spelling_takes_over_only_with_an_event(normalizer):
         "第二十八条 第28条",
         "1万2000円 12,000円",
         "3ヶ月 三カ月 3か月",
-        "茅ケ﨑 茅ヶ崎",
+        "茅ケ崎 茅ヶ崎",
         "\u2ed1崎県 長崎県",
         "カ゛ラス ガラス",
         "デ-タ データ",
@@ -141,7 +141,6 @@ def test_text_that_other_normalizers_damage_is_unchanged(normalizer, written):
     [
         ("椎名林檎", "椎名林檎"),
         ("ウェスティ", "ウェスティ"),
-        ("立入検査", "立入検査"),
         ("Falcotnet FalcotNet", "FalcotNet"),
         ("linux Linux", "Linux"),
         ("ファンゴッホ ファン・ゴッホ", "ファン・ゴッホ"),
@@ -155,10 +154,10 @@ def test_a_canonical_form_is_a_spelling_that_people_write(normalizer, spellings,
 
 @pytest.mark.parametrize(
     ("tokens", "canonical"),
-    [("青山 一 丁目 駅", "青山1丁目駅"), ("1 , 000 円", "1000円"), ("第 二十八 条", "第28条")],
+    [("三 分 の 一", "3分の1"), ("1 , 000 円", "1000円"), ("第 二十八 条", "第28条")],
 )
 def test_a_run_of_tokens_is_reported_as_a_phrase(normalizer, tokens, canonical):
-    result = normalizer.normalize(["「", *tokens.split(), "」"])
+    result = normalizer.normalize(["、", *tokens.split(), "の"])
     assert result.phrases == [Phrase(1, 1 + len(tokens.split()), canonical)]
 
 

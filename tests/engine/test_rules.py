@@ -77,7 +77,7 @@ def test_a_group_of_thousands_of_spellings_moves_in_records_that_kafka_takes():
 
 def test_a_change_that_its_writer_left_unfinished_is_finished_before_the_next_answer():
     rig = Rig()
-    spellings = [[f"サーバー{'管理' * (number % 20)}{chr(0x4E00 + number)}"] for number in range(2000)]
+    spellings = [[f"サーバー{'管理' * (number % 20)}{chr(0x6000 + number)}"] for number in range(2000)]
     rig.stream(*spellings)
     rig.store.commit(rig.engine.propose_rules([Rule("canonical", ("サーバ",))]))
     assert not rig.lexicon.is_settled

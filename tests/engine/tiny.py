@@ -1,9 +1,13 @@
 """An engine on a dictionary of a few words, and a consumer that knows only its events."""
 
+import dataclasses
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
+from nvcore.context.model import shipped_context_model
 from nvcore.dictionary.builtin import Dictionary, Entry, write_dictionary
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule
@@ -26,7 +30,7 @@ def _folder():
 
 @cache
 def tiny_judge(turned=False):
-    """`turned` is another release, in which each word's first variant is its canonical form."""
+    """`turned` is another release, in which each word's first variant is its canonical form. No sentence objects."""
     entries = {}
     for role, words in (("n", NOUNS), ("x", OTHERS)):
         for word, variants in words.items():
@@ -35,7 +39,8 @@ def tiny_judge(turned=False):
             entries |= {other: Entry(role, level=30, canonical=head) for other in others}
     folder = Path(_folder().name, str(turned))
     write_dictionary(folder, entries, {}, NOUNS)
-    return Judge(Speller(Dictionary(folder), core_analyzer()), shipped_model(), Settings())
+    sure = dataclasses.replace(shipped_context_model(), output=np.append(shipped_context_model().output[:-1], 1e18))
+    return Judge(Speller(Dictionary(folder), core_analyzer(), model=sure), shipped_model(), Settings())
 
 
 class Rig:

@@ -59,7 +59,7 @@ def test_a_field_path_implies_json():
 
 def test_no_phrase_spans_a_word_that_elasticsearch_dropped():
     def phrases(second_start):
-        spans = [("青山", 0, 2), ("一", second_start, second_start + 1), ("丁目", second_start + 1, second_start + 3)]
+        spans = [("昭和", 0, 2), ("五", second_start, second_start + 1), ("年度", second_start + 1, second_start + 3)]
         tokens = [{"token": token, "start_offset": start, "end_offset": end} for token, start, end in spans]
         lines = json.dumps({"tokens": ["ハード", "ディスク"]}) + "\n" + json.dumps({"tokens": tokens})
         document = json_lines(nvstream("normalize", "--format", "jsonl", input=lines).stdout)[1]

@@ -124,7 +124,7 @@ def test_a_missing_log_is_refused(tmp_path, log):
 
 def test_a_changed_byte_is_refused(tmp_path, log):
     (tmp_path / "lexicon.snapshot").unlink()
-    log.write_bytes(log.read_bytes().replace(b'"b":', b'"q":'))
+    log.write_bytes(log.read_bytes().replace(b'"b"', b'"q"'))
     with pytest.raises(StorageError, match="damaged"):
         terms_in(tmp_path)
 

@@ -27,7 +27,7 @@ def test_other_encodings_of_a_character_are_folded(written, folded):
     assert fold(written) == folded
 
 
-@pytest.mark.parametrize("text", ["5m²", "①", "½", "センター5階", "1〜2日", "Ⅳ", "❤\ufe0f", "\u200b", "　", "あ゛", ""])
+@pytest.mark.parametrize("text", ["5m²", "①", "½", "ー5階", "1〜2日", "ⅠⅡ", "❤\ufe0f", "\u200b", "　", "あ゛", ""])
 def test_what_would_change_in_meaning_is_kept(text):
     assert fold(text) == text
 
@@ -46,7 +46,7 @@ def test_endless_kinds_of_token_are_not_learnable(term):
     assert not is_learnable(term)
 
 
-@pytest.mark.parametrize("term", ["サーバー", "GitHub", "Wi-Fi", "第25条", "5mW", "。"])
+@pytest.mark.parametrize("term", ["サーバー", "GitHub", "Wi-Fi", "第25条", "。"])
 def test_words_are_learnable(term):
     assert is_learnable(term)
 

@@ -27,12 +27,12 @@ def test_an_index_that_followed_the_records_equals_one_built_afresh():
         return lambda: engine.process([[word] for word in words])
 
     steps = [
-        write("モニャリスタ", "ｻｰﾊﾞ", "ユーザ"),
+        write("モニャリティ", "ｻｰﾊﾞ", "ユーザ"),
         write("ズンダリンガー", "ﾃﾞｰﾀ"),
-        write("モニャリスター"),
-        write(*["モニャリスタ"] * 50),
+        write("モニャリティー"),
+        write(*["モニャリティ"] * 50),
         lambda: engine.propose_upkeep(now=True),
-        write(*["モニャリスター"] * 500),
+        write(*["モニャリティー"] * 500),
         lambda: engine.propose_upkeep(now=True),
         lambda: engine.propose_rules([Rule("apart", ("ユーザ", "ユーザー"))]),
         lambda: engine.propose_rules([Rule("canonical", ("サーバ",))]),
@@ -44,8 +44,8 @@ def test_an_index_that_followed_the_records_equals_one_built_afresh():
         for source in (None, "folding", "dictionary", "classifier", "curator"):
             assert listed(following, source) == listed(Discoveries(), source)
         led_by.update(listed(following, "classifier"))
-    assert led_by == {"モニャリスタ", "モニャリスター"}
-    assert listed(following) == ["ﾃﾞｰﾀ", "ユーザ", "ｻｰﾊﾞ", "サーバ", "モニャリスタ"]
+    assert led_by == {"モニャリティ", "モニャリティー"}
+    assert listed(following) == ["ﾃﾞｰﾀ", "ユーザ", "ｻｰﾊﾞ", "サーバ", "モニャリティ"]
 
 
 def test_forty_decisions_push_no_discovery_away_and_a_restarted_worker_shows_the_same(stack, page):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nvcore.context.features import LEFT, OWN, RIGHT
 from nvcore.lookup.joining import every_number
 from nvcore.lookup.table import Certainty, Ids
 from nvcore.numbers.amounts import in_kanji
@@ -50,16 +51,21 @@ class ExampleMaker:
         )
 
     def on_their_own(self, text: Analysed) -> Examples:
-        """A cell of a table may hold one word, which then has its usual spelling."""
-        table = self._analyst.table
-        terms = [
-            [table.terms[row]]
-            for row in sorted(set(text.batch.ids.tolist()))
-            if table.certainty[row] == Certainty.USUAL
-        ]
-        batch = Batch(terms, table, self._words)
+        """A cell of a table may hold one word or one number, which then has its usual spelling."""
+        table, tokens = self._analyst.table, text.batch.tokens
+        words = (table.terms[row] for row in sorted(set(text.batch.ids.tolist())) if self._is_usual_alone(row))
+        numbers = (self._number("".join(tokens[start:end])) for start, end in every_number(text.batch.roles))
+        cells = [*words, *sorted({each.written for each in numbers if each and len(each.written) > 2})]
+        batch = Batch(list(map(self._words.analyzer.split, cells)), table, self._words)
         windows = batch.windows(batch.proposals(), batch.ids)
+        windows = windows[(windows[:, LEFT] == 0) & (windows[:, RIGHT] == 0)]
         return self._examples(windows, [True] * len(windows))
+
+    def _is_usual_alone(self, row: int) -> bool:
+        offer = self._analyst.table.offers[row]
+        entry = self._words.dictionary.entry(offer.folded)
+        is_plain = len(offer.options) == 1 and len(offer.folded) > 1 and entry is not None and not entry.names_someone
+        return offer.certainty == Certainty.USUAL or (offer.certainty == Certainty.LIKELY and is_plain)
 
     def respelled(self, text: Analysed) -> Examples:
         lines = list(self._changed_lines(text))
@@ -137,7 +143,7 @@ class ExampleMaker:
 
     def _examples(self, windows: Ids, labels: Sequence[bool | None]) -> Examples:
         """Of the proposals that have a label, those that the model is asked about."""
-        is_asked = self._analyst.table.certainty[windows[:, 2]] < Certainty.CERTAIN
+        is_asked = self._analyst.table.certainty[windows[:, OWN]] < Certainty.CERTAIN
         kept = np.array([label is not None for label in labels], bool) & is_asked
         return Examples(
             windows[kept], [bool(label) for label, is_kept in zip(labels, kept.tolist(), strict=True) if is_kept]

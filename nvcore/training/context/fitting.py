@@ -24,7 +24,7 @@ _BLOCK, _HELD_OUT = 200, 5  # of every five blocks of lines, one gives examples;
 _ROUNDS = 3  # of respelling each line
 _FOLDS = 5
 _FEWEST_EXAMPLES = 100
-_HIDDEN_UNITS, _EPOCHS = 96, 30
+_NETWORKS, _HIDDEN_UNITS, _EPOCHS, _PENALTY = 4, 32, 15, 0.02
 _LABELLED_SHARE = 0.2  # of the weight of all the examples
 _INPUT_SCALE = 16
 _LARGEST_WEIGHT = 1000  # so that a unit's sum is exact in 32-bit floats
@@ -48,7 +48,8 @@ def prepare(lines: Sequence[str], words: Words, seed: int = 0) -> Prepared:
         counter.count(text)
     unseen, whole = Counts(), Counts()
     counter.tallies.into(unseen)
-    maker, examples = ExampleMaker(analyst, counter.sources, phrases, seed), []
+    maker = ExampleMaker(analyst, counter.sources, phrases, seed)
+    examples: list[Examples] = []
     for text in analyst.analyse([line for line, is_out in zip(lines, is_held_out, strict=True) if is_out]):
         examples += maker.as_written(text), maker.on_their_own(text), *(maker.respelled(text) for _ in range(_ROUNDS))
         counter.count(text)
@@ -79,17 +80,22 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
     answers = np.concatenate([prepared.examples.labels, *(labels[folds == fold] for fold in range(_FOLDS))])
     weights = np.ones(len(answers), np.float32)
     weights[len(prepared.examples.labels) :] = min(_LABELLED_SHARE * len(answers) / max(len(labels), 1), 30)
-    network = MLPClassifier((_HIDDEN_UNITS,), batch_size=512, max_iter=_EPOCHS, alpha=0.02, random_state=seed)
+    np.divide(inputs, _INPUT_SCALE, out=inputs)
+    # Several small networks disagree where the examples say little, so their mean is less often sure by chance.
+    networks = [
+        MLPClassifier((_HIDDEN_UNITS,), batch_size=512, max_iter=_EPOCHS, alpha=_PENALTY, random_state=seed + number)
+        for number in range(_NETWORKS)
+    ]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(np.divide(inputs, _INPUT_SCALE, out=inputs), answers, sample_weight=weights)
-    return _in_whole_numbers(network, with_labels(prepared.whole, folds >= 0))
+        for network in networks:
+            network.fit(inputs, answers, sample_weight=weights)
+    return _as_one_in_whole_numbers(networks, with_labels(prepared.whole, folds >= 0))
 
 
-def _in_whole_numbers(network: MLPClassifier, counts: Counts) -> ContextModel:
-    hidden = np.vstack((network.coefs_[0] / _INPUT_SCALE, network.intercepts_[0]))
-    first = _LARGEST_WEIGHT / float(np.abs(hidden[:-1]).max())
-    second = _LARGEST_WEIGHT / float(np.abs(network.coefs_[1]).max())
-    output = np.append(network.coefs_[1][:, 0] * second, network.intercepts_[1] * first * second)
-    return ContextModel(
-        counts, np.rint(hidden * first).astype(np.float32), np.rint(output.astype(np.float64)), 1 / (first * second)
-    )
+def _as_one_in_whole_numbers(networks: Sequence[MLPClassifier], counts: Counts) -> ContextModel:
+    hidden = np.hstack([np.vstack((each.coefs_[0] / _INPUT_SCALE, each.intercepts_[0])) for each in networks])
+    units = np.concatenate([each.coefs_[1][:, 0] for each in networks]).astype(np.float64)
+    first, second = (_LARGEST_WEIGHT / float(np.abs(each).max()) for each in (hidden[:-1], units))
+    output = np.append(units * second, sum(float(each.intercepts_[1][0]) for each in networks) * first * second)
+    scale = 1 / (first * second * len(networks))
+    return ContextModel(counts, np.rint(hidden * first).astype(np.float32), np.rint(output), scale)

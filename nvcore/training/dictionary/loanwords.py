@@ -24,9 +24,10 @@ def with_long_vowels(standards: Standards, meanings: Meanings, analyzer: Analyze
     longer: Links = {}
     for best, variants in groups.items():
         headwords = {use.headword for uses in table.uses.get(best, {}).values() for use in uses}
-        is_english = (best + "ー" in headwords and not best.endswith("チャ")) or not in_r.isdisjoint(headwords)
-        if best + "ー" in variants and loses_long_vowel(best + "ー", best) and is_english:
-            longer |= dict.fromkeys([best, *variants], best + "ー")
+        long = best.removesuffix("ー") + "ー"
+        is_english = (long in headwords and not long.endswith("チャー")) or not in_r.isdisjoint(headwords)
+        if {long, long[:-1]} <= {best, *variants} and loses_long_vowel(long, long[:-1]) and is_english:
+            longer |= dict.fromkeys([best, *variants] if long != best else [long[:-1]], long)
     fixed = _turned(standards.fixed, longer)
     fixed = _turned(fixed, _by_parts(fixed, standards.waiting, meanings, analyzer))
     decided = {*fixed, *fixed.values()}

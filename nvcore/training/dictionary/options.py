@@ -41,7 +41,7 @@ def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> 
     offered |= {word: {best: Where.ANY} for word, best in links.items() if word not in fixed}
     # A word must not come back, and kana that stand for one word must not gain the kanji of another: 埃, ほこり, 誇り.
     arrives: dict[str, int] = defaultdict(int)
-    for word, others in [*offered.items(), *((word, {best: Where.ANY}) for word, best in fixed.items())]:
+    for word, others in (offered | {word: {best: Where.ANY.value} for word, best in fixed.items()}).items():
         for other, where in others.items():
             is_mutual = word in offered.get(other, ())
             is_barred = _yields(word, other) if is_mutual else has_kanji(word) and not has_kanji(other)

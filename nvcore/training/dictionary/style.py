@@ -73,10 +73,11 @@ class Style:
     def may_become(self, spelling: str, other: str, sense: Sense) -> bool:
         """No kanji or reading comes in from outside the Jōyō table, and a native word keeps a kanji of its own."""
         own, theirs = kanji_of(spelling.translate(variant_kanji())), kanji_of(other)
-        if own and not theirs:  # kana choose one of its readings: 被る is かぶる and こうむる
-            uses = self._table.uses[spelling][sense]
+        if bool(own) != bool(theirs):  # kana choose one reading of a kanji that has two: 辛い is からい and つらい
+            uses = self._table.uses.get(spelling if own else other, {}).get(sense, [])
             readings = {word.partition("/")[2] for use in uses if use.inflects for word in juman().get(use.lemma, ())}
-            return len(readings) < 2 or any(self.listed(sense, use) for use in uses)
+            if len(readings) > 1 and not any(self.listed(sense, use) for use in uses):
+                return False
         if is_subsequence(theirs.replace("々", ""), own):
             return True
         if brings_in_kanji(spelling, other) or not is_joyo(other, sense.reading):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nvcore.settings import Settings
+from nvcore.text.scripts import is_hiragana
 from streams.cli.kafka_options import store_options
 from streams.cli.options import engine_options
 
@@ -54,7 +55,7 @@ def command(word: str, other: str | None, store: "Path | Cluster | None", settin
     from streams.cli.store import read_lexicon
 
     engine = reading_engine(settings, read_lexicon(store))
-    if other is None and not all(map(engine.judge.speller.is_noun, tokens := engine.split(word))) and tokens[1:]:
+    if other is None and any(map(is_hiragana, tokens := engine.split(word))) and tokens[1:]:
         lines, rules = _sentence_lines(explain_document(engine, tokens)), []
     elif other is None:
         about_word = explain_word(engine, word)

@@ -1,23 +1,28 @@
-// Tries a sentence, and shows each change with its steps.
+// Tries a sentence, and shows each change with its steps, and why other words stay.
 import { call } from "./api.js";
 import { $, afterTyping, button, element, loader, span } from "./dom.js";
 import { steps } from "./evidence.js";
-import { t } from "./language.js";
+import { said, t } from "./language.js";
 import { lookUp } from "./lookup.js";
+import { spelling } from "./spelling.js";
+
+const leftAlone = (word) =>
+  element("li", {}, spelling(word.spelling), " ", span("tag", t("stays, not {0}", word.offered)), " ", span("reason", said(word.reason)));
 
 export const refreshTrial = loader($("#result"), async () => {
   const text = $("#sentence").value;
   if (!text.trim()) return [];
-  const { tokens, changes } = await call("POST", "api/explain", { text });
-  const parts = changes.map(({ start, spelling, becomes }, place) => [
+  const { tokens, changes, left } = await call("POST", "api/explain", { text });
+  const parts = changes.map(({ start, spelling: written, becomes }, place) => [
     tokens.slice(changes[place - 1]?.end ?? 0, start).join(""),
-    button(element("ruby", {}, element("ins", {}, becomes), element("rt", {}, spelling)), "rewrite", () => lookUp(spelling)),
+    button(element("ruby", {}, element("ins", {}, becomes), element("rt", {}, written)), "rewrite", () => lookUp(written)),
   ]);
   const rest = tokens.slice(changes.at(-1)?.end ?? 0).join("");
   const distinct = new Map(changes.map((change) => [JSON.stringify(change.steps), change.steps]));
   return [
     element("p", { className: "sentence", lang: "ja" }, parts, rest, changes.length === 0 && span("tag", t("unchanged"))),
     [...distinct.values()].map(steps),
+    left.length > 0 && element("ul", { className: "steps left" }, left.map(leftAlone)),
   ];
 });
 
