@@ -17,6 +17,7 @@ from nvcore.discovery.draft import Draft, Why
 from nvcore.discovery.learner import Learner
 from nvcore.discovery.neighbours import Neighbours
 from nvcore.discovery.rejudging import Rejudging
+from nvcore.discovery.rewrites_made import RewritesMade
 from nvcore.discovery.ruling import add_rules, undo_rule
 from nvcore.discovery.upkeep import Upkeep
 from nvcore.discovery.usage import Usage
@@ -46,6 +47,7 @@ class Engine:
         self.settings = settings
         self.lexicon = Lexicon() if lexicon is None else lexicon
         self.usage = Usage(settings.examples)
+        self.rewrites_made: RewritesMade | None = None  # counted only if someone will look
         self._own_pins = PinnedSettings(
             FOLDING_VERSION,
             settings.max_vocabulary,
@@ -102,7 +104,10 @@ class Engine:
         if new or not self.lexicon.pins:
             return self._learn_from(batch, new)
         self.usage.observe(batch)
-        return rewrite(batch, self.lexicon.version)
+        results = rewrite(batch, self.lexicon.version)
+        if self.rewrites_made:
+            self.rewrites_made.observe(batch)
+        return results
 
     def answer(self, documents: Documents) -> list[Normalized]:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
@@ -142,6 +147,14 @@ class Engine:
     def propose_undo(self, rule_id: int) -> Record | None:
         """The next record that withdraws the rule, or None once it is not in force."""
         return self.propose_settling() or undo_rule(self.lexicon, rule_id, self._learner)
+
+    def propose_forgetting(self, terms: Sequence[str]) -> Record | None:
+        """The next record that removes these terms from the lexicon, or None once it holds none of them."""
+        if (record := self.propose_settling()) or not (held := [term for term in terms if term in self.lexicon]):
+            return record
+        record = self._learner().draft.record()
+        record.forgotten = held
+        return record
 
     def propose_settling(self) -> Record | None:
         """The next record of a change that is unfinished, such as the migration of an older release's lexicon."""

@@ -81,6 +81,7 @@ class Batch:
         self.flags, self.roles = self._heads[:, 0], self._heads[:, 1].tobytes()
         self.numbers, self.words = self._runs()
         self.runs = self.numbers + self.words
+        self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
         self.run_ids = (
             table.look_up(["".join(tokens[start:end]) for start, end in self.runs]) if self.runs else self.ids[:0]
         )
@@ -169,8 +170,9 @@ def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]
     log_odds = [
         batch.knowledge.model.log_odds(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts
     ]
-    whole: NDArray[np.float64] = log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)
-    return whole - _LOG_ODDS.take(table.certainty.take(proposals.terms))
+    whole = log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)
+    margin: NDArray[np.float64] = whole - _LOG_ODDS.take(table.certainty.take(proposals.terms))
+    return margin
 
 
 def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
@@ -216,8 +218,9 @@ def rewrite(batch: Batch, version: int) -> list[Normalized]:
         if (offer := table.offers[row]).folded != table.terms[row] or offer.certainty == Certainty.RULED
         if holds is None or holds[run[0]] < Hold.EVERYTHING
     }
+    batch.rewrites = choose(batch, holds)
     phrases = []
-    for (start, end), spelling in (rewrites | choose(batch, holds)).items():
+    for (start, end), spelling in (rewrites | batch.rewrites).items():
         if end - start == 1:
             written[start] = spelling
             continue
