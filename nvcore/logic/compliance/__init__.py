@@ -3,7 +3,7 @@
 from nvcore.logic.compliance.checker import Finding, check, unmentioned, why_uncheckable
 from nvcore.logic.compliance.events import Event, parse_date, read_events
 from nvcore.logic.compliance.periods import read_holidays
-from nvcore.logic.compliance.rules import Clause
+from nvcore.logic.compliance.provisions import Clause
 
 __all__ = [
     "Clause",

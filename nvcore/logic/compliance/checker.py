@@ -12,7 +12,7 @@ from nvcore.logic.calculus.notation import is_call, show
 from nvcore.logic.calculus.terms import Constant, Term
 from nvcore.logic.compliance.events import Event, Moment, is_words
 from nvcore.logic.compliance.matching import Match
-from nvcore.logic.compliance.rules import Clause, Log, Rule, Spell, acts_of, rules_of
+from nvcore.logic.compliance.provisions import Clause, Log, Provision, Spell, acts_of, provisions_of
 from nvcore.logic.compliance.timeline import Timeline
 from nvcore.logic.norms.reading import alternatives, layers
 
@@ -37,7 +37,7 @@ class Finding:
 
 def why_uncheckable(form: Term) -> str | None:
     try:
-        acts_of(rules_of([Clause(0, "", form)]))
+        acts_of(provisions_of([Clause(0, "", form)]))
     except InputError as error:
         return str(error)
     return None
@@ -45,8 +45,8 @@ def why_uncheckable(form: Term) -> str | None:
 
 def unmentioned(clauses: Sequence[Clause], events: Sequence[Event]) -> list[Event]:
     """The events that no clause speaks of. They change nothing, and may be misspelled."""
-    rules = rules_of(clauses)
-    log, acts = Log(events, rules), acts_of(rules)
+    provisions = provisions_of(clauses)
+    log, acts = Log(events, provisions), acts_of(provisions)
     known = {event for act in {*acts, *(Constant("not", (act,)) for act in acts)} for event in log.matches(act)}
     return [event for event in events if event not in known]
 
@@ -59,34 +59,36 @@ def check(
         raise InputError(
             f"the check would run from {start} to {today}; it must run forwards, {MAX_YEARS} years at most"
         )
-    rules = rules_of(clauses)
-    log = Log([event for event in events if start <= event.day <= today], rules)
-    timeline = Timeline(rules, log, start, today, holidays)
-    findings = list(_conflicts(rules, timeline))
-    for rule in rules:
-        if rule.norm.force == "ban" or rule.is_restriction:
-            findings += dict.fromkeys(_breaches(rule, timeline))
-        elif rule.norm.force == "duty":
-            findings += filter(None, (_outcome(duty, timeline) for duty in timeline.spells[rule]))
+    provisions = provisions_of(clauses)
+    log = Log([event for event in events if start <= event.day <= today], provisions)
+    timeline = Timeline(provisions, log, start, today, holidays)
+    findings = list(_conflicts(provisions, timeline))
+    for provision in provisions:
+        if provision.norm.force == "ban" or provision.is_restriction:
+            findings += dict.fromkeys(_breaches(provision, timeline))
+        elif provision.norm.force == "duty":
+            findings += filter(None, (_outcome(duty, timeline) for duty in timeline.spells[provision]))
     return sorted(findings, key=lambda f: (f.kind == "open", f.day, [c.line for c in f.clauses], f.kind, f.act.key))
 
 
-def _finding(kind: Kind, day: date, act: Term, rules: Sequence[Rule], detail: str, doubts: Sequence[str]) -> Finding:
-    clauses = tuple(rule.clause for rule in rules)
+def _finding(
+    kind: Kind, day: date, act: Term, provisions: Sequence[Provision], detail: str, doubts: Sequence[str]
+) -> Finding:
+    clauses = tuple(provision.clause for provision in provisions)
     return Finding("judgement" if doubts else kind, day, act, clauses, detail, tuple(dict.fromkeys(doubts)))
 
 
-def _conditions(rule: Rule, timeline: Timeline) -> list[str]:
-    doubts = timeline.triggers[rule].doubts
+def _conditions(provision: Provision, timeline: Timeline) -> list[str]:
+    doubts = timeline.triggers[provision].doubts
     return [f"unless {show(term.children[0])}" if is_call(term, "not", 1) else f"if {show(term)}" for term in doubts]
 
 
-def _qualifiers(rule: Rule, act: Term) -> list[str]:
+def _qualifiers(provision: Provision, act: Term) -> list[str]:
     """What the norm says about the act, and the log does not."""
     told = {(wrapper.name, wrapper.children[1:]) for wrapper in layers(act)[1]}
-    untold = [wrapper for wrapper in rule.qualifiers if (wrapper.name, wrapper.children[1:]) not in told]
+    untold = [wrapper for wrapper in provision.qualifiers if (wrapper.name, wrapper.children[1:]) not in told]
     ways = [f"if it was done {'by ' * (w.name == 'by')}{show(w.children[1])}" for w in untold if w.children[1:]]
-    period = rule.norm.period
+    period = provision.norm.period
     return ways + ([f"if it fell {period.unit}"] if period and period.is_worded else [])
 
 
@@ -98,24 +100,26 @@ def _bare(act: Term) -> Term:
     return act.with_children(map(_bare, act.children)) if is_call(act, "or", 2) else layers(act)[0]
 
 
-def _breaches(rule: Rule, timeline: Timeline) -> Iterator[Finding]:
-    for event, match in timeline.log.matches(rule.norm.act).items():
-        if timeline.in_force(rule, event.moment):
-            doubts = _conditions(rule, timeline) + _qualifiers(rule, event.act)
-            doubts += [_sameness(rule.norm.act, event)] if match < Match.YES else []
-            if rule.is_restriction:
-                doubts = doubts or [f"if it kept to {show(_bare(rule.norm.act))} alone"]
-            detail = "done, and allowed only within limits" if rule.is_restriction else "done although it is forbidden"
-            yield _finding("breach", event.day, event.act, [rule], detail, doubts)
+def _breaches(provision: Provision, timeline: Timeline) -> Iterator[Finding]:
+    for event, match in timeline.log.matches(provision.norm.act).items():
+        if timeline.in_force(provision, event.moment):
+            doubts = _conditions(provision, timeline) + _qualifiers(provision, event.act)
+            doubts += [_sameness(provision.norm.act, event)] if match < Match.YES else []
+            if provision.is_restriction:
+                doubts = doubts or [f"if it kept to {show(_bare(provision.norm.act))} alone"]
+            detail = (
+                "done, and allowed only within limits" if provision.is_restriction else "done although it is forbidden"
+            )
+            yield _finding("breach", event.day, event.act, [provision], detail, doubts)
 
 
 def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
     """How a duty was done is not checked: an act that the log records counts as done in the right way."""
-    rule, done, until = duty.rule, duty.done, duty.until
-    act, period = _bare(rule.norm.act), rule.norm.period
-    doubts = _conditions(rule, timeline)
-    if done and period and any(map(is_words, timeline.triggers[rule].doubts)):
-        return _finding("missed", done.day, act, [rule], f"done on {done.moment}, in time or not", doubts)
+    provision, done, until = duty.provision, duty.done, duty.until
+    act, period = _bare(provision.norm.act), provision.norm.period
+    doubts = _conditions(provision, timeline)
+    if done and period and any(map(is_words, timeline.triggers[provision].doubts)):
+        return _finding("missed", done.day, act, [provision], f"done on {done.moment}, in time or not", doubts)
     if done and not duty.ends_before(done.moment):
         if period and period.is_worded:
             doubts.append(f"unless that was {period.unit}")
@@ -123,24 +127,24 @@ def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
             doubts.append("unless the times of day, which the log lacks, show that it was in time")
         else:
             return None
-        return _finding("missed", done.day, act, [rule], f"owed since {duty.since}; done on {done.moment}", doubts)
-    if not done and any(map(is_words, timeline.triggers[rule].doubts)):  # nobody knows when its period began
-        return _finding("open", duty.since.day, act, [rule], "not done, if it is owed", doubts)
+        return _finding("missed", done.day, act, [provision], f"owed since {duty.since}; done on {done.moment}", doubts)
+    if not done and any(map(is_words, timeline.triggers[provision].doubts)):  # nobody knows when its period began
+        return _finding("open", duty.since.day, act, [provision], "not done, if it is owed", doubts)
     doubts += [f"unless {show(event.act)} on {event.moment} met it" for event in filter(None, [duty.perhaps])]
     if until and (done or duty.is_missed):
         outcome = (
             f"done late, on {done.moment if period and period.unit == 'hours' else done.day}" if done else "not done"
         )
         since = duty.since if period and period.unit == "hours" else duty.since.day
-        return _finding("missed", until.day, act, [rule], f"owed since {since}; {outcome}", doubts)
+        return _finding("missed", until.day, act, [provision], f"owed since {since}; {outcome}", doubts)
     due = f"due by {until}" if until else f"due {period.unit}" if period else "no deadline"
     doubts += [f"if the time {period.unit} has run out"] if period and period.is_worded else []
-    return _finding("open", duty.since.day, act, [rule], f"not done yet; {due}", doubts)
+    return _finding("open", duty.since.day, act, [provision], f"not done yet; {due}", doubts)
 
 
-def _conflicts(rules: Sequence[Rule], timeline: Timeline) -> Iterator[Finding]:
+def _conflicts(provisions: Sequence[Provision], timeline: Timeline) -> Iterator[Finding]:
     """A conflict is reported on the first day of each stretch in which both norms are in force."""
-    for first, second in itertools.permutations(rules, 2):
+    for first, second in itertools.permutations(provisions, 2):
         act = first.norm.act
         is_opposed = (first.norm.force, second.norm.force) in _OPPOSED and len(alternatives(act)) == 1
         if not is_opposed or first.is_restriction or timeline.log.matcher.match(second.norm.act, act) < Match.YES:
@@ -152,9 +156,9 @@ def _conflicts(rules: Sequence[Rule], timeline: Timeline) -> Iterator[Finding]:
                 yield _finding("conflict", next(days), _bare(act), [first, second], detail, doubts)
 
 
-def _clash(first: Rule, second: Rule, timeline: Timeline, day: date) -> bool:
+def _clash(first: Provision, second: Provision, timeline: Timeline, day: date) -> bool:
     """A ban that ends before a duty does still leaves time to do the act."""
-    one, other = (timeline.in_force(rule, Moment.of(day)) for rule in (first, second))
+    one, other = (timeline.in_force(provision, Moment.of(day)) for provision in (first, second))
     if one is None or other is None:
         return False
     needs_time = (first.norm.force, second.norm.force) == ("duty", "ban")

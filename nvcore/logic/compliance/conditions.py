@@ -9,7 +9,7 @@ from nvcore.logic.calculus.notation import is_call
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term
 from nvcore.logic.compliance.events import Moment, is_words
 from nvcore.logic.compliance.matching import Match
-from nvcore.logic.compliance.rules import Log, Rule
+from nvcore.logic.compliance.provisions import Log, Provision
 from nvcore.logic.norms.reading import Period, alternatives, timed
 
 
@@ -70,19 +70,21 @@ class Watch:
 
     act: Term
     period: Period | None  # without one, the deadlines are those of the duties
-    duties: list[Rule]  # the other clauses that ask for the act
+    duties: list[Provision]  # the other clauses that ask for the act
     wants_omission: bool
     outcomes: Occurrences = field(default_factory=Occurrences)
 
 
 class Trigger:
-    """One rule's conditions. Words that the log does not settle count in the norm's favour, and as doubts."""
+    """One provision's conditions. Words that the log does not settle count in the norm's favour, and as doubts."""
 
-    def __init__(self, rule: Rule, rules: Sequence[Rule], log: Log, start: date) -> None:
-        self._rule, self._rules, self._log, self._start = rule, rules, log, start
+    def __init__(self, provision: Provision, provisions: Sequence[Provision], log: Log, start: date) -> None:
+        self._provision, self._provisions, self._log, self._start = provision, provisions, log, start
         self.watches: list[Watch] = []
         self.doubts: list[Term] = []
-        parts = [self._condition(term, is_exception=term in rule.norm.exceptions) for term in rule.norm.conditions]
+        parts = [
+            self._condition(term, is_exception=term in provision.norm.exceptions) for term in provision.norm.conditions
+        ]
         self.condition = Combination(parts or [self._always()], needs_all=True)
 
     def _always(self) -> Condition:
@@ -107,7 +109,9 @@ class Trigger:
         act, period = timed(inner)
         if not period and not negated:
             return self._happenings(act)
-        duties = [other for other in self._rules if other.clause != self._rule.clause and self._asks(other, act)]
+        duties = [
+            other for other in self._provisions if other.clause != self._provision.clause and self._asks(other, act)
+        ]
         has_deadline = any(other.norm.period and not other.norm.period.is_worded for other in duties)
         if period and period.is_worded:
             self.doubts.append(Constant(period.unit))
@@ -116,6 +120,6 @@ class Trigger:
             return watch.outcomes
         return Absence(self._happenings(act), self._start) if negated else self._happenings(act)
 
-    def _asks(self, rule: Rule, act: Term) -> bool:
-        found = (self._log.matcher.match(act, each) for each in alternatives(rule.norm.act))
-        return rule.norm.force == "duty" and max(found) >= Match.LOOSE
+    def _asks(self, provision: Provision, act: Term) -> bool:
+        found = (self._log.matcher.match(act, each) for each in alternatives(provision.norm.act))
+        return provision.norm.force == "duty" and max(found) >= Match.LOOSE

@@ -12,7 +12,7 @@ from nvcore.logic.compliance.conditions import Trigger, Watch
 from nvcore.logic.compliance.events import Event, Moment
 from nvcore.logic.compliance.matching import Match
 from nvcore.logic.compliance.periods import end_of
-from nvcore.logic.compliance.rules import Log, Rule, Spell
+from nvcore.logic.compliance.provisions import Log, Provision, Spell
 from nvcore.logic.norms.reading import Period
 
 
@@ -24,15 +24,17 @@ class _Clock:
 
 
 class Timeline:
-    def __init__(self, rules: Sequence[Rule], log: Log, start: date, today: date, holidays: Container[date]) -> None:
+    def __init__(
+        self, provisions: Sequence[Provision], log: Log, start: date, today: date, holidays: Container[date]
+    ) -> None:
         self.log, self.today, self._holidays = log, today, holidays
-        self.triggers = {rule: Trigger(rule, rules, log, start) for rule in rules}
-        self.spells: dict[Rule, list[Spell]] = {rule: [] for rule in rules}
+        self.triggers = {provision: Trigger(provision, provisions, log, start) for provision in provisions}
+        self.spells: dict[Provision, list[Spell]] = {provision: [] for provision in provisions}
         self.days: list[date] = []
         self._watches = [watch for trigger in self.triggers.values() for watch in trigger.watches]
-        # One rule's duties fall due in the order in which they arise.
-        self._owed: dict[Rule, deque[Spell]] = defaultdict(deque)
-        self._overdue: dict[Rule, deque[Spell]] = defaultdict(deque)
+        # One provision's duties fall due in the order in which they arise.
+        self._owed: dict[Provision, deque[Spell]] = defaultdict(deque)
+        self._overdue: dict[Provision, deque[Spell]] = defaultdict(deque)
         self._agenda = sorted({start, *(event.day for event in log.events)})
         self._clocks = [
             _Clock(watch, self._end(watch.period, Moment.of(start)), None)
@@ -47,12 +49,12 @@ class Timeline:
                 self.days.append(day)
                 self._live(day, by_day[day])
 
-    def in_force(self, rule: Rule, moment: Moment) -> Spell | None:
+    def in_force(self, provision: Provision, moment: Moment) -> Spell | None:
         """Of the times that the norm has arisen by then, the last one lasts longest."""
-        count = bisect.bisect(self.spells[rule], moment.day, key=lambda spell: spell.since.day)
-        if not count or not self.triggers[rule].condition.holds(moment.latest):
+        count = bisect.bisect(self.spells[provision], moment.day, key=lambda spell: spell.since.day)
+        if not count or not self.triggers[provision].condition.holds(moment.latest):
             return None
-        spell = self.spells[rule][count - 1]
+        spell = self.spells[provision][count - 1]
         return None if spell.ends_before(moment) or (spell.done and spell.done.day < moment.day) else spell
 
     def _end(self, period: Period, since: Moment) -> Moment:
@@ -62,7 +64,7 @@ class Timeline:
 
     def _live(self, day: date, events: Sequence[Event]) -> None:
         self._expire(day)
-        unspent, arisen = list(events), Counter[Rule]()
+        unspent, arisen = list(events), Counter[Provision]()
         while True:  # an act in time can give rise to a duty that is met on the same day
             unspent = [event for event in unspent if not self._settle(event)]
             self._read_clocks(day)
@@ -70,61 +72,64 @@ class Timeline:
                 break
         for event in unspent:
             self._settle_late(event)
-        for rule, duties in self._owed.items():
-            if duties and not self.triggers[rule].condition.holds(Moment.of(day).latest):
+        for provision, duties in self._owed.items():
+            if duties and not self.triggers[provision].condition.holds(Moment.of(day).latest):
                 lapsed = set(duties)  # their exception has come true
-                self.spells[rule] = [spell for spell in self.spells[rule] if spell not in lapsed]
+                self.spells[provision] = [spell for spell in self.spells[provision] if spell not in lapsed]
                 duties.clear()
 
     def _expire(self, day: date) -> None:
-        for rule, duties in self._owed.items():
+        for provision, duties in self._owed.items():
             while duties and duties[0].ends_before(Moment.of(day)):
                 duty = duties.popleft()
                 duty.is_missed = True
-                self._overdue[rule] += [] if duty.done else [duty]
+                self._overdue[provision] += [] if duty.done else [duty]
                 for watch in self._watches:
-                    if not watch.period and rule in watch.duties and self._is_sure(duty):
+                    if not watch.period and provision in watch.duties and self._is_sure(duty):
                         watch.outcomes.add(Moment.of(day))
 
     def _is_sure(self, duty: Spell) -> bool:
-        return not self.triggers[duty.rule].doubts and not duty.perhaps
+        return not self.triggers[duty.provision].doubts and not duty.perhaps
 
-    def _raise_norms(self, day: date, arisen: Counter[Rule]) -> bool:
+    def _raise_norms(self, day: date, arisen: Counter[Provision]) -> bool:
         before = arisen.total()
-        for rule, trigger in self.triggers.items():
-            for since in trigger.condition.on(day)[arisen[rule] :]:
-                arisen[rule] += 1
-                period = rule.norm.period
-                spell = Spell(rule, since, self._end(period, since) if period and not period.is_worded else None)
-                self.spells[rule].append(spell)
-                if rule.norm.force == "duty" and not rule.is_restriction:
-                    self._owed[rule].append(spell)
+        for provision, trigger in self.triggers.items():
+            for since in trigger.condition.on(day)[arisen[provision] :]:
+                arisen[provision] += 1
+                period = provision.norm.period
+                spell = Spell(provision, since, self._end(period, since) if period and not period.is_worded else None)
+                self.spells[provision].append(spell)
+                if provision.norm.force == "duty" and not provision.is_restriction:
+                    self._owed[provision].append(spell)
                     for watch in self._watches:
-                        if watch.period and rule in watch.duties and not trigger.doubts:
+                        if watch.period and provision in watch.duties and not trigger.doubts:
                             self._clocks.append(_Clock(watch, self._end(watch.period, since), spell))
         return arisen.total() > before
 
-    def _match(self, rule: Rule, event: Event) -> Match:
-        return self.log.matches(rule.norm.act).get(event, Match.NO)
+    def _match(self, provision: Provision, event: Event) -> Match:
+        return self.log.matches(provision.norm.act).get(event, Match.NO)
 
     def _settle(self, event: Event) -> bool:
         """Let the event meet the duty that is due first. Whether it did, and so is spent."""
         candidates: list[Spell] = []
-        for rule, duties in self._owed.items():
-            if duties and (match := self._match(rule, event)) > Match.NO:
+        for provision, duties in self._owed.items():
+            if duties and (match := self._match(provision, event)) > Match.NO:
                 running = (duty for duty in duties if not duty.ends_before(event.moment))
                 if match >= Match.LOOSE:
                     candidates += itertools.islice(running, 1)
                 elif duty := next((duty for duty in running if duty.perhaps in (None, event)), None):
                     duty.perhaps = event
         # A duty that may not exist takes the event from no other.
-        sure = [duty for duty in candidates if not self.triggers[duty.rule].doubts]
+        sure = [duty for duty in candidates if not self.triggers[duty.provision].doubts]
         first = min(sure, key=lambda duty: (duty.until is None, duty.until or duty.since), default=None)
         for duty in candidates:
-            is_same = first and (duty.since, duty.rule.norm.conditions) == (first.since, first.rule.norm.conditions)
+            is_same = first and (duty.since, duty.provision.norm.conditions) == (
+                first.since,
+                first.provision.norm.conditions,
+            )
             if is_same or duty not in sure:
                 duty.done = event
-                self._owed[duty.rule].remove(duty)
+                self._owed[duty.provision].remove(duty)
         return first is not None
 
     def _settle_late(self, event: Event) -> None:
@@ -132,11 +137,11 @@ class Timeline:
         waiting = [duties[0] for duties in self._overdue.values() if duties]
         for duties in self._owed.values():  # those whose hour has passed today
             waiting += (d for d in itertools.takewhile(lambda d: d.ends_before(event.moment), duties) if not d.done)
-        late = [duty for duty in waiting if self._match(duty.rule, event) >= Match.LOOSE]
+        late = [duty for duty in waiting if self._match(duty.provision, event) >= Match.LOOSE]
         if duty := min(late, key=lambda duty: duty.until or duty.since, default=None):
             duty.done = event
             if duty.is_missed:
-                self._overdue[duty.rule].popleft()
+                self._overdue[duty.provision].popleft()
 
     def _read_clocks(self, day: date) -> None:
         running = []

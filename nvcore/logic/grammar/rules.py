@@ -24,7 +24,7 @@ _QUANTIFY = parse_term("#relation.#noun.#x.some(#y.noun@y ∧ relation@y@x)")
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class CombinatoryRule:
     name: str
     result: Category
     features: tuple[str, ...] = ()
@@ -46,19 +46,23 @@ def fills(category: Category, wanted: Category) -> bool:
 class Grammar:
     relaxed: bool = False
     quantifier: str = ""  # the constant that says "there is", for a bare noun as an object
-    _rules: dict[tuple[Category, Category], list[Rule]] = field(default_factory=dict, repr=False, compare=False)
-    _results: dict[tuple[Rule, str, str], Term | None] = field(default_factory=dict, repr=False, compare=False)
+    _rules: dict[tuple[Category, Category], list[CombinatoryRule]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    _results: dict[tuple[CombinatoryRule, str, str], Term | None] = field(
+        default_factory=dict, repr=False, compare=False
+    )
 
     @property
     def roots(self) -> tuple[Category, ...]:
         return (S, N, NP, PP, _LACKS_SUBJECT) if self.relaxed else (S,)
 
-    def rules(self, left: Category, right: Category) -> list[Rule]:
+    def rules(self, left: Category, right: Category) -> list[CombinatoryRule]:
         if (rules := self._rules.get((left, right))) is None:
             rules = self._rules[left, right] = list((self._relaxed if self.relaxed else self._strict)(left, right))
         return rules
 
-    def combine(self, rule: Rule, left: Term, right: Term) -> Term | None:
+    def combine(self, rule: CombinatoryRule, left: Term, right: Term) -> Term | None:
         """As `rule.combine`, but remembered, so the conjuncts may come in another order."""
         key = (rule, left.key, right.key)
         try:
@@ -69,15 +73,17 @@ class Grammar:
             result = self._results[key] = rule.combine(left, right)
             return result
 
-    def _strict(self, left: Category, right: Category) -> Iterator[Rule]:
+    def _strict(self, left: Category, right: Category) -> Iterator[CombinatoryRule]:
         if left.slash == FORWARD and fills(right, left.argument):
-            yield Rule(">", left.result)
+            yield CombinatoryRule(">", left.result)
         if right.slash == BACKWARD and fills(left, right.argument):
-            yield Rule("<", right.result, function_first=False)
+            yield CombinatoryRule("<", right.result, function_first=False)
 
-    def _relaxed(self, left: Category, right: Category) -> Iterator[Rule]:
-        def rule(name: str, result: Category, combinator: Term | None = None, function_first: bool = True) -> Rule:
-            return Rule(name, result, (f"rule {name} {left} {right}",), function_first, combinator)
+    def _relaxed(self, left: Category, right: Category) -> Iterator[CombinatoryRule]:
+        def rule(
+            name: str, result: Category, combinator: Term | None = None, function_first: bool = True
+        ) -> CombinatoryRule:
+            return CombinatoryRule(name, result, (f"rule {name} {left} {right}",), function_first, combinator)
 
         if left.slash == FORWARD and left.argument is right:
             yield rule(">", left.result)

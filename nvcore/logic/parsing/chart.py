@@ -12,7 +12,7 @@ from nvcore.logic.calculus.terms import IDENTITY, Application, Lambda, Term, sub
 from nvcore.logic.grammar.categories import SKIP, Category, S
 from nvcore.logic.grammar.lexicon import Entry, Spans
 from nvcore.logic.grammar.links import LinkFeatures
-from nvcore.logic.grammar.rules import Grammar, Rule
+from nvcore.logic.grammar.rules import CombinatoryRule, Grammar
 
 MAX_TOKENS = 80
 MAX_WORK = 2_000_000  # pairs of neighbours considered in one chart
@@ -39,7 +39,7 @@ class Edge(NamedTuple):
 
     inside: float
     best: float
-    source: Leaf | Rule
+    source: Leaf | CombinatoryRule
     children: tuple["Item", ...]
 
 
@@ -80,7 +80,7 @@ class Beam(NamedTuple):
 STRICT_BEAM, RELAXED_BEAM = Beam(150, 40.0), Beam(40, 12.0)
 
 Cell = dict[Category, list[Item]]
-_Candidate = tuple[float, float, Leaf | Rule, tuple[Item, ...]]
+_Candidate = tuple[float, float, Leaf | CombinatoryRule, tuple[Item, ...]]
 
 
 def uncovered(length: int, leaves: Iterable[Leaf]) -> list[int]:
@@ -230,7 +230,7 @@ class Chart:
             if (gap := self._skipped(0, start)) is None:
                 continue
             for category in parser.grammar.roots:
-                rule = Rule("", S, (f"root {category}",) if parser.grammar.relaxed else ())
+                rule = CombinatoryRule("", S, (f"root {category}",) if parser.grammar.relaxed else ())
                 for item in self.cells[start, length].get(category, ()):
                     if parser.grammar.relaxed and _is_unfinished(item.meaning):
                         continue
@@ -246,11 +246,11 @@ class Chart:
     def probability(self, reading: Item) -> float:
         return math.exp(reading.rank - log_sum([other.rank for other in self.readings]))
 
-    def usage(self, readings: Sequence[Item]) -> dict[Leaf | Rule, float]:
+    def usage(self, readings: Sequence[Item]) -> dict[Leaf | CombinatoryRule, float]:
         """How often each leaf and rule is used, on average over the derivations of these readings."""
         total = log_sum([reading.rank for reading in readings])
         shares = {reading: math.exp(reading.rank - total) for reading in readings}
-        used: dict[Leaf | Rule, float] = defaultdict(float)
+        used: dict[Leaf | CombinatoryRule, float] = defaultdict(float)
         for item in (*readings, *reversed(self._items)):
             if (share := shares.get(item, 0.0)) > 1e-5:
                 for edge in item.edges:
@@ -280,7 +280,7 @@ def _is_unfinished(meaning: Term) -> bool:
     return type(meaning.body) is Lambda or any(type(part) is Application for part in subterms(meaning))
 
 
-def _edge(score: float, source: Leaf | Rule, children: tuple[Item, ...]) -> Edge:
+def _edge(score: float, source: Leaf | CombinatoryRule, children: tuple[Item, ...]) -> Edge:
     inside = best = score
     for child in children:
         inside += child.inside

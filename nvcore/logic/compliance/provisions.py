@@ -19,7 +19,7 @@ class Clause:
 
 
 @dataclass(eq=False)
-class Rule:
+class Provision:
     clause: Clause
     norm: Norm
 
@@ -37,7 +37,7 @@ class Rule:
 class Spell:
     """One time that a norm arose."""
 
-    rule: Rule
+    provision: Provision
     since: Moment
     until: Moment | None
     done: Event | None = None  # of a duty: what met it, in time or late
@@ -48,8 +48,8 @@ class Spell:
         return self.until is not None and self.until.latest < moment.earliest
 
 
-def rules_of(clauses: Sequence[Clause]) -> list[Rule]:
-    return [Rule(clause, norm) for clause in clauses for norm in norms(clause.form)]
+def provisions_of(clauses: Sequence[Clause]) -> list[Provision]:
+    return [Provision(clause, norm) for clause in clauses for norm in norms(clause.form)]
 
 
 def events_in(condition: Term) -> Iterator[Term]:
@@ -61,16 +61,16 @@ def events_in(condition: Term) -> Iterator[Term]:
         yield timed(condition)[0]
 
 
-def acts_of(rules: Sequence[Rule]) -> list[Term]:
-    asked = [act for rule in rules for condition in rule.norm.conditions for act in events_in(condition)]
-    return [*(act for rule in rules for act in alternatives(rule.norm.act)), *asked]
+def acts_of(provisions: Sequence[Provision]) -> list[Term]:
+    asked = [act for provision in provisions for condition in provision.norm.conditions for act in events_in(condition)]
+    return [*(act for provision in provisions for act in alternatives(provision.norm.act)), *asked]
 
 
 class Log:
     """Events in order of time, found by the acts that they match."""
 
-    def __init__(self, events: Sequence[Event], rules: Sequence[Rule]) -> None:
-        self.matcher = Matcher(acts_of(rules))
+    def __init__(self, events: Sequence[Event], provisions: Sequence[Provision]) -> None:
+        self.matcher = Matcher(acts_of(provisions))
         self.events = sorted(events, key=lambda event: event.moment)
         self._by_verb: dict[str, list[Event]] = defaultdict(list)
         self._found: dict[Term, dict[Event, Match]] = {}
