@@ -10,9 +10,20 @@ from nvcore.errors import InputError, NvstreamError, StorageError
 from nvcore.settings import Settings
 
 if TYPE_CHECKING:
-    from nvcore.normalizer import Event, Normalizer, Phrase, Result
+    from nvcore.normalizer import Edit, Event, Normalizer, Phrase, Result, Word
 
-__all__ = ["Event", "InputError", "Normalizer", "NvstreamError", "Phrase", "Result", "Settings", "StorageError"]
+__all__ = [
+    "Edit",
+    "Event",
+    "InputError",
+    "Normalizer",
+    "NvstreamError",
+    "Phrase",
+    "Result",
+    "Settings",
+    "StorageError",
+    "Word",
+]
 
 
 def __getattr__(name: str) -> object:

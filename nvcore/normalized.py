@@ -13,12 +13,32 @@ class Phrase(msgspec.Struct, frozen=True, gc=False):
     canonical: str
 
 
+class Edit(msgspec.Struct, frozen=True, gc=False):
+    """The source from `start` up to `end`, in code points, became `text`. `kind` is one of those of `--keep`."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+
+
+class Word(msgspec.Struct, frozen=True, gc=False):
+    """The source from `start` up to `end`, in code points, has this key. `pos` is a Universal Dependencies tag."""
+
+    start: int
+    end: int
+    key: str
+    pos: str
+
+
 class Normalized(msgspec.Struct, gc=False, omit_defaults=True):
     normalized: list[str]
     phrases: list[Phrase]
     lexicon_version: int
     normalized_text: str | None = None
     terms: list[str] | None = None
+    edits: list[Edit] | None = None
+    words: list[Word] | None = None
 
 
 def with_phrases(normalized: Sequence[str], phrases: Sequence[Phrase]) -> list[str]:

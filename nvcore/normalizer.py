@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -19,12 +19,17 @@ from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, decide_and_commit
-from nvcore.normalized import Phrase, with_phrases
+from nvcore.normalized import Edit, Phrase, Word, with_phrases
 from nvcore.pickled_settings import PickledSettings
 from nvcore.settings import Settings
 from nvcore.spelling.terms import Cut
+from nvcore.words.edits import OffsetMap, find_edits
+from nvcore.words.joining import content_keys
+from nvcore.words.source import keyer_of
 
-__all__ = ["Event", "Normalizer", "Phrase", "Result"]
+__all__ = ["Edit", "Event", "Normalizer", "Phrase", "Result", "Word"]
+
+_DOCUMENTS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Result:
     discoveries: list[Event]
     lexicon_version: int
     _cut: Cut = field(default=Cut(), repr=False, compare=False)
+    _find_words: Callable[["Result"], list[Word]] | None = field(default=None, repr=False, compare=False)
 
     @property
     def text(self) -> str:
@@ -53,9 +59,34 @@ class Result:
         """`text`, cut into words, with each run of nouns and numbers as one. Spellings of one text share these."""
         return self._cut.terms(with_phrases(self.normalized, self.phrases))
 
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """What changed, in order. Applied to the input, they give `text`."""
+        return find_edits(self.tokens, self.normalized, self.phrases)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """The words of the input with their keys, without spaces and punctuation."""
+        return (self._find_words or _word_finder(Engine(Settings())))(self)
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where `text[start:end]` stands in the input. A part of a word that changed gives the whole word."""
+        if not 0 <= start <= end <= self._length:
+            raise InputError(f"({start}, {end}) is no span of the text, which has {self._length} characters")
+        return self._offset_map.span(start, end)
+
+    @cached_property
+    def _length(self) -> int:
+        return len(self.text)
+
+    @cached_property
+    def _offset_map(self) -> OffsetMap:
+        return OffsetMap(self.edits)
+
     def __getstate__(self) -> dict[str, object]:
-        """The process that receives it may lack the user's dictionary, which cutting the terms takes."""
-        return vars(self) | ({"terms": self.terms} if self._cut.user_dictionary else {})
+        """The process that receives it lacks the lexicon and the user's dictionary, which words and terms take."""
+        terms = {"terms": self.terms} if self._cut.user_dictionary else {}
+        return vars(self) | terms | {"words": self.words, "_find_words": None}
 
 
 class _Pickled(NamedTuple):
@@ -109,12 +140,22 @@ class Normalizer:
         """Normalize a tokenized document."""
         if isinstance(tokens, str):
             raise InputError("normalize() takes a list of tokens; for a string, call normalize_text()")
-        return self._normalize(list(tokens), is_text=False)
+        return self._normalize([tokens])[0]
 
     def normalize_text(self, text: str) -> Result:
         """Tokenize the text with Sudachi, and normalize it."""
         _check_text([text])
-        return self._normalize(self._engine.tokenize(text)[0], is_text=True)
+        return self._normalize([text])[0]
+
+    def normalize_many(self, documents: Iterable[str | Iterable[str]]) -> list[Result]:
+        """One result for each document, which is a text or a list of tokens. Quicker than a call for each."""
+        if isinstance(documents, str):
+            raise InputError("normalize_many() takes a list of documents; for one string, call normalize_text()")
+        return [result for batch in _batches(documents) for result in self._normalize(batch)]
+
+    def keys(self, text: str) -> list[str]:
+        """The keys of the text's content words. It can serve as the `analyzer` of a scikit-learn vectorizer."""
+        return content_keys(self.normalize_text(text).words)
 
     def __getstate__(self) -> _Pickled:
         engine = self._engine
@@ -132,17 +173,45 @@ class Normalizer:
         self._engine, self._store, self._is_frozen = Engine(settings, lexicon), MemoryStore(lexicon), is_frozen
         self._ancestors = set(ancestors)  # fingerprints of what it loaded and saved, which `save` may replace
 
-    def _normalize(self, tokens: list[str], is_text: bool) -> Result:
-        check_token_count(len(tokens))
-        _check_text(tokens)
+    def _normalize(self, documents: list[str | Iterable[str]]) -> list[Result]:
+        """The first result has the discoveries of all."""
         engine, events = self._engine, []
+        batch = list(map(self._tokens, documents))
         if self._is_frozen:
-            [answer] = engine.answer([tokens])
+            answers = engine.answer(batch)
         else:
             events = decide_and_commit(engine.propose_upkeep, self._store).events
-            outcome = decide_and_commit(lambda: engine.process([tokens]), self._store)
-            [answer], events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
-        return Result(tokens, answer.normalized, answer.phrases, events, answer.lexicon_version, engine.cut(is_text))
+            outcome = decide_and_commit(lambda: engine.process(batch), self._store)
+            answers, events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
+        results, find_words = [], _word_finder(engine)
+        for document, tokens, answer in zip(documents, batch, answers, strict=True):
+            cut, version = engine.cut(isinstance(document, str)), answer.lexicon_version
+            results.append(Result(tokens, answer.normalized, answer.phrases, events, version, cut, find_words))
+            events = []
+        return results
+
+    def _tokens(self, document: str | Iterable[str]) -> list[str]:
+        if isinstance(document, str):
+            _check_text([document])
+            tokens = keyer_of(self._engine).tokenize(document)
+        elif isinstance(document, Iterable):
+            _check_text(tokens := list(document))
+        else:
+            raise InputError(
+                f"a document is a string or a list of strings, not {document!r}; drop missing values first"
+            )
+        check_token_count(len(tokens))
+        return tokens
+
+
+def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | Iterable[str]]]:
+    rest = iter(documents)
+    return iter(lambda: list(islice(rest, _DOCUMENTS_AT_ONCE)), [])
+
+
+def _word_finder(engine: Engine) -> Callable[[Result], list[Word]]:
+    keyer = keyer_of(engine)
+    return lambda result: keyer.words(result.tokens, result.normalized, result.phrases)
 
 
 def _check_text(strings: list[str]) -> None:

@@ -30,7 +30,14 @@ class Row(NamedTuple):
 class Table:
     """Reads up to the header, which is the first row that has all the `columns`. Titles may stand above it."""
 
-    def __init__(self, stream: io.BufferedIOBase, encoding: str, columns: Sequence[str], is_tsv: bool = False) -> None:
+    def __init__(
+        self,
+        stream: io.BufferedIOBase,
+        encoding: str,
+        columns: Sequence[str],
+        is_tsv: bool = False,
+        suffixes: Sequence[str] = ("_normalized",),
+    ) -> None:
         csv.field_size_limit(MAX_RECORD_BYTES)
         lines = read_whole_lines(stream, encoding)
         top = list(islice(lines, _LINES_ABOVE_THE_HEADER))
@@ -38,15 +45,16 @@ class Table:
         if has_mark:
             top[0] = 1, str(top[0][1])[1:]
         header, self._delimiter = _find_header(top, columns, "\t" if is_tsv else ",")
-        if taken := [name for name in columns if f"{name}_normalized" in header.cells]:
-            raise InputError(f"the table already has a column {taken[0]}_normalized; remove or rename it")
+        added = [name + suffix for name in columns for suffix in suffixes]
+        if taken := [name for name in added if name in header.cells]:
+            raise InputError(f"the table already has a column {taken[0]}; remove or rename it")
         self._places = [_place(name, header.cells) for name in columns]
-        self._width = len(header.cells)
+        self._width, self._suffixes = len(header.cells), suffixes
         self._lines = chain(top[header.last_line :], lines)
         source, end = _without_end(header.source)
         self._end = end or "\n"
         titles = "".join(str(line) for _, line in top[: header.line - 1])
-        names = self._cells(f"{name}_normalized" for name in columns)
+        names = self._cells(added)
         # Excel takes a file for UTF-8 only if it has the mark, and a file in another encoding is likely Excel's.
         needs_mark = has_mark or "あ".encode(encoding, "replace") != "あ".encode()
         self.head = f"{BYTE_ORDER_MARK * needs_mark}{titles}{source}{names}{self._end}"
@@ -72,8 +80,9 @@ class Table:
                 refuse(record.line, InputError(cause))
 
     def line(self, row: Row, results: Sequence[str]) -> str:
-        """The row with one result for each of its texts."""
-        return f"{row.source}{self._cells(map(as_result_cell, row.texts, results))}{row.end or self._end}"
+        """The row with a result for each of its texts and each suffix."""
+        texts = [text for text in row.texts for _ in self._suffixes]
+        return f"{row.source}{self._cells(map(as_result_cell, texts, results))}{row.end or self._end}"
 
     def _cells(self, values: Iterable[str]) -> str:
         """Readers of TSV often know no quoting, so there a quote inside a cell is left bare."""

@@ -7,27 +7,22 @@ number, escape or order of the user's fields can change.
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from nvcore.errors import InputError
 from nvcore.formats import fields, limits
-from nvcore.normalized import Normalized, Phrase, with_phrases
-
-if TYPE_CHECKING:
-    from nvcore.spelling.terms import Cut
+from nvcore.formats.emitting import EMITTED_FIELDS, Emitter
+from nvcore.normalized import Normalized, Phrase
 
 Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 
 # Stands between two tokens that overlap or have a gap between them, so that no phrase joins them.
 _SEPARATOR = "。"
-_GAP = "\0gap"
 _BETWEEN_FIELDS = "\n"  # as between the documents of a batch, so that no field is the context of another
 _RESULT_FIELDS = ("normalized", "phrases", "lexicon_version")
 _RESULT_OF_SEVERAL = ("normalized_fields", "lexicon_version")
-EMITTED_FIELDS = {"text": "normalized_text", "terms": "terms"}
 _ABSENT = msgspec.Raw()
 _NOT_A_NUMBER = re.compile(rb"[:,\[] ?(NaN|-?Infinity)[,}\]]")  # as Python's json module writes them
 _WHOLE_ESCAPES = re.compile(rb"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..")
@@ -143,17 +138,15 @@ class DocumentDecoder:
         return Document(b"", tokens, is_text=True), {"tokens": tokens, "offsets": offsets}
 
 
-def encode_documents(
-    documents: Sequence[Document], results: Sequence[Normalized], emit: Collection[str], cut: Callable[[bool], "Cut"]
-) -> list[bytes]:
-    """The output documents, with the fields that `emit` names."""
+def encode_documents(documents: Sequence[Document], results: Sequence[Normalized], emitter: Emitter) -> list[bytes]:
+    """The output documents, with the fields that the emitter adds."""
 
     def encode(document: Document, result: Normalized) -> bytes:
         if document.parts:
             encoded = {path: msgspec.Raw(encode(part, own)) for path, part, own in _split(document.parts, result)}
             return _extended(document.source, {"normalized_fields": encoded, "lexicon_version": result.lexicon_version})
-        if emit:
-            add_emitted(document, result, emit, cut)
+        if emitter.names:
+            emitter.add(result, document.tokens, document.separators, document.is_text)
         return encode_document(document, result)
 
     return list(map(encode, documents, results))
@@ -181,19 +174,6 @@ def encode_document(document: Document, result: Normalized) -> bytes:
     if document.source == fields.NULL:
         return document.source
     return _extended(document.source, result)
-
-
-def add_emitted(document: Document, result: Normalized, emit: Collection[str], cut: Callable[[bool], "Cut"]) -> None:
-    """Fill in the fields that `--emit` names. Where the tokenizer left a gap, the text has a space."""
-    marked: list[str] = list(result.normalized)
-    for index in document.separators:
-        marked[index] = _GAP
-    parts = with_phrases(marked, result.phrases)
-    pieces = [list(piece) for is_gap, piece in groupby(parts, lambda part: part is _GAP) if not is_gap]
-    if "text" in emit:
-        result.normalized_text = " ".join(map("".join, pieces))
-    if "terms" in emit:
-        result.terms = [term for piece in pieces for term in cut(document.is_text).terms(piece)]
 
 
 def align(document: Document, result: Normalized) -> tuple[list[str], Normalized]:

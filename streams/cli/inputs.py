@@ -10,7 +10,8 @@ import click
 
 from nvcore.errors import InputError
 from nvcore.formats.columns import Row, Table
-from nvcore.formats.documents import EMITTED_FIELDS, Document, DocumentDecoder, Tokenize
+from nvcore.formats.documents import Document, DocumentDecoder, Tokenize
+from nvcore.formats.emitting import EMITTED_FIELDS, column_suffixes
 from nvcore.formats.fields import check_path
 from nvcore.formats.limits import check_token_count
 from nvcore.formats.lines import Line, open_input, read_lines, source_name
@@ -45,7 +46,7 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
 def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> tuple[str, ...]:
     emit = tuple(dict.fromkeys(filter(None, map(str.strip, names.split(",")))))
     if unknown := [name for name in emit if name not in EMITTED_FIELDS]:
-        raise click.BadParameter(f"{unknown[0]!r} cannot be emitted; name text, terms or both")
+        raise click.BadParameter(f"{unknown[0]!r} cannot be emitted; name one or more of {', '.join(EMITTED_FIELDS)}")
     return emit
 
 
@@ -68,7 +69,11 @@ fields_option = setting(
     help="Where a document holds its text or tokens, such as payload.after.body. Repeatable.",
 )
 emit_option = setting(
-    "--emit", default="", metavar="text,terms", callback=_emitted, help="Add `normalized_text`, `terms` or both."
+    "--emit",
+    default="",
+    metavar="text,terms,edits,words",
+    callback=_emitted,
+    help="Add `normalized_text`, its `terms`, the `edits` that lead to it, or the `words` with their keys.",
 )
 encoding_option = setting(
     "--encoding", default="utf-8", callback=_known_encoding, help="The input's encoding; cp932 reads Shift_JIS."
@@ -139,10 +144,11 @@ def read_documents(
 
 
 @contextmanager
-def open_table(path: Path, encoding: str, columns: Sequence[str]) -> Iterator[Table]:
+def open_table(path: Path, encoding: str, columns: Sequence[str], emit: Sequence[str] = ()) -> Iterator[Table]:
     with open_input(path) as stream:
+        is_tsv = path.suffix.lower() in (".tsv", ".tab", ".txt")
         try:
-            table = Table(stream, encoding, columns, is_tsv=path.suffix.lower() in (".tsv", ".tab", ".txt"))
+            table = Table(stream, encoding, columns, is_tsv, column_suffixes(emit))
         except InputError as error:
             raise InputError(f"{source_name(path)}: {error}") from None
         yield table

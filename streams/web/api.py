@@ -8,7 +8,7 @@ from aiohttp import web
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import EMITTED_FIELDS
+from nvcore.formats.emitting import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
 from nvcore.reasons import Source
 from nvcore.rules.checks import check_form

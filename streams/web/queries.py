@@ -6,7 +6,8 @@ import msgspec
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import DocumentDecoder, add_emitted, encode_document
+from nvcore.formats.documents import DocumentDecoder, encode_documents
+from nvcore.formats.emitting import Emitter
 from streams.web.guard import Refused
 from streams.web.pacing import paced
 
@@ -19,7 +20,8 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collection[str]) -> bytes:
     """A document for a document, and an array for an array."""
-    decoder = DocumentDecoder(engine.tokenize, field, emit)
+    emitter = Emitter(engine, emit)
+    decoder = DocumentDecoder(emitter.tokenize, field, emit)
 
     def answer(source: bytes, place: str = "") -> bytes:
         if len(source) > MAX_DOCUMENT_BYTES:
@@ -28,9 +30,7 @@ async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collec
             document = decoder.decode(source)
         except InputError as error:
             raise InputError(f"{place}{error}") from None
-        result = engine.preview(document.tokens)
-        add_emitted(document, result, emit, engine.cut)
-        return encode_document(document, result)
+        return encode_documents([document], [engine.preview(document.tokens)], emitter)[0]
 
     unmarked = body.removeprefix(_BYTE_ORDER_MARK)
     if not unmarked.lstrip().startswith(b"["):

@@ -9,6 +9,7 @@ from typing import TypeVar
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
+from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
 from streams.kafka.lexicon_log import LexiconLog
@@ -52,7 +53,8 @@ class Normalizing:
     def start(self, engine: Engine, usage: UsageLog) -> None:
         gc.collect()  # the engine that built the caches is garbage, and the collector is about to be frozen
         self._engine, self._usage = engine, usage
-        self._decode = DocumentDecoder(engine.tokenize, self._fields, self._emit).decode
+        self._emitter = Emitter(engine, self._emit)
+        self._decode = DocumentDecoder(self._emitter.tokenize, self._fields, self._emit).decode
         if mismatch := engine.pin_mismatch():
             logger.warning("%s", mismatch)
         self._note_limit()
@@ -86,6 +88,7 @@ class Normalizing:
         batch = [document.tokens for document in documents]
         engine = self._engine
         results = (await decide_and_commit_async(lambda: engine.process(batch), self.commit, patience=None)).answer
+        answers = iter(encode_documents(documents, results, self._emitter))  # before the lexicon moves on
         if not self._usage.is_behind:
             await decide_and_commit_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
@@ -97,7 +100,6 @@ class Normalizing:
                 for tokens, result in zip(batch, results, strict=True)
             )
         )
-        answers = iter(encode_documents(documents, results, self._emit, engine.cut))
         return [item if isinstance(item, InputError) else next(answers) for item in decoded]
 
     def _note_limit(self) -> None:

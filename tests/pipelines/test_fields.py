@@ -23,7 +23,10 @@ def normalize(*flags, input=CHANGES):
 
 @pytest.mark.parametrize("path", ["after.title", "after.body"])
 def test_each_field_gets_what_it_would_get_alone(path):
-    together, alone = normalize(*BOTH, "--emit", "text,terms"), normalize("--field", path, "--emit", "text,terms")
+    together, alone = (
+        normalize(*BOTH, "--emit", "text,terms,edits,words"),
+        normalize("--field", path, "--emit", "text,terms,edits,words"),
+    )
     assert len(together) == len(POSTS)
     for both, one in zip(together, alone, strict=True):
         jsonschema.validate(both, SCHEMA)

@@ -11,8 +11,9 @@ import click
 import msgspec
 
 from nvcore.formats.documents import DocumentDecoder, encode_documents
+from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Event
-from nvcore.normalized import Normalized, with_phrases
+from nvcore.normalized import Normalized
 from nvcore.settings import Settings
 from streams.cli.inputs import (
     INPUT_FILE,
@@ -76,8 +77,10 @@ def command(
         raise click.UsageError(f"--variants would overwrite the input file {variants}")
     if frozen and two_pass:
         raise click.UsageError("--two-pass learns and --frozen does not; pass one of them")
-    if columns and (shape or fields or emit or len(files) > 1):
-        raise click.UsageError("--column reads one table and writes it again, with no --format, --field or --emit")
+    if columns and (shape or fields or set(emit) - {"words"} or len(files) > 1):
+        raise click.UsageError(
+            "--column reads one table and writes it again, with no --format or --field, and no --emit but words"
+        )
     refusals = Refusals()
     gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
     with contextlib.ExitStack() as stack:
@@ -89,35 +92,38 @@ def command(
                 events.flush()
 
         path = files[0] if files else Path("-")
-        table = stack.enter_context(open_table(path, encoding, columns)) if columns else None
+        table = stack.enter_context(open_table(path, encoding, columns, emit)) if columns else None
         session = stack.enter_context(open_session(settings, state, frozen, announce))
-        engine = session.engine
+        engine, emitter = session.engine, Emitter(session.engine, emit)
         if mismatch := engine.pin_mismatch():
             click.echo(mismatch, err=True)
         engine.warm_up()
         events = stack.enter_context(variants.open("wb")) if variants else None
         if table:
             _write(table.head.encode())
-            for rows, results in _answered(session, read_rows(table, path, refusals, engine.tokenize), two_pass):
-                texts = ("".join(with_phrases(result.normalized, result.phrases)) for result in results)
-                _write("".join(table.line(row, [next(texts) for _ in row.texts]) for row in rows).encode())
+            for rows, tokens, results in _answered(
+                session, read_rows(table, path, refusals, emitter.tokenize), two_pass
+            ):
+                cells = map(emitter.cells, tokens, results)
+                lines = (table.line(row, [cell for _ in row.texts for cell in next(cells)]) for row in rows)
+                _write("".join(lines).encode())
         else:
-            batches = read_documents(files, shape, encoding, refusals, DocumentDecoder(engine.tokenize, fields, emit))
+            batches = read_documents(files, shape, encoding, refusals, DocumentDecoder(emitter.tokenize, fields, emit))
             tokenized = ((batch, [document.tokens for document in batch]) for batch in batches)
-            for documents, results in _answered(session, tokenized, two_pass):
-                _write(b"\n".join(encode_documents(documents, results, emit, engine.cut)), b"\n")
+            for documents, _, results in _answered(session, tokenized, two_pass):
+                _write(b"\n".join(encode_documents(documents, results, emitter)), b"\n")
         session.review()
     refusals.finish()
 
 
 def _answered(
     session: "Session", batches: Iterable[tuple[T, Sequence[list[str]]]], two_pass: bool
-) -> Iterator[tuple[T, list[Normalized]]]:
-    """Each batch, with answers in place of its lists of tokens."""
+) -> Iterator[tuple[T, Sequence[list[str]], list[Normalized]]]:
+    """Each batch, with its lists of tokens and their answers."""
     if two_pass:
         batches = list(batches)
         session.learn_all([tokens for _, documents in batches for tokens in documents])
-    return ((batch, session.normalize(documents)) for batch, documents in batches)
+    return ((batch, documents, session.normalize(documents)) for batch, documents in batches)
 
 
 def _write(*parts: bytes) -> None:
