@@ -34,13 +34,14 @@ class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     example: str | None = None  # a user's text, so it is added on the way out and never stands in the log
 
 
-class Rule(msgspec.Struct, frozen=True):
+class Rule(msgspec.Struct, frozen=True, omit_defaults=True):
     """A curator's decision. `merge` and `apart` name two words, and the other kinds one."""
 
     kind: RuleKind
     words: tuple[str, ...]
     id: int = 0  # given when the rule is accepted
     time: str = ""
+    request: str = ""  # a digest of the API request that added it, so that any worker knows a repeat
 
 
 class Link(msgspec.Struct, frozen=True, array_like=True, gc=False):
