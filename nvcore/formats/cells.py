@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from nvcore.errors import InputError
 from nvcore.formats.lines import Line
@@ -17,11 +18,22 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *(?=\t|\Z)')
 _OPEN_CELL = re.compile(r'"(?:[^"]|"")++')
 _THOUSANDS = re.compile(r"[^,]*[0-9](,[0-9]{3})+([^,0-9][^,]*)?")
-_MAX_LINES_IN_A_CELL = 50
 # A spreadsheet runs a cell that starts with one of these, also in full width.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠\t\r\n]")
 # It also turns these into numbers, dates and truth values, so that 1,000 and １０００ would look alike.
 _VALUE = re.compile(r"(?:[(¥￥$.]?\d[\d\s,，.．/／:：%％)e+\-－年月日時分秒]*|true|false)", re.IGNORECASE)
+
+
+class Record(NamedTuple):
+    line: int
+    last_line: int
+    source: str
+    cells: list[str]
+
+
+class Bad(NamedTuple):
+    line: int
+    error: InputError
 
 
 def as_text_cell(value: str) -> str:
@@ -77,37 +89,68 @@ def find_delimiter(sample: list[str], *, is_csv: bool, may_be_one_column: bool) 
 
 
 def split_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
-    """The rows that are not blank, each with the number of its first line."""
+    """For lines without their ends: the rows that are not blank, each with the number of its first line."""
+    whole = ((number, line if isinstance(line, InputError) else f"{line}\n") for number, line in lines)
+    for record in read_records(whole, delimiter):
+        if isinstance(record, Bad):
+            yield record
+        elif any(cells := [cell.strip(_PADDING) for cell in record.cells]):
+            yield record.line, cells
+
+
+def read_records(lines: Iterable[Line], delimiter: str, width: int | None = None) -> Iterator[Record | Bad]:
+    """A quote that does not close as it should spoils only its own line: those after it are read again."""
     source = iter(lines)
-    read_ahead: list[Line] = []  # in reverse order
+    put_back: list[Line] = []  # in reverse order
 
     def following() -> Line | None:
-        return read_ahead.pop() if read_ahead else next(source, None)
+        return put_back.pop() if put_back else next(source, None)
 
-    while (item := following()) is not None:
-        number, line = item
-        if isinstance(line, InputError):
-            yield number, line
+    def noting(taken: list[Line]) -> Iterator[str]:
+        yield str(taken[0][1])
+        while line := following():
+            taken.append(line)
+            yield line[1] if isinstance(line[1], str) else "\n"
+
+    while first := following():
+        number, text = first
+        if isinstance(text, InputError):
+            yield Bad(number, text)
             continue
-        cells = split_line(line, delimiter) if '"' in line else line.split(delimiter)
-        if cells is None:
-            taken: list[Line] = []
-            joined = line
-            while cells is None and len(taken) < _MAX_LINES_IN_A_CELL and (more := following()) is not None:
-                taken.append(more)
-                if isinstance(more[1], InputError):
-                    break
-                joined += "\n" + more[1]
-                cells = split_line(joined, delimiter)
-            if cells is None:  # the quote never closes, so the lines after it are rows of their own
-                read_ahead += reversed(taken)
-                if delimiter != "\t":
-                    yield number, InputError('a quote is not closed; inside a quoted cell write it twice ("")')
-                    continue
-                cells = line.split(delimiter)
-        cells = [cell.strip(_PADDING) for cell in cells]
-        if any(cells):
-            yield number, cells
+        if '"' not in text:
+            yield Record(number, number, text, without_end(text)[0].split(delimiter))
+            continue
+        taken = [first]
+        try:
+            cells = next(csv.reader(noting(taken), delimiter=delimiter, strict=True))
+        except csv.Error:
+            cells = None
+        if cells and width is None:  # with no width to check it by, the more careful reading decides
+            cells = split_line(without_end("".join(str(line) for _, line in taken))[0], delimiter)
+        # In TSV a quote is as likely a character, so it counts only where the row comes out whole.
+        if cells and (width in (None, len(cells)) or (len(taken) > 1 and delimiter != "\t")):
+            bad = next((Bad(at, line) for at, line in taken if isinstance(line, InputError)), None)
+            yield bad or Record(number, taken[-1][0], "".join(str(line) for _, line in taken), cells)
+            continue
+        put_back += reversed(taken[1:])
+        if cells := _loosely(without_end(text)[0], delimiter, width):
+            yield Record(number, number, text, cells)
+        else:
+            yield Bad(number, InputError('a quote is not closed; inside a quoted cell write it twice ("")'))
+
+
+def _loosely(text: str, delimiter: str, width: int | None) -> list[str] | None:
+    """The cells of a line that has spaces around its quotes, or quotes that are only characters."""
+    plain = text.split(delimiter)
+    if delimiter == "\t":
+        return plain if len(plain) == width else split_line(text, delimiter) or plain
+    is_plain = len(plain) == width and not any(cell.count('"') % 2 for cell in plain)
+    return split_line(text, delimiter) or (plain if is_plain else None)
+
+
+def without_end(source: str) -> tuple[str, str]:
+    text = source.removesuffix("\n").removesuffix("\r")
+    return text, source[len(text) :]
 
 
 def split_line(text: str, delimiter: str) -> list[str] | None:

@@ -22,6 +22,12 @@ _MAX_TITLE_ROWS = 8
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,. ]*(e[-+]?[0-9]+)?", re.IGNORECASE)
 _COUNT = re.compile(r"([0-9]{1,18}|[0-9]{1,3}(?:[,. '][0-9]{3}){1,5})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"[0-9](\.[0-9]+)?e\+?[01]?[0-9]")  # how Excel shows a large count
+# What people write where a count belongs: about 1200, 約300件, 1.2k, n/a.
+_LOOSE_COUNT = re.compile(
+    r"(about|approx\.?|around|over|ca\.?|約|およそ|[~〜<>≈+-])? ?[0-9][0-9,. ]*"
+    r"([km+?万千件回]|以上|以下|程度|くらい|[-~〜][0-9,]+)*"
+    r"|#?n/?a|nan|null|none|unknown|不明|[-?―]"
+)
 _MARKED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "?": None}
 _RULE_KINDS: tuple[str, ...] = get_args(RuleKind)
@@ -87,13 +93,15 @@ def read_pairs(
 
 
 def read_terms(path: Path | str, encoding: str = "utf-8", report: Report = stop) -> Iterator[tuple[str, int | None]]:
-    """Each row's term, and its count where the next column is one."""
+    """Each row's term, and its count where the next column is one. There a cell that is no count is refused."""
 
     def parse(_line: int, cells: Sequence[str]) -> tuple[str, int | None]:
         term, count = cells
         if not term:
             raise InputError("the term's cell is empty")
-        return from_text_cell(term), _count(count) if count else None
+        if (number := _count(count) if count else None) is None and count:
+            raise InputError(f"the count is {count!r}; write a whole number, or nothing")
+        return from_text_cell(term), number
 
     return _read(path, encoding, report, _TERMS, parse)
 
@@ -131,6 +139,9 @@ def _read(
         if -1 in columns[: layout.required]:
             missing = list(layout.headings)[columns.index(-1)]
             raise InputError(f"{source_name(path)}:{first_line - 1}: the header has no column `{missing}`; add it")
+        if layout is _TERMS and not (header and _named_columns(header, layout)[1] >= 0):
+            data = [cells for line, cells in head if line >= first_line and isinstance(cells, list)]
+            columns[1] = columns[1] if _holds_counts(data, columns[1]) else -1
         for line, cells in chain(head, rows):
             try:
                 if isinstance(cells, InputError):
@@ -178,13 +189,23 @@ def _named_columns(cells: list[str], layout: _Layout) -> list[int]:
 
 def _heads_values(first: list[str], rest: list[list[str]], layout: _Layout, margin: int) -> bool:
     """Whether an unknown header shows itself: it has a name above a column of numbers or labels."""
-    if layout is _RULES or any(_is_value(cell) for cell in first[margin + layout.required :]):
+    if layout is _RULES or any(_is_value(cell) or _is_loose_count(cell) for cell in first[margin + layout.required :]):
         return False
     return any(first[column] and _all_values(rest, column) for column in range(margin + layout.required, len(first)))
 
 
 def _all_values(rows: list[list[str]], column: int) -> bool:
     return bool(rows) and all(column < len(cells) and _is_value(cells[column]) for cells in rows[:20])
+
+
+def _holds_counts(rows: list[list[str]], column: int) -> bool:
+    """The column after the terms may as well hold their readings or kinds."""
+    filled = [cells[column] for cells in rows if 0 <= column < len(cells) and cells[column]]
+    return 2 * sum(_count(cell) is not None or _is_loose_count(cell) for cell in filled) >= len(filled)
+
+
+def _is_loose_count(cell: str) -> bool:
+    return bool(_LOOSE_COUNT.fullmatch(_plain(cell)))
 
 
 def _is_title(cells: list[str], is_wide: bool) -> bool:

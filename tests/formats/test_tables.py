@@ -116,6 +116,23 @@ def test_terms(saved, text, terms):
     assert list(read_terms(saved(text))) == terms
 
 
+@pytest.mark.parametrize("count", ["n/a", "about 1200", "約300件", "1.2k", "-3", "2.5", "#N/A", "100〜200"])
+@pytest.mark.parametrize("text", ["term,count\nサーバ,{}\n申込,7\n", "サーバ,{}\n申込,7\n", "申込\t7\nサーバ\t{}\n"])
+def test_a_count_that_is_no_number_is_refused(saved, text, count):
+    reports = []
+    assert list(read_terms(saved(text.format(count)), report=reports.append)) == [("申込", 7)]
+    assert [report.partition(": ")[2] for report in reports] == [
+        f"the count is {count!r}; write a whole number, or nothing"
+    ]
+
+
+def test_any_word_is_refused_among_counts_and_no_number_is_a_count_among_words(saved):
+    for text in ("term,count\nサーバ,many\n", "申込,7\n受付,3\nサーバ,多い\n"):
+        with pytest.raises(InputError, match="the count is"):
+            list(read_terms(saved(text)))
+    assert [count for _, count in read_terms(saved("机,家具\n鉛筆,2B\n紙,100\n"))] == [None] * 3
+
+
 @pytest.mark.parametrize("top", ["", "kind,word_a,word_b\n", "House style\n\nRule,Word,Other\n", "#mine\n"])
 def test_rules(saved, top):
     rules = [rule for _, rule in read_rules(saved(top + "Canonical,サーバ\nprotect,ｶﾅ,\napart,ビル,ビール\n"))]
