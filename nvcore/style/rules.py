@@ -7,19 +7,24 @@ from functools import partial
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Rule, RuleKind
 from nvcore.lexicon.store import decide_and_commit
+from nvcore.normalized import with_phrases
 from nvcore.rules.checks import identity
 from nvcore.style.survey import Survey
 from nvcore.text.folding import fold
 from nvcore.text.keys import loses_long_vowel
 from nvcore.text.terms import MAX_TERM_LENGTH
 
-_RULES_AT_ONCE = 100
+_RULES_AT_ONCE, _TERMS_AT_ONCE = 100, 1000
 
 
 def rules_for_terms(engine: Engine, terms: Sequence[str]) -> list[Rule]:
-    """A rule for the first of these terms in each group whose canonical form is none of them."""
+    """A rule for the first of these terms in each group whose canonical form is none of them.
+
+    A term that only its sentence respells has no group to lead, so it is protected.
+    """
     own = set(terms)
     rules: dict[str, Rule] = {}
+    in_sentences = respellings(engine, terms)
     for term in terms:
         canonical = engine.published.canonical(term)
         # The style would give an unlisted loanword its long vowel once the stream brought it.
@@ -27,7 +32,25 @@ def rules_for_terms(engine: Engine, terms: Sequence[str]) -> list[Rule]:
         if canonical not in own or (is_open and canonical == term and term + "ー" not in own):
             rule = _keeping(engine, term, "canonical")
             rules.setdefault(term if rule.kind == "protect" else canonical, rule)
+        elif canonical == term and term in in_sentences:
+            rules[term] = Rule("protect", (term,))
     return list(rules.values())
+
+
+def respellings(engine: Engine, terms: Sequence[str]) -> dict[str, str]:
+    """What becomes of each term that is rewritten on its own, or may be in a sentence."""
+    found = {}
+    for at in range(0, len(terms), _TERMS_AT_ONCE):
+        some = terms[at : at + _TERMS_AT_ONCE]
+        documents = [["次", "は", *engine.split(term), "です"] for term in some]  # hiragana alone would stay
+        table = engine.scan([some]).table
+        for term, result in zip(some, engine.answer(documents), strict=True):
+            written = "".join(with_phrases(result.normalized, result.phrases))[len("次は") : -len("です")]
+            offered = (option.spelling for option in table.offer(term).options)
+            forms = engine.published.canonical(term), written, *offered
+            if other := next((form for form in forms if form != term), None):
+                found[term] = other
+    return found
 
 
 def rules_for_text(engine: Engine, lines: Sequence[str]) -> list[Rule]:

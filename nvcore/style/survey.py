@@ -1,6 +1,6 @@
 """Finds each word of some text with the spellings that it has there. It teaches the lexicon nothing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -11,13 +11,22 @@ from nvcore.engine import Engine
 from nvcore.lexicon.store import MemoryStore
 from nvcore.lookup.joining import every_number
 from nvcore.normalized import Normalized, Phrase
-from nvcore.rewriting import Batch
+from nvcore.rewriting import Batch, rewrite
 from nvcore.session import Session
+
+_LINES_AT_ONCE = 1000
+_REACH = 12  # characters on either side, from which Sudachi tells a verb
 
 
 class Place(NamedTuple):
     line: int  # from 0, among all the lines
-    column: int  # from 1, in characters
+    start: int  # from 0, in characters
+    written: str
+    normalized: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
 
 
 class Word(NamedTuple):
@@ -29,6 +38,19 @@ class Word(NamedTuple):
     def is_faulty(self) -> bool:
         return len(self.spellings) > 1 or self.is_ruled
 
+    @property
+    def wanted(self) -> str:
+        return self.canonical if self.is_ruled else next(iter(self.spellings))
+
+    def forms(self) -> set[str]:
+        written = (place.written for places in self.spellings.values() for place in places)
+        return {self.canonical, *self.spellings, *written}
+
+    def as_written(self, spelling: str) -> str:
+        """The spelling or, where the text lacks a verb's dictionary form, its commonest form there."""
+        forms = Counter(place.written for place in self.spellings.get(spelling, ()))
+        return forms.most_common(1)[0][0] if forms and spelling not in forms else spelling
+
 
 class Survey:
     """`engine` is a copy that has learned the text."""
@@ -36,53 +58,83 @@ class Survey:
     def __init__(self, engine: Engine, lines: Sequence[str]) -> None:
         self.engine = Engine(engine.settings, engine.lexicon.copy(), engine.judge)
         self.store = MemoryStore(self.engine.lexicon)
-        self._documents = [self.engine.tokenize(line)[0] for line in lines]
-        self._lemma = lru_cache(maxsize=1 << 16)(self._find_lemma)
+        self.lines = lines
+        self._documents = list(map(self.engine.split, lines))
+        self._lemmas = lru_cache(maxsize=1 << 16)(self._find_lemmas)
         Session(self.engine, self.store).learn_all(self._documents)
 
     def words(self) -> list[Word]:
-        """Those of which some spelling is rewritten, in the order of the text."""
-        found = list(self._sightings())
-        varied = {canonical for _, spelling, canonical, _ in found if spelling != canonical}
+        """Those of which some spelling is rewritten, in the order of the text. A tie goes to the canonical form."""
+        found, answers = list(self._places()), self.engine.published.answers
+        rewritten = [place for place in found if place.written != place.normalized]
+        varied = {self._word_at(place)[1] for place in rewritten}
+        ruled = {
+            self._word_at(place)[1]
+            for place in rewritten
+            if answers.is_ruled(place.written) or place.written in answers.rulebook.in_sentence
+        }
         places: dict[str, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
-        ruled = set()
-        for place, spelling, canonical, is_ruled in found:
-            if canonical in varied:
+        for place in found:
+            if not varied.isdisjoint((place.normalized, self._lemmas(place.written, place.normalized)[1])):
+                spelling, canonical = self._word_at(place)
                 places[canonical][spelling].append(place)
-                ruled.update([canonical] if is_ruled else [])
         return [
-            Word(canonical, dict(sorted(spellings.items(), key=lambda item: -len(item[1]))), canonical in ruled)
-            for canonical, spellings in places.items()
+            Word(word, dict(sorted(each.items(), key=lambda item: (-len(item[1]), item[0] != word))), word in ruled)
+            for word, each in places.items()
+            if word in varied
         ]
 
-    def _sightings(self) -> Iterator[tuple[Place, str, str, bool]]:
-        answers = self.engine.published.answers
-        for line, tokens in enumerate(self._documents):
-            columns = list(accumulate(map(len, tokens), initial=1))
-            [result] = self.engine.answer([tokens])
-            for span in _spans(tokens, result, self.engine.scan([tokens])):
-                written = "".join(tokens[span.start : span.end])
-                if any(map(str.isalnum, written)):
-                    is_ruled = written != span.canonical and (
-                        answers.is_ruled(written) or written in answers.rulebook.in_sentence
-                    )
-                    yield Place(line, columns[span.start]), *self._lemma(written, span.canonical), is_ruled
+    def _places(self) -> Iterator[Place]:
+        """What is protected is no evidence: a URL or a title is spelled as it has to be."""
+        for first in range(0, len(self._documents), _LINES_AT_ONCE):
+            documents = self._documents[first : first + _LINES_AT_ONCE]
+            batch = self.engine.scan(documents)
+            results, holds, runs = rewrite(batch, 0), batch.holds().tolist(), _runs(batch)
+            for at, (tokens, result) in enumerate(zip(documents, results, strict=True)):
+                starts = list(accumulate(map(len, tokens), initial=0))
+                for span in _spans(tokens, result, runs[at]):
+                    written = "".join(tokens[span.start : span.end])
+                    is_held = holds[batch.starts[at] + span.start] and written == span.canonical
+                    is_word = any(map(str.isalnum, span.canonical)) and not self._is_command(written, span.canonical)
+                    if is_word and not is_held:
+                        yield Place(first + at, starts[span.start], written, span.canonical)
 
-    def _find_lemma(self, written: str, canonical: str) -> tuple[str, str]:
+    def _is_command(self, written: str, normalized: str) -> bool:
+        """In a manual, debian and perl name a folder and a program more often than they misspell Debian and Perl."""
+        is_lower = written != normalized and written == normalized.lower()
+        return is_lower and not self.engine.published.answers.is_ruled(written)
+
+    def _word_at(self, place: Place) -> tuple[str, str]:
+        """Its spelling and its canonical form. ため is a form of ためる only where its sentence says so."""
+        forms = place.written, place.normalized
+        if (lemmas := self._lemmas(*forms)) == forms:
+            return forms
+        line = self.lines[place.line]
+        before, after = line[max(place.start - _REACH, 0) : place.start], line[place.end : place.end + _REACH]
+        morpheme = self.engine.judge.speller.analyzer.in_context(before, place.written, after)
+        return lemmas if morpheme and morpheme.pos[0] in ("動詞", "形容詞") else forms
+
+    def _find_lemmas(self, written: str, canonical: str) -> tuple[str, str]:
         speller = self.engine.judge.speller
-        if speller.is_noun(canonical):
-            return written, canonical
         own, theirs = (lemma_of(word, speller.analyzer, speller.dictionary) for word in (written, canonical))
         is_pair = (own == theirs) == (written == canonical) and (own == written) == (theirs == canonical)
         return (own, theirs) if is_pair else (written, canonical)
 
 
-def _spans(tokens: list[str], result: Normalized, batch: Batch) -> Iterator[Phrase]:
+def _runs(batch: Batch) -> dict[int, list[tuple[int, int]]]:
+    """By document, and counted from its start."""
+    runs = defaultdict(list)
+    for start, end in every_number(batch.roles) + batch.words:
+        first = batch.starts[number := batch.document_at(start)]
+        runs[number].append((start - first, end - first))
+    return runs
+
+
+def _spans(tokens: list[str], result: Normalized, runs: list[tuple[int, int]]) -> Iterator[Phrase]:
     """Each token, and each run that is rewritten whole or not at all. The rest of a run's story its tokens tell."""
     in_phrases = {at for phrase in result.phrases for at in range(phrase.start, phrase.end)}
     yield from result.phrases
-    runs = every_number(batch.roles) + batch.words
-    for start, end in ((start - batch.starts[0], end - batch.starts[0]) for start, end in runs):
+    for start, end in runs:
         if end - start > 1 and start not in in_phrases and result.normalized[start:end] == tokens[start:end]:
             yield Phrase(start, end, "".join(tokens[start:end]))
     yield from (Phrase(at, at + 1, word) for at, word in enumerate(result.normalized) if at not in in_phrases)

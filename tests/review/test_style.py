@@ -1,3 +1,5 @@
+import pytest
+
 from tests.review.tools import canonical_forms, json_lines, nvstream
 
 
@@ -19,7 +21,7 @@ def test_lint_reports_each_word_that_is_spelled_in_several_ways_with_its_places(
         "一週間": [f"{one}:3:4"],
         "1週間": [f"{other}:1:8"],
         "分かる": [f"{one}:3:13"],
-        "わかる": [f"{other}:1:12"],
+        "わかり": [f"{other}:1:12"],
     }
     assert (
         f"サーバ 2, サーバー 1\n  {one}:1:1: サーバ\n  {other}:1:3: サーバー\n"
@@ -56,3 +58,31 @@ def test_a_brand_in_a_house_style_does_not_respell_the_word_that_it_is_like(tmp_
     nvstream("seed", "-", "--house-style", "--state", tmp_path, input="ストウブ\nチョコレイトー\n")
     words = ["ストーブ", "ストウブ", "チョコレート", "チョコレイトー"]
     assert canonical_forms(tmp_path, *words) == words
+
+
+@pytest.mark.parametrize(
+    ("terms", "text"),
+    [
+        ("女将 きれい", "宿の女将がきれいだ。"),
+        ("たまご 出来る", "たまごを割ることが出来る。"),
+        ("沢山 女将さん 三人", "女将さんが三人で沢山食べた。"),
+    ],
+)
+def test_a_house_style_keeps_a_word_that_only_its_sentence_respells(tmp_path, terms, text):
+    terms = terms.replace(" ", "\n")
+    assert "will be rewritten" in nvstream("seed", "-", "--state", tmp_path, input=terms).stdout
+    assert normalized(tmp_path, text) != text
+    assert "→" not in nvstream("seed", "-", "--house-style", "--state", tmp_path, input=terms).output
+    assert normalized(tmp_path, text) == text
+
+
+def test_a_house_style_with_two_spellings_of_a_word_says_which_gives_way(tmp_path):
+    said = nvstream("seed", "-", "--house-style", "--state", tmp_path, input="きれい\n綺麗\nサーバ\n").stderr
+    assert [line for line in said.splitlines() if "→" in line] == [
+        "Still rewritten: 綺麗 → きれい; `nvstream rule protect` keeps it"
+    ]
+
+
+def test_seed_refuses_a_count_that_is_no_number(tmp_path):
+    said = nvstream("seed", "-", "--state", tmp_path, input="ズンダリンガ,about 1200\nズンダリンガー,3\n", status=1)
+    assert "<stdin>:1: the count is 'about 1200'" in said.stderr

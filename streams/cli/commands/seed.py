@@ -9,7 +9,7 @@ import click
 from nvcore.formats.tables import composed, read_terms
 from nvcore.lexicon.records import Rule
 from nvcore.settings import Settings
-from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option, read_text
+from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.kafka_options import store_options
 from streams.cli.options import engine_options, setting
 
@@ -44,13 +44,14 @@ def command(
       nvstream seed --state lexicon products.csv
       nvstream seed --state lexicon --style-from manuals/*.txt
     """
+    from nvcore.style.files import read_files
     from streams.cli.curation import open_curator
 
     if house_style and style_from:
         raise click.UsageError("--house-style takes a list of terms, and --style-from running text; choose one")
     refusals = Refusals()
     if style_from:
-        lines = [line for _, line in read_text(files, encoding, refusals)]
+        lines = [line for file in read_files(files, encoding, refusals) for line in file.prose]
         with open_curator(store, settings) as curator:
             _adopt_style(curator, lines, refusals)
     else:
@@ -77,15 +78,18 @@ def _learn(curator: "Curator", counts: Counter[str]) -> None:
 
 
 def _keep_spellings(curator: "Curator", terms: list[str], house_style: bool, refusals: Refusals) -> None:
-    from nvcore.style.rules import rules_for_terms
+    from nvcore.style.rules import respellings, rules_for_terms
 
-    rules = rules_for_terms(curator.engine, terms)
     if house_style:
-        click.echo(f"Rules added: {_add(curator, rules, refusals):,}")
-    elif rules:
-        words = (rule.words[0] for rule in rules[:_EXAMPLES_SHOWN])
-        examples = ", ".join(f"{word} → {curator.lexicon.canonical(word)}" for word in words)
-        click.echo(f"Terms that will be rewritten: {len(rules):,} ({examples}); --house-style keeps yours")
+        click.echo(f"Rules added: {_add(curator, rules_for_terms(curator.engine, terms), refusals):,}")
+    own = set() if house_style else set(terms)
+    pairs = [f"{term} → {other}" for term, other in respellings(curator.engine, terms).items() if other not in own]
+    if house_style:
+        for pair in pairs:
+            click.echo(f"Still rewritten: {pair}; `nvstream rule protect` keeps it", err=True)
+    elif pairs:
+        examples = ", ".join(pairs[:_EXAMPLES_SHOWN])
+        click.echo(f"Terms that will be rewritten: {len(pairs):,} ({examples}); --house-style keeps yours")
 
 
 def _adopt_style(curator: "Curator", lines: list[str], refusals: Refusals) -> None:
