@@ -28,7 +28,7 @@ class Settings:
     user_dictionary: Path | None = None
     fold_names: bool = False
     keep: tuple[str, ...] = ()
-    examples: bool = True
+    examples: bool = False
 
     def __post_init__(self) -> None:
         kinds = self.keep.split(",") if isinstance(self.keep, str) else self.keep

@@ -1,8 +1,8 @@
 """Counts, contexts and examples as they are stored and sent. Tallies add up in any order, within fixed bounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 
@@ -22,9 +22,10 @@ _ENTRIES_A_PART = {
     "neighbours": 500,
     "background": 50_000,
     "examples": 400,
+    "places": 700,
 }  # at their largest, under a megabyte
 
-Value = TypeVar("Value")
+Place = tuple[str, int, int]  # a record's topic, partition and offset
 
 
 class Tally(msgspec.Struct, omit_defaults=True):
@@ -37,6 +38,7 @@ class Tally(msgspec.Struct, omit_defaults=True):
     background: dict[int, int] = {}  # how often each hash was seen at all
     contexts: dict[str, list[str]] = {}  # format 1 kept the neighbours as they were written
     examples: dict[str, list[str]] = {}
+    places: dict[str, list[Place]] = {}  # of the latest records that held it, the last one first
 
     def add(self, other: "Tally") -> None:
         counts, contexts = self.counts, self.neighbours
@@ -57,13 +59,28 @@ class Tally(msgspec.Struct, omit_defaults=True):
             contexts[term] = joined[: 2 * CONTEXT_REACH * MAX_SAMPLES]
         for term, examples in other.examples.items():
             self.examples[term] = list(dict.fromkeys([*self.examples.pop(term, ()), *examples]))[:MAX_EXAMPLES]
+        for term, places in other.places.items():
+            known = self.places.pop(term, [])
+            self.places[term] = list(dict.fromkeys(known + places if other.is_whole else places + known))[:MAX_EXAMPLES]
         trim(counts, MAX_COUNTED)
-        trim(contexts, MAX_SAMPLED)
-        trim(self.examples, MAX_SAMPLED)
+        for table in self._samples():
+            trim(table, MAX_SAMPLED)
 
     def renew(self, spelling: str) -> None:
-        _move_to_end(self.neighbours, spelling)
-        _move_to_end(self.examples, spelling)
+        for table in self._samples():
+            if spelling in table:
+                table[spelling] = table.pop(spelling)
+
+    def forget(self, holds_it: Callable[[str], object]) -> None:
+        """Drop the spellings and the sentences of which this is true."""
+        for table in (self.counts, *self._samples()):
+            for term in list(filter(holds_it, table)):
+                del table[term]
+        for examples in self.examples.values():
+            examples[:] = [example for example in examples if not holds_it(example)]
+
+    def _samples(self) -> tuple[dict[str, Any], ...]:
+        return self.neighbours, self.examples, self.places
 
     def parts(self) -> Iterator["Tally"]:
         """The same tally in pieces that each fit in a Kafka record. An empty one has none."""
@@ -91,6 +108,15 @@ def decode_tally(data: bytes) -> Tally:
     return _without_text(tally) if tally.format == 1 else tally
 
 
+class _Envelope(msgspec.Struct):
+    format: int
+
+
+def is_of_release_2(data: bytes) -> bool:
+    """For a tally that can be decoded. Such a one holds numbers and addresses, so it is to be written anew."""
+    return msgspec.msgpack.decode(data, type=_Envelope).format == 1
+
+
 def _without_text(older: Tally) -> Tally:
     """Format 1 counted every token, and named the neighbours."""
     tally = Tally(USAGE_FORMAT, older.writer, older.is_whole, older.tokens)
@@ -107,12 +133,7 @@ def bucket_of(token: str) -> int:
     return hash_of(fold(token)) % BUCKETS if is_learnable(token) else 0
 
 
-def _move_to_end(table: dict[str, Value], key: str) -> None:
-    if key in table:
-        table[key] = table.pop(key)
-
-
-def trim(table: dict[str, Value], limit: int) -> None:
+def trim(table: dict[Any, Any], limit: int) -> None:
     """Drop the first entries: a tenth at a time, since a dict is slow to give them up one by one."""
     if len(table) > limit:
         kept = list(islice(table.items(), len(table) - limit + limit // 10, None))

@@ -7,15 +7,16 @@ shared as tallies that add up in any order.
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from nvcore.context.descriptions import SPELLING
+from nvcore.discovery.privacy import public_rows
 from nvcore.discovery.tally import (
     BUCKETS,
     CONTEXT_REACH,
@@ -23,6 +24,7 @@ from nvcore.discovery.tally import (
     MAX_SAMPLED,
     MAX_SAMPLES,
     USAGE_FORMAT,
+    Place,
     Tally,
     trim,
 )
@@ -35,6 +37,7 @@ EXAMPLE_REACH = 24  # characters on either side of a spelling
 
 _SENTENCE_END = re.compile("(?<=[。！？])")
 _SAMPLE = 2 * CONTEXT_REACH
+_TOKENS_A_RENEWAL = 500_000
 
 
 class _RowCounts:
@@ -44,12 +47,12 @@ class _RowCounts:
         self.table = table
         self.documents = self.sightings = np.zeros(0, np.int64)
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Batch, ids: Ids, run_ids: Ids) -> None:
         if len(self.documents) < len(self.table):
             more = np.zeros(len(self.table.head) - len(self.documents), np.int64)
             self.documents, self.sightings = np.append(self.documents, more), np.append(self.sightings, more)
-        np.add.at(self.sightings, batch.ids, 1)
-        np.add.at(self.documents, _once_a_document(batch), 1)
+        np.add.at(self.sightings, ids, 1)
+        np.add.at(self.documents, _once_a_document(batch, ids, run_ids), 1)
 
     def count(self, spelling: str) -> int:
         row = self.table.ids.get(spelling, len(self.documents))
@@ -67,16 +70,21 @@ class _RowCounts:
 
 
 class Usage:
-    """Every spelling that a lexicon may hold is counted. Contexts and examples are kept of those that are watched."""
+    """Every spelling that a lexicon may hold is counted. Contexts and examples are kept of those that are watched.
 
-    def __init__(self, keeps_examples: bool = True) -> None:
+    An example is the place of a record, if `origins` gives one, and a sentence only with `keeps_examples`.
+    """
+
+    def __init__(self, keeps_examples: bool = False) -> None:
         self.keeps_examples = keeps_examples
+        self.origins: Callable[[int], Place] | None = None  # of the next batch's documents, by their number
         self._total = Tally(USAGE_FORMAT)
         self._unshared: Tally | None = None
         self._window = Tally(USAGE_FORMAT)  # with `_rows`, what this process has seen since the last fold
         self._rows: _RowCounts | None = None
         self._watched: dict[str, None] = {}
         self._is_watched = np.zeros(0, bool)  # for each row
+        self._placing_at = 0  # in tokens
 
     @property
     def tokens(self) -> int:
@@ -93,6 +101,11 @@ class Usage:
 
     def examples(self, spelling: str) -> list[str]:
         found = [*self._total.examples.get(spelling, ()), *self._window.examples.get(spelling, ())]
+        return list(dict.fromkeys(found))[:MAX_EXAMPLES]
+
+    def places(self, spelling: str) -> list[Place]:
+        """Of the latest records that held it."""
+        found = [*self._window.places.get(spelling, ()), *self._total.places.get(spelling, ())]
         return list(dict.fromkeys(found))[:MAX_EXAMPLES]
 
     def samples(self, spelling: str) -> int:
@@ -135,14 +148,32 @@ class Usage:
             self._rows, self._is_watched = _RowCounts(table), np.zeros(0, bool)
         if new := table.terms[len(self._is_watched) :]:
             self._is_watched = np.append(self._is_watched, list(map(self._watched.__contains__, new)))
-        self._rows.add(batch)
+        ids, run_ids = public_rows(batch)
+        self._rows.add(batch, ids, run_ids)
         self._window.tokens += len(batch.tokens) - 2 * len(batch.starts)
-        self._sample(batch)
+        self._sample(batch, ids, run_ids)
+        if self.origins and self.tokens >= self._placing_at:
+            self._renew_places(batch, ids, run_ids)
 
-    def _sample(self, batch: Batch) -> None:
+    def forget(self, holds_it: Callable[[str], object]) -> None:
+        """Drop the spellings and the sentences of which this is true."""
+        self._fold()
+        for tally in filter(None, (self._total, self._unshared)):
+            tally.forget(holds_it)
+        self._watched = {term: None for term in self._watched if not holds_it(term)}
+
+    def _renew_places(self, batch: Batch, ids: Ids, run_ids: Ids) -> None:
+        """Kafka deletes old records, so now and then a spelling that has its samples is given a later place."""
+        self._placing_at = self.tokens + _TOKENS_A_RENEWAL
+        rows, first = np.unique(np.concatenate((ids, run_ids)), return_index=True)
+        for row, at in zip(rows.tolist(), first.tolist(), strict=True):
+            if (term := batch.table.terms[row]) in self._total.places:
+                self._keep_place(term, batch.document_at(at if at < len(ids) else batch.runs[at - len(ids)][0]))
+
+    def _sample(self, batch: Batch, ids: Ids, run_ids: Ids) -> None:
         """One sighting a document, and each context once, so that repeating a line is no evidence."""
         sampled: set[tuple[str, int]] = set()
-        for term, start, end in _sightings(batch, self._is_watched):
+        for term, start, end in _sightings(batch, ids, run_ids, self._is_watched):
             held = self._neighbours(term)
             if len(held) >= _SAMPLE * MAX_SAMPLES or term not in self._watched:
                 self._watched.pop(term, None)
@@ -150,19 +181,22 @@ class Usage:
             elif (place := (term, batch.document_at(start))) not in sampled:
                 sampled.add(place)
                 around = [*range(start - 1, start - 1 - CONTEXT_REACH, -1), *range(end, end + CONTEXT_REACH)]
-                context = _buckets(batch.table, batch.ids[around]).tolist()
+                context = _buckets(batch.table, ids[around]).tolist()
                 if all(context != held[at : at + _SAMPLE] for at in range(0, len(held), _SAMPLE)):
                     self._window.neighbours.setdefault(term, []).extend(context)
+                self._keep_place(term, place[1])
                 self._keep_example(term, batch.tokens, start, end, MAX_EXAMPLES)
 
     def illustrate(self, spellings: Iterable[str], batch: Batch) -> None:
         """Take one example of each now, for an event that leaves before the batch is observed."""
-        if self.keeps_examples:
+        rows, known = batch.table.ids, self.examples if self.keeps_examples else self.places
+        if (self.keeps_examples or self.origins) and (
+            new := [rows[s] for s in spellings if s in rows and not known(s)]
+        ):
             wanted = np.zeros(len(batch.table), bool)
-            wanted[
-                [batch.table.ids[each] for each in spellings if each in batch.table.ids and not self.examples(each)]
-            ] = True
-            for term, start, end in _sightings(batch, wanted):
+            wanted[new] = True
+            for term, start, end in _sightings(batch, *public_rows(batch), wanted):
+                self._keep_place(term, batch.document_at(start))
                 self._keep_example(term, batch.tokens, start, end, 1)
 
     def add(self, tally: Tally, is_own: bool = False) -> None:
@@ -203,13 +237,14 @@ class Usage:
     def _neighbours(self, spelling: str) -> list[int]:
         return self._total.neighbours.get(spelling, []) + self._window.neighbours.get(spelling, [])
 
+    def _keep_place(self, term: str, document: int) -> None:
+        if self.origins:
+            places = self._window.places
+            places[term] = list(dict.fromkeys([self.origins(document), *places.get(term, ())]))[:MAX_EXAMPLES]
+
     def _keep_example(self, term: str, tokens: list[str], start: int, end: int, most: int) -> None:
         if self.keeps_examples and len(self.examples(term)) < most:
-            before = "".join(tokens[max(start - EXAMPLE_REACH, 0) : start]).rpartition(END)[2]
-            after = "".join(tokens[end : end + EXAMPLE_REACH]).partition(END)[0]
-            example = (
-                _SENTENCE_END.split(before[-EXAMPLE_REACH:])[-1] + term + _SENTENCE_END.split(after[:EXAMPLE_REACH])[0]
-            )
+            example = excerpt(tokens, start, end)
             if example not in self.examples(term):
                 self._window.examples.setdefault(term, []).append(example)
 
@@ -223,19 +258,37 @@ class Usage:
         return {bucket: weight for bucket, weight in weights.items() if weight > 0 and bucket}
 
 
+def excerpt(tokens: Sequence[str], start: int, end: int) -> str:
+    """These tokens, with a little of their sentence on either side."""
+    before = "".join(tokens[max(start - EXAMPLE_REACH, 0) : start]).rpartition(END)[2][-EXAMPLE_REACH:]
+    after = "".join(tokens[end : end + EXAMPLE_REACH]).partition(END)[0][:EXAMPLE_REACH]
+    return "".join((_SENTENCE_END.split(before)[-1], *tokens[start:end], _SENTENCE_END.split(after)[0]))
+
+
+def example_in(tokens: Sequence[str], spelling: str) -> str | None:
+    """The excerpt around the first tokens that are this spelling."""
+    for start, token in enumerate(tokens):
+        if token and spelling.startswith(token):
+            joined = list(accumulate(tokens[start : start + len(spelling)]))
+            if spelling in joined:
+                return excerpt(tokens, start, start + joined.index(spelling) + 1)
+    return None
+
+
 def documents_with_each_term(batch: Batch) -> dict[str, int]:
     """Of the terms that a lexicon may hold, in the order of the text."""
-    counts, table = np.bincount(_once_a_document(batch), minlength=1), batch.table
-    rows = np.concatenate((batch.ids, batch.run_ids))
+    public = public_rows(batch)
+    counts, table = np.bincount(_once_a_document(batch, *public), minlength=1), batch.table
+    rows = np.concatenate(public)
     rows = np.array(list(dict.fromkeys(rows[table.head[rows, 0] & LEARNABLE > 0].tolist())), np.intp)
     return dict(zip(map(table.terms.__getitem__, rows.tolist()), counts[rows].tolist(), strict=True))
 
 
-def _once_a_document(batch: Batch) -> Ids:
+def _once_a_document(batch: Batch, ids: Ids, run_ids: Ids) -> Ids:
     starts = np.array(batch.starts)
     documents = np.repeat(np.arange(len(starts)), np.diff(starts, prepend=0))
     places = np.array([start for start, _ in batch.runs], np.intp)
-    keys = np.concatenate((documents << 32 | batch.ids, documents[places] << 32 | batch.run_ids))
+    keys = np.concatenate((documents << 32 | ids, documents[places] << 32 | run_ids))
     keys.sort()
     rows: Ids = keys[1:][keys[1:] != keys[:-1]] & 0xFFFFFFFF
     return rows
@@ -246,8 +299,8 @@ def _buckets(table: Table, rows: Ids) -> NDArray[np.int64]:
     return np.where(table.head[rows, 0] & LEARNABLE, table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS, 0)
 
 
-def _sightings(batch: Batch, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[str, int, int]]:
-    for at in is_wanted.take(batch.ids).nonzero()[0].tolist():
+def _sightings(batch: Batch, ids: Ids, run_ids: Ids, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[str, int, int]]:
+    for at in is_wanted.take(ids).nonzero()[0].tolist():
         yield batch.tokens[at], at, at + 1
-    for at in is_wanted.take(batch.run_ids).nonzero()[0].tolist():
-        yield batch.table.terms[batch.run_ids[at]], *batch.runs[at]
+    for at in is_wanted.take(run_ids).nonzero()[0].tolist():
+        yield batch.table.terms[run_ids[at]], *batch.runs[at]

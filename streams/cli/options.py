@@ -47,7 +47,7 @@ _engine_options = combined(
     setting("--user-dictionary", type=EXISTING_FILE, help="A compiled Sudachi user dictionary."),
     setting("--fold-names", is_flag=True, help="Also unify the kanji of people's and companies' names."),
     setting("--keep", default="", metavar="KIND,...", help=f"Leave these kinds of variation: {', '.join(KINDS)}."),
-    setting("--examples/--no-examples", default=Settings.examples, help="Keep a few short sentences of a spelling."),
+    setting("--examples/--no-examples", default=Settings.examples, help="Store a few sentences of each spelling."),
 )
 
 

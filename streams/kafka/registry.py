@@ -1,34 +1,42 @@
-"""Reads values in Schema Registry's framing: a zero byte, a schema's id in four bytes, and then Avro or JSON."""
+"""Reads Avro and JSON by a schema in a registry. Its id stands in a header, or else at the start of the value."""
 
 import asyncio
 import logging
 import struct
+import uuid
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
 import httpx2
+from aiokafka import ConsumerRecord
 from confluent_kafka.schema_registry import AsyncSchemaRegistryClient, Schema
 from confluent_kafka.schema_registry.error import SchemaRegistryError
 
+from nvcore.discovery.tally import trim
 from nvcore.errors import InputError, NvstreamError
 from nvcore.formats.limits import MAX_RECORD_BYTES, too_large
 from streams.kafka.avro import AvroReader
 
 logger = logging.getLogger(__name__)
 
-_FRAME = struct.Struct(">xi")
+_FRAME = struct.Struct(">xi")  # a zero byte and an id
+_GUID_FRAME_BYTES = 17  # a one and a GUID
+_MOST_REFUSALS = 10_000
 _NOT_REGISTERED = (40401, 40402, 40403)  # no such subject, version or schema; any other 404 is a wrong URL
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _REQUEST_SECONDS = 10
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 5.0
 
 Reader = Callable[[bytes], bytes]
+Key = tuple[int | str, str]  # an id or a GUID, and the topic, whose subject tells in which context the id counts
 
 
 class SchemaRegistry:
-    """`fetch` the schemas of a batch, and then `unframe` each of its values."""
+    """`fetch` the schemas of a batch, and then `unframe` each of its records."""
+
+    HEADER = "__value_schema_id"
 
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
@@ -37,8 +45,8 @@ class SchemaRegistry:
         if parts.username:
             config["basic.auth.user.info"] = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
         self._client = AsyncSchemaRegistryClient(config)
-        self._readers: dict[int, Reader] = {}
-        self._refusals: dict[int, str] = {}  # of this batch only, since a schema may be restored
+        self._readers: dict[Key, Reader] = {}
+        self._refusals: dict[Key, str] = {}  # each batch asks again, since a schema may be restored
         self._is_waiting = False
         logging.getLogger("httpx2").setLevel(logging.WARNING)
 
@@ -51,35 +59,38 @@ class SchemaRegistry:
     async def answers(self) -> bool:
         return not self._is_waiting
 
-    async def fetch(self, values: Iterable[bytes | None]) -> None:
+    async def fetch(self, records: Iterable[ConsumerRecord]) -> None:
         """Waits for as long as the registry is down."""
-        self._refusals = {}
-        for schema_id in {_FRAME.unpack_from(value)[0] for value in values if value and _is_framed(value)}:
+        for key in {key for record in records if record.value is not None and (key := _schema_of(record)[0])}:
             try:
-                if schema_id not in self._readers:
-                    self._readers[schema_id] = await self._patiently(schema_id)
+                if key not in self._readers:
+                    self._readers[key] = await self._patiently(*key)
+                    self._refusals.pop(key, None)
             except InputError as error:
-                self._refusals[schema_id] = f"schema {schema_id}: {error}"
+                self._refusals[key] = f"schema {key[0]}: {error}"
+                trim(self._refusals, _MOST_REFUSALS)
 
-    def unframe(self, value: bytes) -> bytes:
-        """The value as JSON. One without a frame is taken for JSON already."""
-        if not value.startswith(b"\0"):
-            return value
-        if not _is_framed(value):
-            raise InputError("the value starts like Schema Registry's framing, but holds no schema id")
-        if len(value) > MAX_RECORD_BYTES:
+    def unframe(self, record: ConsumerRecord) -> bytes:
+        """The value as JSON. One without a schema is taken for JSON already."""
+        key, start = _schema_of(record)
+        if not key and start is None:
+            raise InputError(f"the header {self.HEADER} or the value's framing holds no schema id")
+        if not key:
+            return bytes(record.value)
+        if len(record.value) > MAX_RECORD_BYTES:
             raise too_large()
-        [schema_id] = _FRAME.unpack_from(value)
-        if schema_id in self._refusals:
-            raise InputError(self._refusals[schema_id])
-        return self._readers[schema_id](value[_FRAME.size :])
+        if key not in self._readers:
+            raise InputError(self._refusals.get(key, f"schema {key[0]} cannot be read"))
+        return self._readers[key](record.value[start:])
 
-    async def _patiently(self, schema_id: int) -> Reader:
+    async def _patiently(self, schema_id: int | str, topic: str) -> Reader:
         pause = _FIRST_PAUSE
         try:
             while True:
                 try:
-                    return await self._reader(await self._client.get_schema(schema_id))
+                    if isinstance(schema_id, str):
+                        return await self._reader(await self._client.get_schema_by_guid(schema_id))
+                    return await self._reader(await self._client.get_schema(schema_id, f"{topic}-value"))
                 except httpx2.TransportError as error:
                     cause = repr(error)
                 except SchemaRegistryError as error:
@@ -125,5 +136,12 @@ class SchemaRegistry:
         return [*found, schema.schema_str or ""]
 
 
-def _is_framed(value: bytes) -> bool:
-    return len(value) >= _FRAME.size and value[0] == 0 and _FRAME.unpack_from(value)[0] >= 0
+def _schema_of(record: ConsumerRecord) -> tuple[Key | None, int | None]:
+    """Its schema, and where the data starts in its value. That is None if the id is malformed."""
+    named = dict(record.headers).get(SchemaRegistry.HEADER)
+    frame = record.value if named is None else named
+    if named and named[0] == 1 and len(named) == _GUID_FRAME_BYTES:
+        return (str(uuid.UUID(bytes=named[1:])), record.topic), 0
+    if len(frame) >= _FRAME.size and frame[0] == 0 and (schema_id := _FRAME.unpack_from(frame)[0]) >= 0:
+        return (schema_id, record.topic), _FRAME.size if named is None else 0
+    return None, 0 if named is None and not frame.startswith(b"\0") else None

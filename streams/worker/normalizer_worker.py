@@ -15,6 +15,7 @@ from nvcore.settings import Settings
 from streams.kafka.clients import CLOSE_SECONDS
 from streams.kafka.faust_app import Handler
 from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.record_reader import RecordReader
 from streams.kafka.snapshots import Snapshots
 from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
 from streams.kafka.usage_log import UsageLog
@@ -53,8 +54,8 @@ class NormalizerWorker:
         cluster, topics = service.cluster, service.cluster.topics
         snapshots = Snapshots(self.snapshots, topics.lexicon) if self.snapshots else None
         log = LexiconLog(cluster, create=True, snapshots=snapshots, patience=None)
-        unframe = self.registry.unframe if self.registry else bytes
-        normalizing = Normalizing(log, service.metrics, self.fields, self.emit, unframe)
+        reader = RecordReader(cluster)
+        normalizing = Normalizing(log, reader, service.metrics, self.fields, self.emit, self.registry)
         console = Console(normalizing, log.catch_up, token=self.web_token, address=service.options.web_host)
         console.mount(service.web)
         log.listeners += filter(None, [console.observe, self.on_record])
@@ -62,7 +63,7 @@ class NormalizerWorker:
         plans = [*map(input_topic, cluster.inputs), output_topic(topics.normalized), TopicPlan(topics.variants)]
         await log.refuse_if_deleted()
         survey = await prepare_topics(service, [*plans, dead_topic(topics.dead), lexicon_topic(topics.lexicon)])
-        async with AsyncExitStack() as resources:
+        async with reader, AsyncExitStack() as resources:
             await resources.enter_async_context(service.serving())
             if not await service.unless_stopped(resources.enter_async_context(log)):
                 return
@@ -80,7 +81,11 @@ class NormalizerWorker:
 
             service.checks["behind the lexicon log"] = lambda: _caught_up(log)
             relay: Handler = Relay(
-                output=topics.normalized, dead=topics.dead, transform=normalizing, metrics=service.metrics
+                output=topics.normalized,
+                dead=topics.dead,
+                transform=normalizing,
+                metrics=service.metrics,
+                spent_header=self.registry.HEADER if self.registry else None,
             )
             if self.registry:
                 relay = WithSchemas(await resources.enter_async_context(self.registry), service, relay)

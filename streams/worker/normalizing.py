@@ -1,11 +1,16 @@
 """The engine as the worker runs it: decode a batch, commit what it teaches, encode the answers."""
 
+import asyncio
 import gc
 import logging
 from collections.abc import Callable, Collection, Sequence
-from operator import ne
-from typing import TypeVar
+from contextlib import suppress
+from operator import attrgetter, ne
+from typing import TYPE_CHECKING, TypeVar
 
+from aiokafka import ConsumerRecord
+
+from nvcore.discovery.usage import example_in
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
@@ -13,12 +18,18 @@ from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
 from streams.kafka.lexicon_log import LexiconLog
+from streams.kafka.record_reader import WAIT_SECONDS, RecordReader
 from streams.kafka.usage_log import UsageLog
 from streams.worker.metrics import Metrics
+
+if TYPE_CHECKING:
+    from streams.kafka.registry import SchemaRegistry
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+_place_of = attrgetter("topic", "partition", "offset")
 
 
 class Normalizing:
@@ -27,14 +38,16 @@ class Normalizing:
     def __init__(
         self,
         log: LexiconLog,
+        reader: RecordReader,
         metrics: Metrics,
         fields: Sequence[str],
         emit: Collection[str] = (),
-        unframe: Callable[[bytes], bytes] = bytes,
+        registry: "SchemaRegistry | None" = None,
     ) -> None:
         self._emit = emit
         self._fields = fields
-        self._unframe = unframe
+        self._reader, self._registry = reader, registry
+        self._json_of: Callable[[ConsumerRecord], bytes] = registry.unframe if registry else attrgetter("value")
         self._log = log
         self._metrics = metrics
         self._engine: Engine | None = None
@@ -71,22 +84,37 @@ class Normalizing:
         assert self._engine is not None
         return action(self._engine)
 
+    async def examples(self, spelling: str) -> list[str]:
+        """The sentences that `--examples` has kept, or else those that the input still holds."""
+        assert self._engine is not None
+        if kept := self._engine.usage.examples(spelling):
+            return kept
+        found = []
+        for record in await self._reader.read(self._engine.usage.places(spelling)):
+            with suppress(InputError, TimeoutError):
+                if self._registry:  # another worker may have read it
+                    await asyncio.wait_for(self._registry.fetch([record]), WAIT_SECONDS)
+                found.append(example_in(self._decode(self._json_of(record)).tokens, spelling))
+        return list(dict.fromkeys(filter(None, found)))
+
     async def commit(self, record: Record) -> bool:
-        if record.events:  # whichever worker announces them needs their examples
+        if record.events and self._engine and self._engine.usage.keeps_examples:  # another worker may announce them
             await self._usage.share(with_counts=False)
         return await self._log.commit(record)
 
-    async def __call__(self, values: list[bytes]) -> list[bytes | InputError]:
+    async def __call__(self, records: list[ConsumerRecord]) -> list[bytes | InputError]:
         assert self._engine is not None
         decoded: list[Document | InputError] = []
-        for value in values:
+        for record in records:
             try:
-                decoded.append(self._decode(self._unframe(value)))
+                decoded.append(self._decode(self._json_of(record)))
             except InputError as error:
                 decoded.append(error)
         documents = [document for document in decoded if not isinstance(document, InputError)]
         batch = [document.tokens for document in documents]
+        sources = [record for record, item in zip(records, decoded, strict=True) if not isinstance(item, InputError)]
         engine = self._engine
+        engine.usage.origins = lambda number: _place_of(sources[number])
         results = (await decide_and_commit_async(lambda: engine.process(batch), self.commit, patience=None)).answer
         answers = iter(encode_documents(documents, results, self._emitter))  # before the lexicon moves on
         if not self._usage.is_behind:

@@ -22,18 +22,20 @@ logger = logging.getLogger(__name__)
 SLICE_BYTES = 512 * 1024
 
 Transform = Callable[[list[bytes]], Awaitable[Sequence[bytes | InputError]]]
+RecordTransform = Callable[[list[ConsumerRecord]], Awaitable[Sequence[bytes | InputError]]]
 Answered = tuple[ConsumerRecord, bytes | InputError | None]  # None is a tombstone, which stays one
 Refused = tuple[ConsumerRecord, str]
 
 
 @dataclass(kw_only=True)
 class Relay:
-    """`transform` gives one result for each value; an InputError in place of bytes makes a dead letter."""
+    """`transform` answers each record that has a value; an InputError in place of bytes makes a dead letter."""
 
     output: str
     dead: str
-    transform: Transform
+    transform: RecordTransform
     metrics: Metrics
+    spent_header: str | None = None  # it describes the input's value, so the output goes without it
 
     async def __call__(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
         started = time.monotonic()
@@ -44,7 +46,7 @@ class Relay:
             self.metrics.latency_seconds.observe(max(0.0, time.time() - oldest / 1000))
 
     async def _relay(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
-        results = iter(await self.transform([record.value for record in records if record.value is not None]))
+        results = iter(await self.transform([record for record in records if record.value is not None]))
         answered = [(record, None if record.value is None else next(results)) for record in records]
         runs = groupby(answered, lambda pair: pair[0].partition)
         refused = sum(await asyncio.gather(*(self._publish(list(run), outlets) for _, run in runs)))
@@ -56,12 +58,13 @@ class Relay:
         refused: list[Refused] = []
         sources, outputs = [], []
         for record, result in run:
-            if record.headers:
+            if headers := record.headers:
                 result = _header_fault(record) or result
+                headers = [header for header in headers if header[0] != self.spent_header]
             if isinstance(result, InputError):
                 refused.append((record, str(result)))
                 continue
-            headers = [*record.headers, (SOURCE, source_of(record))]
+            headers = [*headers, (SOURCE, source_of(record))]
             outputs.append(Outgoing(record.key, result, headers, record.timestamp if record.timestamp >= 0 else None))
             sources.append(record)
         source = TopicPartition(run[0][0].topic, run[0][0].partition)

@@ -23,6 +23,6 @@ class WithSchemas:
     handler: Handler
 
     async def __call__(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
-        if not await self.service.unless_stopped(self.registry.fetch(record.value for record in records)):
+        if not await self.service.unless_stopped(self.registry.fetch(records)):
             raise Revoked
         await self.handler(records, outlets)

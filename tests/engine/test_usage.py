@@ -4,7 +4,7 @@ import json
 import random
 from itertools import product
 
-from nvcore import Normalizer, Settings
+from nvcore import Normalizer
 from nvcore.discovery import tally
 from nvcore.discovery.tally import USAGE_FORMAT, Tally, encode_tally
 from nvcore.discovery.usage import Usage
@@ -83,7 +83,7 @@ def test_a_suggestion_leads_from_the_rare_spelling_to_the_usual_one_in_either_or
 
 def test_the_examples_of_a_watched_spelling_outlast_later_ones(monkeypatch):
     monkeypatch.setattr(tally, "MAX_SAMPLED", 10)
-    usage = Usage()
+    usage = Usage(keeps_examples=True)
     usage.start_sharing()
     for word in ["ピヤノ", *map(str, range(30))]:
         usage.add(Tally(USAGE_FORMAT, examples={word: [f"{word}を弾く"]}), is_own=True)
@@ -95,17 +95,25 @@ def test_the_examples_of_a_watched_spelling_outlast_later_ones(monkeypatch):
 def test_events_carry_counts_and_an_example_that_the_log_does_not_hold(tmp_path):
     state, events = tmp_path / "state", tmp_path / "events"
     nvstream("normalize", "--state", state, input=f"{LONG}を買う。\n" * 3)
-    nvstream("normalize", "--state", state, "--variants", events, input=f"前の文。秘密の{SHORT}は速い。次の文。\n")
+    nvstream(
+        "normalize",
+        "--state",
+        state,
+        "--examples",
+        "--variants",
+        events,
+        input=f"前の文。秘密の{SHORT}は速い。次の文。\n",
+    )
     [event] = json_lines(events.read_text("utf-8"))
     assert (event["count"], event["canonical_count"], event["example"]) == (1, 3, f"秘密の{SHORT}は速い。")
     assert "秘密の".encode() not in (state / "lexicon.log").read_bytes()
     assert "秘密の".encode() in (state / "usage").read_bytes()
 
 
-def test_examples_can_be_turned_off(tmp_path):
-    nvstream("normalize", "--state", tmp_path, "--no-examples", input=f"{LONG}と、誰にも言えない{SHORT}\n" * 3)
+def test_no_sentence_is_kept_unless_it_is_asked_for(tmp_path):
+    nvstream("normalize", "--state", tmp_path, input=f"{LONG}と、誰にも言えない{SHORT}\n" * 3)
     assert "言えない".encode() not in (tmp_path / "usage").read_bytes()
-    assert [event.example for event in Normalizer(Settings(examples=False)).normalize(["サーバ"]).discoveries] == [None]
+    assert [event.example for event in Normalizer().normalize(["サーバ"]).discoveries] == [None]
 
 
 def test_a_damaged_usage_file_costs_only_its_counts(tmp_path):
@@ -128,6 +136,7 @@ def test_the_largest_parts_of_a_tally_fit_in_a_record_and_a_restated_whole_adds_
     examples = {word: [word + "𠮷" * 48 + c for c in "123"] for word in words[:900]}
     background = dict.fromkeys(range(tally.BUCKETS), 1 << 40)
     whole = Tally(USAGE_FORMAT, "", True, 9, dict.fromkeys(words, 2), contexts, background, examples=examples)
+    whole.places = {word: [("t" * 249, 2**31, 2**62 + n) for n in range(3)] for word in words[:900]}
     assert max(len(encode_tally(part)) for part in whole.parts()) < 1_000_000
     total = Tally(USAGE_FORMAT)
     for part in [*whole.parts()] * 2:

@@ -5,6 +5,7 @@ import base64
 import datetime
 import decimal
 import json
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
@@ -18,18 +19,20 @@ from tests.support.kafka import free_port
 TEXT = record("Text", text="string")
 
 
-async def unframed(url, values):
+async def unframed(url, values, header=None):
     """For each value, its JSON or the cause of its refusal."""
 
-    def outcome(value):
+    def outcome(record):
         try:
-            return json.loads(registry.unframe(value))
+            return json.loads(registry.unframe(record))
         except InputError as error:
             return str(error)
 
+    headers = [] if header is None else [("__value_schema_id", header)]
+    records = [SimpleNamespace(topic="orders", value=value, headers=headers) for value in values]
     async with SchemaRegistry(url) as registry:
-        await registry.fetch(values)
-        return list(map(outcome, values))
+        await registry.fetch(records)
+        return list(map(outcome, records))
 
 
 def test_avro_and_json_become_json(apicurio):

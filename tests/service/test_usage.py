@@ -7,12 +7,8 @@ from tests.support.waiting import wait_for
 SHORT, LONG = "ズンダリンガ", "ズンダリンガー"
 
 
-def is_shared(stack, word):
-    return any(word.encode() in message.value for message in stack.read("usage"))
-
-
 def test_counts_outlive_a_worker_and_its_disk_and_move_a_group(stack):
-    first = stack.worker()
+    first = stack.worker("--examples")
     stack.send([{"text": f"{SHORT}を買う。"}, *[{"text": f"秘密の{LONG}は速い。"}] * 8])
     [found] = [message.json for message in stack.read("variants", 1)]
     assert (found["variant"], found["count"], found["example"]) == (LONG, 8, f"秘密の{LONG}は速い。")
@@ -20,7 +16,7 @@ def test_counts_outlive_a_worker_and_its_disk_and_move_a_group(stack):
     assert first.stop() == 0
     assert not any("秘密の".encode() in message.value for message in stack.read("lexicon"))
 
-    stack.worker()
+    stack.worker("--examples")
 
     def has_moved():
         stack.send([{"tokens": [LONG] if len(stack.read("normalized")) < 11 else ["の"] * 100}])
@@ -38,18 +34,10 @@ def test_counts_outlive_a_worker_and_its_disk_and_move_a_group(stack):
 
 
 def test_the_worker_that_announces_has_the_example_that_another_saw(stack):
-    stack.worker("--partitions", 2), stack.worker()
+    stack.worker("--partitions", 2, "--examples"), stack.worker("--examples")
     for partition, word in enumerate(["サーバ", "ユーザ"]):
         stack.send([{"text": f"この{word}だ。"}], partition=partition)
     assert {message.json["example"] for message in stack.read("variants", 2)} == {"このサーバだ。", "このユーザだ。"}
-
-
-def test_without_examples_no_sentence_is_stored(stack):
-    stack.worker("--no-examples")
-    stack.send([{"text": "誰にも言えないサーバの話。"}] * 3)
-    assert "example" not in stack.read("variants", 1)[0].json
-    wait_for(lambda: is_shared(stack, "サーバ"), "the counts to be shared")
-    assert not is_shared(stack, "言えないサーバ")
 
 
 def test_seeded_counts_reach_the_workers(stack):

@@ -1,0 +1,80 @@
+"""Finds the tokens that tell who or where someone is. Each may be an ordinary word, so only its neighbours show it.
+
+They are normalized like any others, but not counted, and a lexicon must not learn them from this place.
+"""
+
+import re
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nvcore.lookup.table import Ids, Table
+from nvcore.rewriting import Batch
+from nvcore.text.folding import fold
+from nvcore.text.protected import Hold
+from nvcore.text.terms import MAX_TERM_LENGTH
+
+_TITLES = "様|さま|サマ|さん|氏|殿|先生|ちゃん|くん|君|(?:副?[社部課係室店院所]|会|校)長|教授|医師|主任|容疑者|被告"
+# Each token has one letter, so that one search over the letters finds the stretches.
+_KIND = re.compile(
+    rf"""(?P<T>(?:{_TITLES})(?:方|宛|たち|達)?)
+       | (?P<B>.*丁目|[0-9〇一二三四五六七八九十]*(?:番地?|号室?))
+       | (?P<D>(?=(?:[^0-9]*[0-9]){{3}})[!-~]+)
+       | (?P<d>[0-9〇一二三四五六七八九十]+)
+       | (?P<m>[!-~]*[@_][!-~]*)
+       | (?P<l>[-‐–―ー.+])
+       | (?P<a>[A-Za-z0-9][!-~]*)
+       | (?P<s>[ 　・=])
+       | (?P<x>[ぁ-ゖ]|から|まで|より|など|です|ます|[おご御皆]|.*(?:て|た|る|ない)(?<=[一-鿿].))
+       | (?P<h>[ぁ-ゖー]+)
+       | (?P<P>\w*[都道府県市区町村郡]|\w+[都府県市区]\w+)
+       | (?P<n>[\w・=]+)""",
+    re.VERBOSE,
+).fullmatch
+# These two read backwards, from the title or the house number.
+_NAME = re.compile(rb"Ts?([nPah](?:[sl]?[nPah]){0,5})")
+_ADDRESS = re.compile(rb"(?:B|[dD][dD]*+l[dD](?=[BdDl]*+s?[nPah]{0,4}?P))[BdDl]*+s?[nPa]*+(?:[sh]?[nPa]*P)*")
+_BUILDING = re.compile(rb"[BdDl]*+s?[nPaBdDl]*")
+_IDENTIFIER = re.compile(rb"(?:[Dm]|ddd)[adDml]*")  # it holds three digits in a row, @ or _
+_MARKS = re.compile(rb"[TBDm]|dl?d").search
+
+_kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
+
+
+def private_places(batch: Batch) -> NDArray[np.bool_]:
+    """For each token, whether it is in a name before a title, a street address, an id, a mail address or a URL."""
+    private = np.zeros(len(batch.ids), bool)
+    for stretch in batch.protected:
+        if stretch.hold == Hold.EVERYTHING:
+            private[stretch.start : stretch.end] = True
+    letters = _kinds_of(batch.table).take(batch.ids).tobytes()
+    if _MARKS(letters):
+        backwards, from_end = letters[::-1], private[::-1]
+        for name in _NAME.finditer(backwards):
+            from_end[name.start(1) : name.end()] = True
+        for address in _ADDRESS.finditer(backwards):
+            from_end[address.start() : address.end()] = True
+            if building := _BUILDING.match(letters, len(letters) - address.start()):
+                private[building.start() : building.end()] = True
+        for text, places in ((letters, private), (backwards, from_end)):
+            for identifier in _IDENTIFIER.finditer(text):
+                places[identifier.start() : identifier.end()] = True
+    return private
+
+
+def public_rows(batch: Batch) -> tuple[Ids, Ids]:
+    """`batch.ids` and `batch.run_ids`, with the row of a document's edge in place of whatever is private."""
+    private = private_places(batch)
+    if not private.any():
+        return batch.ids, batch.run_ids
+    spans = np.array(batch.runs, np.intp).reshape(-1, 2)
+    return batch.ids * ~private, batch.run_ids * ~(private[spans[:, 0]] | private[spans[:, 1] - 1])
+
+
+def _kinds_of(table: Table) -> NDArray[np.uint8]:
+    known = _kinds.get(table, np.zeros(0, np.uint8))
+    if new := table.terms[len(known) :]:
+        letters = "".join(((kind := _KIND(fold(term[:MAX_TERM_LENGTH]))) and kind.lastgroup) or "x" for term in new)
+        known = _kinds[table] = np.append(known, np.frombuffer(letters.encode(), np.uint8))
+    return known
