@@ -20,7 +20,7 @@ def start_site(kafka, tmp_path_factory):
 
     def start(*flags):
         stacks.append(Stack(kafka, tmp_path_factory.mktemp("site")))
-        return Site(stacks[-1], *flags)
+        return Site(stacks[-1], "--examples", *flags)
 
     yield start
     for stack in stacks:
