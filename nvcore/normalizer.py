@@ -25,14 +25,25 @@ from nvcore.settings import Settings
 from nvcore.spelling.terms import Cut
 from nvcore.words.edits import OffsetMap, find_edits
 from nvcore.words.joining import content_keys
-from nvcore.words.source import keyer_of
+from nvcore.words.keys import Keyer
 
 __all__ = ["Edit", "Event", "Normalizer", "Phrase", "Result", "Word"]
 
 _DOCUMENTS_AT_ONCE = 1000
 
 
-@dataclass(frozen=True)
+class _Words:
+    """The words of the documents of one call, which are found when the first of them is asked for."""
+
+    def __init__(self, keyer: Keyer, documents: list[list[str]]) -> None:
+        self._keyer, self._documents = keyer, documents
+
+    @cached_property
+    def of_each(self) -> list[list[Word]]:
+        return self._keyer.words(self._documents)
+
+
+@dataclass
 class Result:
     """A normalized document, and what it taught the normalizer."""
 
@@ -42,7 +53,8 @@ class Result:
     discoveries: list[Event]
     lexicon_version: int
     _cut: Cut = field(default=Cut(), repr=False, compare=False)
-    _find_words: Callable[["Result"], list[Word]] | None = field(default=None, repr=False, compare=False)
+    _words: _Words | None = field(default=None, repr=False, compare=False)
+    _place: int = field(default=0, repr=False, compare=False)
 
     @property
     def text(self) -> str:
@@ -67,7 +79,7 @@ class Result:
     @cached_property
     def words(self) -> list[Word]:
         """The words of the input with their keys, without spaces and punctuation."""
-        return (self._find_words or _word_finder(Engine(Settings())))(self)
+        return (self._words or _Words(Keyer(Engine(Settings())), [self.tokens])).of_each[self._place]
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the input. A part of a word that changed gives the whole word."""
@@ -86,7 +98,7 @@ class Result:
     def __getstate__(self) -> dict[str, object]:
         """The process that receives it lacks the lexicon and the user's dictionary, which words and terms take."""
         terms = {"terms": self.terms} if self._cut.user_dictionary else {}
-        return vars(self) | terms | {"words": self.words, "_find_words": None}
+        return vars(self) | terms | {"words": self.words, "_words": None}
 
 
 class _Pickled(NamedTuple):
@@ -144,7 +156,8 @@ class Normalizer:
 
     def normalize_text(self, text: str) -> Result:
         """Tokenize the text with Sudachi, and normalize it."""
-        _check_text([text])
+        if not isinstance(text, str):
+            raise InputError(f"normalize_text() takes a string, not {text!r}")
         return self._normalize([text])[0]
 
     def normalize_many(self, documents: Iterable[str | Iterable[str]]) -> list[Result]:
@@ -155,7 +168,11 @@ class Normalizer:
 
     def keys(self, text: str) -> list[str]:
         """The keys of the text's content words. It can serve as the `analyzer` of a scikit-learn vectorizer."""
-        return content_keys(self.normalize_text(text).words)
+        if not (self._is_frozen and isinstance(text, str)):
+            return content_keys(self.normalize_text(text).words)
+        _check_text([text])
+        check_token_count(len(tokens := self._keyer.tokenize(text)))
+        return content_keys(self._keyer.words([tokens])[0])
 
     def __getstate__(self) -> _Pickled:
         engine = self._engine
@@ -172,6 +189,7 @@ class Normalizer:
     ) -> None:
         self._engine, self._store, self._is_frozen = Engine(settings, lexicon), MemoryStore(lexicon), is_frozen
         self._ancestors = set(ancestors)  # fingerprints of what it loaded and saved, which `save` may replace
+        self._keyer = Keyer(self._engine)
 
     def _normalize(self, documents: list[str | Iterable[str]]) -> list[Result]:
         """The first result has the discoveries of all."""
@@ -183,17 +201,18 @@ class Normalizer:
             events = decide_and_commit(engine.propose_upkeep, self._store).events
             outcome = decide_and_commit(lambda: engine.process(batch), self._store)
             answers, events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
-        results, find_words = [], _word_finder(engine)
-        for document, tokens, answer in zip(documents, batch, answers, strict=True):
-            cut, version = engine.cut(isinstance(document, str)), answer.lexicon_version
-            results.append(Result(tokens, answer.normalized, answer.phrases, events, version, cut, find_words))
+        results, words = [], _Words(self._keyer, batch)
+        cuts = {is_text: engine.cut(is_text) for is_text in {isinstance(document, str) for document in documents}}
+        for at, answer in enumerate(answers):
+            cut, version = cuts[isinstance(documents[at], str)], answer.lexicon_version
+            results.append(Result(batch[at], answer.normalized, answer.phrases, events, version, cut, words, at))
             events = []
         return results
 
     def _tokens(self, document: str | Iterable[str]) -> list[str]:
         if isinstance(document, str):
             _check_text([document])
-            tokens = keyer_of(self._engine).tokenize(document)
+            tokens = self._engine.split(document)
         elif isinstance(document, Iterable):
             _check_text(tokens := list(document))
         else:
@@ -207,11 +226,6 @@ class Normalizer:
 def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | Iterable[str]]]:
     rest = iter(documents)
     return iter(lambda: list(islice(rest, _DOCUMENTS_AT_ONCE)), [])
-
-
-def _word_finder(engine: Engine) -> Callable[[Result], list[Word]]:
-    keyer = keyer_of(engine)
-    return lambda result: keyer.words(result.tokens, result.normalized, result.phrases)
 
 
 def _check_text(strings: list[str]) -> None:

@@ -140,26 +140,33 @@ class DocumentDecoder:
 
 def encode_documents(documents: Sequence[Document], results: Sequence[Normalized], emitter: Emitter) -> list[bytes]:
     """The output documents, with the fields that the emitter adds."""
-
-    def encode(document: Document, result: Normalized) -> bytes:
+    if not (emitter.names or any(document.parts for document in documents)):
+        return list(map(encode_document, documents, results))
+    fields_of = [
+        list(_split(document.parts, result)) if document.parts else [(document, result)]
+        for document, result in zip(documents, results, strict=True)
+    ]
+    if emitter.names:
+        emitter.add([(each.tokens, each.separators, each.is_text, own) for pairs in fields_of for each, own in pairs])
+    encoded = []
+    for document, result, pairs in zip(documents, results, fields_of, strict=True):
         if document.parts:
-            encoded = {path: msgspec.Raw(encode(part, own)) for path, part, own in _split(document.parts, result)}
-            return _extended(document.source, {"normalized_fields": encoded, "lexicon_version": result.lexicon_version})
-        if emitter.names:
-            emitter.add(result, document.tokens, document.separators, document.is_text)
-        return encode_document(document, result)
+            members = dict(zip(document.parts, (msgspec.Raw(encode_document(*pair)) for pair in pairs), strict=True))
+            added = {"normalized_fields": members, "lexicon_version": result.lexicon_version}
+            encoded.append(_extended(document.source, added))
+        else:
+            encoded.append(encode_document(document, result))
+    return encoded
 
-    return list(map(encode, documents, results))
 
-
-def _split(parts: dict[str, Document], result: Normalized) -> Iterator[tuple[str, Document, Normalized]]:
+def _split(parts: dict[str, Document], result: Normalized) -> Iterator[tuple[Document, Normalized]]:
     start = 0
-    for path, part in parts.items():
+    for part in parts.values():
         end = start + len(part.tokens)
         phrases = [
             Phrase(p.start - start, p.end - start, p.canonical) for p in result.phrases if start <= p.start < end
         ]
-        yield path, part, Normalized(result.normalized[start:end], phrases, result.lexicon_version)
+        yield part, Normalized(result.normalized[start:end], phrases, result.lexicon_version)
         start = end + 1
 
 

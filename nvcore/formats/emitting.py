@@ -1,6 +1,7 @@
 """The fields that `--emit` adds to a document, and the columns that it adds to a table."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from nvcore.normalized import Normalized, with_phrases
 
 if TYPE_CHECKING:
     from nvcore.engine import Engine
-    from nvcore.words.keys import Keyer
+    from nvcore.words.keys import Keyer, Scan
 
 EMITTED_FIELDS = {"text": "normalized_text", "terms": "terms", "edits": "edits", "words": "words"}
 _GAP = "\0gap"
@@ -22,17 +23,27 @@ def column_suffixes(emit: Collection[str]) -> list[str]:
 class Emitter:
     """Call it before the lexicon moves on, so that the keys are of the answer's version."""
 
-    def __init__(self, engine: "Engine", names: Collection[str] = ()) -> None:
-        self._engine, self.names = engine, names
+    def __init__(self, engine: "Engine", names: Collection[str] = (), scan: "Scan | None" = None) -> None:
+        self._engine, self.names, self._scan = engine, names, scan
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """As the engine does. For keys the tokens remember their analysis, which spares a second one."""
         if "words" not in self.names:
             return self._engine.tokenize(text)
-        tokens = self._keyer().tokenize(text)
+        tokens = self._keyer.tokenize(text)
         return tokens, list(pairwise(accumulate(map(len, tokens), initial=0)))
 
-    def add(self, result: Normalized, tokens: list[str], separators: Sequence[int], is_text: bool) -> None:
+    def add(self, documents: Sequence[tuple[list[str], Sequence[int], bool, Normalized]]) -> None:
+        """Each document is its tokens, its separators, whether it came as text, and the result to add to."""
+        if "words" in self.names:
+            sources = [_with(tokens, separators, "") for tokens, separators, _, _ in documents]
+            for document, words in zip(documents, self._keyer.words(sources, self._scan), strict=True):
+                document[-1].words = words
+        if any(name != "words" for name in self.names):
+            for document in documents:
+                self._add_to(*document)
+
+    def _add_to(self, tokens: list[str], separators: Sequence[int], is_text: bool, result: Normalized) -> None:
         """`separators` are the places where the user's tokenizer left a gap. There the text has a space."""
         normalized = _with(result.normalized, separators, " ")
         tokens = _with(tokens, separators, "")
@@ -46,22 +57,21 @@ class Emitter:
             from nvcore.words.edits import find_edits
 
             result.edits = find_edits(tokens, normalized, result.phrases)
+
+    def cells(self, documents: Sequence[list[str]], results: Sequence[Normalized]) -> list[tuple[str, ...]]:
+        """For each document, one for each of the `column_suffixes`."""
+        columns = [["".join(with_phrases(result.normalized, result.phrases)) for result in results]]
         if "words" in self.names:
-            result.words = self._keyer().words(tokens, normalized, result.phrases)
+            from nvcore.words.joining import joined_key
 
-    def cells(self, tokens: list[str], result: Normalized) -> list[str]:
-        """One for each of the `column_suffixes`."""
-        from nvcore.words.joining import joined_key
+            columns.append(list(map(joined_key, map("".join, documents), self._keyer.words(documents))))
+        return list(zip(*columns, strict=True))
 
-        text = "".join(with_phrases(result.normalized, result.phrases))
-        if "words" not in self.names:
-            return [text]
-        return [text, joined_key(self._keyer().words(tokens, result.normalized, result.phrases))]
-
+    @cached_property
     def _keyer(self) -> "Keyer":
-        from nvcore.words.source import keyer_of  # not at the top, so that `--help` does not wait for Sudachi
+        from nvcore.words.keys import Keyer  # not at the top, so that `--help` does not wait for Sudachi
 
-        return keyer_of(self._engine)
+        return Keyer(self._engine)
 
 
 def _with(tokens: list[str], places: Sequence[int], token: str) -> list[str]:

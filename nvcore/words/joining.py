@@ -3,14 +3,22 @@
 from collections.abc import Iterable
 
 from nvcore.normalized import Word
+from nvcore.text.folding import fold
 from nvcore.words.tags import CONTENT_TAGS
 
 
-def joined_key(words: Iterable[Word]) -> str:
-    """A hyphen stands between two numbers, so that 1-23 and 12-3 stay apart."""
-    parts = [""]
+def joined_key(source: str, words: Iterable[Word]) -> str:
+    """The same wherever the spaces stand: Latin words keep their letters, and a hyphen parts 1-23 from 12-3."""
+    parts, position = [""], 0
     for word in words:
-        parts.append("-" * (parts[-1][-1:].isdigit() and word.key[0].isdigit()) + word.key)
+        written = fold(source[word.start : word.end])
+        key = written.lower() if written.isascii() and written.isalpha() else word.key
+        if parts[-1][-1:].isdigit() and key[0].isdigit():
+            parts.append("-")
+        elif key[0].isdigit() and fold(source[position : word.start]) == "-" and not parts[-1]:
+            parts.append("-")  # a minus sign
+        parts.append(key)
+        position = word.end
     return "".join(parts)
 
 

@@ -1,6 +1,9 @@
 """Sudachi's parts of speech as the tags of Universal Dependencies."""
 
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
+COMMON, NAME = "名詞", "名前"
+
+Pos = tuple[str, ...]
 
 # The longest start of a part of speech that is listed decides. Spaces and punctuation have no tag.
 _TAGS = {
@@ -29,5 +32,12 @@ _TAGS = {
 }
 
 
-def universal_tag(pos: tuple[str, ...]) -> str | None:
+def universal_tag(pos: Pos) -> str | None:
     return _TAGS.get(f"{pos[0]}-{pos[1]}") or _TAGS.get(pos[0])
+
+
+def class_of(pos: Pos) -> str:
+    """Coarse enough that the spellings of one word share it: Sudachi tells nouns from adverbs by their sentence."""
+    if pos[1] == "固有名詞":
+        return NAME
+    return COMMON if pos[0] in ("名詞", "形状詞", "副詞") and pos[1] != "数詞" else pos[0]

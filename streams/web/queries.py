@@ -20,7 +20,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collection[str]) -> bytes:
     """A document for a document, and an array for an array."""
-    emitter = Emitter(engine, emit)
+    emitter = Emitter(engine, emit, lambda documents: engine.dry_run(documents)[0])
     decoder = DocumentDecoder(emitter.tokenize, field, emit)
 
     def answer(source: bytes, place: str = "") -> bytes:

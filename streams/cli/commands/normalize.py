@@ -104,7 +104,7 @@ def command(
             for rows, tokens, results in _answered(
                 session, read_rows(table, path, refusals, emitter.tokenize), two_pass
             ):
-                cells = map(emitter.cells, tokens, results)
+                cells = iter(emitter.cells(tokens, results))
                 lines = (table.line(row, [cell for _ in row.texts for cell in next(cells)]) for row in rows)
                 _write("".join(lines).encode())
         else:

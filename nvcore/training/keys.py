@@ -1,0 +1,227 @@
+"""`python -m nvcore.training.keys`: corrects Sudachi's normalized forms, so that a word has one key and no other's.
+
+Run it again after the built-in dictionary has been made again.
+"""
+
+import lzma
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import msgspec
+
+from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
+from nvcore.dictionary.tables import DATA, juman, reviewed_pairs, variant_kanji
+from nvcore.numbers.numerals import has_numeral
+from nvcore.text.keys import reading_key, vowel_key
+from nvcore.text.scripts import (
+    has_kanji,
+    is_hiragana,
+    is_japanese,
+    is_katakana,
+    is_subsequence,
+    kanji_of,
+    to_katakana,
+    without_voicing,
+)
+from nvcore.text.sudachi import Analyzer, Morpheme
+from nvcore.training.dictionary.shades import differ_in_shade
+from nvcore.words.headwords import HEADWORDS_FILE, Headwords
+from nvcore.words.tags import COMMON, NAME, class_of
+
+_CLASSES = (COMMON, "動詞", "形容詞", "接尾辞", "接頭辞")
+_LONG_KANA = 4  # so many kana are seldom two words
+_COMMON_LEVEL = 30  # once in a million words
+_FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
+_MAKES_ADJECTIVES = ("臭い", "ぽい", "っぽい")
+
+
+class Head(NamedTuple):
+    word_class: str
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.word_class} {self.word}"
+
+
+class Corrector:
+    def __init__(self, entries: Iterable[Morpheme], dictionary: Dictionary, analyzer: Analyzer) -> None:
+        self._dictionary, self._analyzer = dictionary, analyzer
+        self._apart: dict[str, dict[str, str]] = defaultdict(dict)
+        self._heads: dict[Head, set[Head]] = defaultdict(set)  # by spelling
+        self._readings: dict[Head, set[str]] = defaultdict(set)  # by spelling
+        self._refused = {frozenset(pair[:2]) for pair in reviewed_pairs() if pair.label == "0"}
+        self._parents: dict[Head, Head] = {}
+        self._levels: dict[Head, dict[str, int]] = defaultdict(dict)  # of each headword's spellings
+        self._adverbs: set[Head] = set()
+        for entry in entries:
+            word_class = class_of(entry.pos)
+            if word_class in _CLASSES and entry.surface == entry.lemma and is_japanese(entry.surface):
+                word = self._own_word(entry.lemma, entry.normalized, word_class)
+                if word != entry.normalized:
+                    self._apart[f"{word_class} {entry.normalized}"][entry.lemma] = word
+                self._heads[Head(word_class, entry.lemma)].add(Head(word_class, word))
+                self._readings[Head(word_class, entry.lemma)].add(reading_key(entry.reading))
+                self._levels[Head(word_class, word)][entry.lemma] = dictionary.level(entry.lemma)
+                if entry.pos[0] in ("副詞", "形状詞") or entry.pos[1] == "助動詞語幹":
+                    self._adverbs.add(Head(word_class, word))
+        self._all = sorted({head for heads in self._heads.values() for head in heads})
+        self._by_reading: dict[Head, list[Head]] = defaultdict(list)
+        for head in self._all:
+            for reading in sorted(self._readings.get(head, ())):
+                self._by_reading[Head(head.word_class, reading)].append(head)
+
+    def headwords(self) -> Headwords:
+        for first, second in (*self._spelled_alike(), *self._read_alike()):
+            self._join(first, second)
+        for kana, word in list(self._kana_words()):
+            if not has_kanji(self._top(kana).word) and self._top(kana) != self._top(word):
+                self._parents[self._top(kana)] = self._top(word)
+        groups: dict[Head, list[Head]] = defaultdict(list)
+        for head in self._all:
+            groups[self._top(head)].append(head)
+        shown = {head: word for group in groups.values() for word in [self._shown(group)] for head in group}
+        parts = {str(head._replace(word=word)): found for head, word in shown.items() if (found := self._parts(head))}
+        return Headwords(
+            dict(sorted(self._apart.items())),
+            {str(head): word for head, word in shown.items() if word != head.word},
+            parts,
+        )
+
+    def _own_word(self, lemma: str, headword: str, word_class: str) -> str:
+        """Sudachi files 遭う under 会う. The official orthography, JUMAN and the review say which such words differ."""
+        mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (lemma, headword))
+        if not (mine and theirs) or mine == theirs or self._dictionary.canonical(lemma) != lemma:
+            return headword
+        if len(mine) == len(theirs) == 1 and len(lemma) > 1 and differ_in_shade(mine, theirs):
+            return headword.translate(variant_kanji()).replace(theirs, mine)
+        own, main = _juman_words(lemma), _juman_words(headword)
+        others = sorted(word for word in own if kanji_of(word) == mine)
+        if main and others and own.isdisjoint(main) and len(mine) == 1 and mine not in theirs and word_class != "接尾辞":
+            return others[0]
+        return lemma if frozenset((lemma, headword)) in self._refused else headword
+
+    def _spelled_alike(self) -> Iterator[tuple[Head, Head]]:
+        """Spellings that the built-in dictionary or JUMAN calls one word."""
+        for spelling, heads in sorted(self._heads.items()):
+            others = {self._dictionary.canonical(spelling.word), spelling.word.translate(variant_kanji())}
+            if len(words := _juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
+                others |= words
+            for other in sorted(others - {spelling.word}):
+                theirs = self._heads.get(spelling._replace(word=other), set())
+                if len(heads) == len(theirs) == 1 and (has_kanji(other) or len(other) > 2):
+                    yield min(heads), min(theirs)
+
+    def _read_alike(self) -> Iterator[tuple[Head, Head]]:
+        """Headwords of one reading that differ in okurigana, in kana for a kanji, or in the script of their kana."""
+        for reading, heads in self._by_reading.items():
+            kanji = {head: kanji_of(head.word) for head in heads}
+            for head in heads:
+                fuller = {each for each in heads if kanji[head] and is_subsequence(kanji[head], kanji[each])}
+                if len({kanji[each] for each in fuller}) > 2 or len(self._readings[head]) > 1 or len(head.word) < 2:
+                    continue
+                yield from ((head, each) for each in sorted(fuller) if len(self._readings[each]) == 1 < len(each.word))
+            if len(reading.word) >= _LONG_KANA:
+                yield from combinations([head for head in heads if not kanji[head]], 2)
+
+    def _kana_words(self) -> Iterator[tuple[Head, Head]]:
+        """Sudachi leaves kana that can be several words. They are mostly the one that is often written in kana."""
+        for head in self._all:
+            if has_kanji(head.word) or len(head.word) < 2:
+                continue
+            alike = self._by_reading.get(head._replace(word=reading_key(head.word)), [])
+            rivals = {each for each in alike if self._top(each) != self._top(head)}
+            listed = {each for word in _juman_words(head.word) for each in self._heads.get(head._replace(word=word), ())}
+            choices = [listed & rivals if len(_juman_words(head.word)) == 1 else set()]
+            is_long = len(head.word) >= _LONG_KANA
+            if is_hiragana(head.word) and (is_long or head not in self._adverbs):
+                twins = self._heads.get(head._replace(word=to_katakana(head.word)), set()) & rivals
+                entry = self._dictionary.entry(head.word)
+                offered = {head._replace(word=option.spelling) for option in (entry.options if entry else ())}
+                is_clear = len(head.word) > 2 and len(entry.options if entry else ()) == 1
+                choices = [twins & listed, *choices, offered & rivals if is_clear else set(), rivals if is_long else set()]
+            if choice := next((each for each in choices if len(set(map(self._top, each))) == 1), None):
+                yield head, min(choice)
+
+    def _top(self, head: Head) -> Head:
+        while head in self._parents:
+            head = self._parents[head]
+        return head
+
+    def _join(self, first: Head, second: Head) -> None:
+        """A group has kanji at its top if it has any, and kana do not tie two such groups together."""
+        mine, theirs = kanji_of(first.word), kanji_of(second.word)
+        low, high = sorted(map(self._top, (first, second)), key=lambda head: len(kanji_of(head.word)))
+        if mine and theirs:
+            is_shade = len(mine) == len(theirs) == 1 and differ_in_shade(mine, theirs)
+            is_one = not is_shade and frozenset((first.word, second.word)) not in self._refused
+            is_one = is_one and not self._readings[first].isdisjoint(self._readings[second])
+        else:
+            is_one = not has_kanji(low.word)
+        if is_one and low != high:
+            self._parents[low] = high
+
+    def _shown(self, group: list[Head]) -> str:
+        """The commonest headword, spelled as the text spells it unless that is another word's key."""
+        best = max(group, key=lambda head: self._dictionary.level(head.word) + 5 * bool(has_kanji(head.word)))
+        usual = (best.word_class == "動詞" and _VERBS_IN_KANA.get(best.word)) or self._dictionary.canonical(best.word)
+        owners = {Head(class_of(each.pos), usual) for each in self._analyzer.lookup(usual) if each.normalized == usual}
+        return usual if all(each in group or each.word_class == NAME for each in owners) else best.word
+
+    def _parts(self, head: Head) -> list[tuple[str, str]]:
+        """朝御飯 holds 御飯, and 黴臭い 黴. A word of two kanji, or one like 間違い, is more than its parts."""
+        word = head.word
+        if head.word_class not in (COMMON, "形容詞") or len(word) < 3 or has_numeral(word) or not has_kanji(word):
+            return []
+        cuts = []
+        for at in range(1, len(word)):
+            for left in (Head(COMMON, word[:at]), Head("接頭辞", word[:at])):
+                for right in (Head(head.word_class, word[at:]), Head("接尾辞", word[at:])):
+                    if self._is_compound(head, left, right):
+                        cuts.append((min(self._dictionary.level(each.word) for each in (left, right)), left, right))
+        if not cuts or len(self._analyzer.parts(word)) > 1:
+            return []
+        return list(max(cuts, key=lambda cut: cut[0])[1:])
+
+    def _is_compound(self, whole: Head, left: Head, right: Head) -> bool:
+        floor = max(self._level(whole) + _FAR_COMMONER, _COMMON_LEVEL)
+        is_clear = any(self._is_solid(part) and self._level(part) >= floor for part in (left, right))
+        if not (is_clear or right.word in _MAKES_ADJECTIVES) or min(map(self._level, (left, right))) < _COMMON_LEVEL:
+            return False
+        if any(is_hiragana(each.word) and len(each.word) < 3 and each.word not in ("お", "ご", "ぽい") for each in (left, right)):
+            return False
+        readings = {without_voicing(reading) for reading in self._readings.get(whole, ())}
+        firsts, seconds = self._readings.get(left, ()), self._readings.get(right, ())
+        return any(without_voicing(first + second) in readings for first in firsts for second in seconds)
+
+    def _is_solid(self, part: Head) -> bool:
+        """A noun that keeps its meaning wherever it stands: two kanji, a loanword, ご飯, or a thing such as カビ."""
+        word, levels = part.word, self._levels.get(part, {})
+        is_long = len(word) > 1 and (word == kanji_of(word) or word[0] in "おご")
+        return part.word_class == COMMON and bool(is_long or is_katakana(max(levels, key=levels.__getitem__, default="")))
+
+    def _level(self, head: Head) -> int:
+        return max(self._dictionary.level(head.word), *self._levels.get(head, {}).values(), 0)
+
+
+def _juman_words(spelling: str) -> set[str]:
+    return {word.partition("/")[0] for word in juman().get(spelling, ())}
+
+
+def _verbs_in_kana() -> dict[str, str]:
+    """する is a better key than Sudachi's 為る."""
+    rows = [line.split("\t") for line in (DATA / "style.tsv").read_text("utf-8").splitlines()[1:]]
+    return {word: kana for word, reading, kana, where, *_ in reversed(rows) if reading == kana and where == "anywhere"}
+
+
+_VERBS_IN_KANA = _verbs_in_kana()
+
+
+def build_headwords() -> Headwords:
+    analyzer = Analyzer()
+    return Corrector(analyzer.entries(), builtin_dictionary(), analyzer).headwords()
+
+
+if __name__ == "__main__":
+    HEADWORDS_FILE.write_bytes(lzma.compress(msgspec.json.encode(build_headwords())))
