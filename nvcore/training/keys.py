@@ -14,7 +14,7 @@ import msgspec
 from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
 from nvcore.dictionary.tables import DATA, juman, reviewed_pairs, variant_kanji
 from nvcore.numbers.numerals import has_numeral
-from nvcore.text.keys import reading_key, vowel_key
+from nvcore.text.keys import reading_key
 from nvcore.text.scripts import (
     has_kanji,
     is_hiragana,
@@ -27,10 +27,10 @@ from nvcore.text.scripts import (
 )
 from nvcore.text.sudachi import Analyzer, Morpheme
 from nvcore.training.dictionary.shades import differ_in_shade
-from nvcore.words.headwords import HEADWORDS_FILE, Headwords
+from nvcore.words.headwords import HEADWORDS_FILE, SHORTEST_LOANWORD, Headwords, sound_of_loanword
 from nvcore.words.tags import COMMON, NAME, class_of
 
-_CLASSES = (COMMON, "動詞", "形容詞", "接尾辞", "接頭辞")
+_CLASSES = (COMMON, "動詞", "形容詞", "接尾辞", "接頭辞", "接続詞", "連体詞", "代名詞", "感動詞")
 _LONG_KANA = 4  # so many kana are seldom two words
 _COMMON_LEVEL = 30  # once in a million words
 _FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
@@ -54,9 +54,13 @@ class Corrector:
         self._refused = {frozenset(pair[:2]) for pair in reviewed_pairs() if pair.label == "0"}
         self._parents: dict[Head, Head] = {}
         self._levels: dict[Head, dict[str, int]] = defaultdict(dict)  # of each headword's spellings
+        self._loanwords: dict[str, set[Head]] = defaultdict(set)
         self._adverbs: set[Head] = set()
         for entry in entries:
             word_class = class_of(entry.pos)
+            is_loanword = word_class in (COMMON, NAME) and is_katakana(entry.normalized)
+            if is_loanword and len(key := sound_of_loanword(entry.normalized)) >= SHORTEST_LOANWORD:
+                self._loanwords[key].add(Head(word_class, entry.normalized))
             if word_class in _CLASSES and entry.surface == entry.lemma and is_japanese(entry.surface):
                 word = self._own_word(entry.lemma, entry.normalized, word_class)
                 if word != entry.normalized:
@@ -64,7 +68,7 @@ class Corrector:
                 self._heads[Head(word_class, entry.lemma)].add(Head(word_class, word))
                 self._readings[Head(word_class, entry.lemma)].add(reading_key(entry.reading))
                 self._levels[Head(word_class, word)][entry.lemma] = dictionary.level(entry.lemma)
-                if entry.pos[0] in ("副詞", "形状詞") or entry.pos[1] == "助動詞語幹":
+                if entry.pos[0] in ("副詞", "形状詞") or {"助動詞語幹", "副詞可能"} & {*entry.pos}:
                     self._adverbs.add(Head(word_class, word))
         self._all = sorted({head for heads in self._heads.values() for head in heads})
         self._by_reading: dict[Head, list[Head]] = defaultdict(list)
@@ -75,43 +79,59 @@ class Corrector:
     def headwords(self) -> Headwords:
         for first, second in (*self._spelled_alike(), *self._read_alike()):
             self._join(first, second)
+        grammar = {self._top(head) for head in self._adverbs if len(head.word) < 3}  # そう is no 草
         for kana, word in list(self._kana_words()):
-            if not has_kanji(self._top(kana).word) and self._top(kana) != self._top(word):
-                self._parents[self._top(kana)] = self._top(word)
+            if not has_kanji((top := self._top(kana)).word) and top not in grammar and top != self._top(word):
+                self._parents[top] = self._top(word)
         groups: dict[Head, list[Head]] = defaultdict(list)
         for head in self._all:
             groups[self._top(head)].append(head)
         shown = {head: word for group in groups.values() for word in [self._shown(group)] for head in group}
         parts = {str(head._replace(word=word)): found for head, word in shown.items() if (found := self._parts(head))}
+        loanwords = {}
+        for key, heads in sorted(self._loanwords.items()):
+            words = [self._dictionary.canonical(shown.get(head, head.word)) for head in sorted(heads)]
+            usual = max(words, key=self._dictionary.level)
+            if any(head.word_class == COMMON or self._dictionary.level(head.word) for head in heads):
+                loanwords[key] = usual
+            shown |= {head: usual for each in heads for head in groups.get(self._top(each), [each])}
         return Headwords(
             dict(sorted(self._apart.items())),
-            {str(head): word for head, word in shown.items() if word != head.word},
+            {str(head): word for head, word in sorted(shown.items()) if word != head.word},
             parts,
+            loanwords,
         )
 
     def _own_word(self, lemma: str, headword: str, word_class: str) -> str:
-        """Sudachi files 遭う under 会う. The official orthography, JUMAN and the review say which such words differ."""
+        """Sudachi files 遭う under 会う. The official orthography and JUMAN say which such words differ."""
         mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (lemma, headword))
         if not (mine and theirs) or mine == theirs or self._dictionary.canonical(lemma) != lemma:
             return headword
         if len(mine) == len(theirs) == 1 and len(lemma) > 1 and differ_in_shade(mine, theirs):
-            return headword.translate(variant_kanji()).replace(theirs, mine)
+            word = headword.translate(variant_kanji()).replace(theirs, mine)
+            return word if self._dictionary.level(word) else lemma
+        if len(mine) > 1 or mine in theirs or word_class == "接尾辞":
+            return headword
+        if lemma == mine and word_class == COMMON and self._dictionary.level(lemma) >= _COMMON_LEVEL:
+            return lemma  # a common kanji on its own has a sense of its own: 球 and 玉
         own, main = _juman_words(lemma), _juman_words(headword)
         others = sorted(word for word in own if kanji_of(word) == mine)
-        if main and others and own.isdisjoint(main) and len(mine) == 1 and mine not in theirs and word_class != "接尾辞":
-            return others[0]
-        return lemma if frozenset((lemma, headword)) in self._refused else headword
+        return others[0] if main and others and own.isdisjoint(main) else headword
 
     def _spelled_alike(self) -> Iterator[tuple[Head, Head]]:
         """Spellings that the built-in dictionary or JUMAN calls one word."""
         for spelling, heads in sorted(self._heads.items()):
-            others = {self._dictionary.canonical(spelling.word), spelling.word.translate(variant_kanji())}
+            canonical = self._dictionary.canonical(spelling.word)
+            others = {canonical, spelling.word.translate(variant_kanji())}
             if len(words := _juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
                 others |= words
             for other in sorted(others - {spelling.word}):
                 theirs = self._heads.get(spelling._replace(word=other), set())
                 if len(heads) == len(theirs) == 1 and (has_kanji(other) or len(other) > 2):
-                    yield min(heads), min(theirs)
+                    first, second = min(heads), min(theirs)
+                    is_direct = (first.word, second.word) == (spelling.word, other) and other == canonical
+                    if is_direct or _share_kanji(first.word, second.word):
+                        yield first, second
 
     def _read_alike(self) -> Iterator[tuple[Head, Head]]:
         """Headwords of one reading that differ in okurigana, in kana for a kanji, or in the script of their kana."""
@@ -123,26 +143,37 @@ class Corrector:
                     continue
                 yield from ((head, each) for each in sorted(fuller) if len(self._readings[each]) == 1 < len(each.word))
             if len(reading.word) >= _LONG_KANA:
-                yield from combinations([head for head in heads if not kanji[head]], 2)
+                pairs = combinations([head for head in heads if not kanji[head]], 2)
+                yield from (pair for pair in pairs if (pair[0] in self._adverbs) == (pair[1] in self._adverbs))
 
     def _kana_words(self) -> Iterator[tuple[Head, Head]]:
         """Sudachi leaves kana that can be several words. They are mostly the one that is often written in kana."""
         for head in self._all:
-            if has_kanji(head.word) or len(head.word) < 2:
+            if has_kanji(head.word) or len(head.word) < 2 or head.word_class.startswith("接"):
                 continue
             alike = self._by_reading.get(head._replace(word=reading_key(head.word)), [])
             rivals = {each for each in alike if self._top(each) != self._top(head)}
-            listed = {each for word in _juman_words(head.word) for each in self._heads.get(head._replace(word=word), ())}
-            choices = [listed & rivals if len(_juman_words(head.word)) == 1 else set()]
+            words = [head._replace(word=word) for word in _juman_words(head.word)]
+            listed = {each for word in words for each in self._heads.get(word, ())}
+            in_kana = {each for each in rivals if _IN_KANA.get(each.word) == head.word}
+            choices = [in_kana, listed & rivals if len(words) == 1 else set()]
             is_long = len(head.word) >= _LONG_KANA
             if is_hiragana(head.word) and (is_long or head not in self._adverbs):
                 twins = self._heads.get(head._replace(word=to_katakana(head.word)), set()) & rivals
-                entry = self._dictionary.entry(head.word)
-                offered = {head._replace(word=option.spelling) for option in (entry.options if entry else ())}
-                is_clear = len(head.word) > 2 and len(entry.options if entry else ()) == 1
-                choices = [twins & listed, *choices, offered & rivals if is_clear else set(), rivals if is_long else set()]
+                choices = [twins & listed, *choices]
+                if len(head.word) > 2:
+                    entry = self._dictionary.entry(head.word)
+                    offered = (head._replace(word=option.spelling) for option in (entry.options if entry else ()))
+                    choices += ({each} & rivals for each in offered)
+                    if is_long or len(rivals) > 1:
+                        choices.append(set(sorted(rivals, key=self._commonness)[-1:]))
             if choice := next((each for each in choices if len(set(map(self._top, each))) == 1), None):
                 yield head, min(choice)
+
+    def _commonness(self, head: Head) -> tuple[int, Head]:
+        """The count of a spelling with several readings is mostly another word's."""
+        readings = {each.reading for each in self._analyzer.lookup(head.word) if not each.is_name}
+        return self._dictionary.level(head.word) - _FAR_COMMONER * (len(readings) > 1), head
 
     def _top(self, head: Head) -> Head:
         while head in self._parents:
@@ -156,7 +187,8 @@ class Corrector:
         if mine and theirs:
             is_shade = len(mine) == len(theirs) == 1 and differ_in_shade(mine, theirs)
             is_one = not is_shade and frozenset((first.word, second.word)) not in self._refused
-            is_one = is_one and not self._readings[first].isdisjoint(self._readings[second])
+            own, other = self._readings[first], self._readings[second]
+            is_one = is_one and (own == other if first.word_class == "動詞" else bool(own & other))
         else:
             is_one = not has_kanji(low.word)
         if is_one and low != high:
@@ -164,8 +196,10 @@ class Corrector:
 
     def _shown(self, group: list[Head]) -> str:
         """The commonest headword, spelled as the text spells it unless that is another word's key."""
-        best = max(group, key=lambda head: self._dictionary.level(head.word) + 5 * bool(has_kanji(head.word)))
-        usual = (best.word_class == "動詞" and _VERBS_IN_KANA.get(best.word)) or self._dictionary.canonical(best.word)
+        is_kana = not any(has_kanji(head.word) for head in group)
+        clear = [head for head in group if is_kana or not is_hiragana(head.word)]
+        best = max(clear, key=lambda head: self._dictionary.level(head.word))
+        usual = (best.word_class == "動詞" and _IN_KANA.get(best.word)) or self._dictionary.canonical(best.word)
         owners = {Head(class_of(each.pos), usual) for each in self._analyzer.lookup(usual) if each.normalized == usual}
         return usual if all(each in group or each.word_class == NAME for each in owners) else best.word
 
@@ -189,7 +223,10 @@ class Corrector:
         is_clear = any(self._is_solid(part) and self._level(part) >= floor for part in (left, right))
         if not (is_clear or right.word in _MAKES_ADJECTIVES) or min(map(self._level, (left, right))) < _COMMON_LEVEL:
             return False
-        if any(is_hiragana(each.word) and len(each.word) < 3 and each.word not in ("お", "ご", "ぽい") for each in (left, right)):
+        if any(
+            is_hiragana(each.word) and len(each.word) < 3 and each.word not in ("お", "ご", "ぽい")
+            for each in (left, right)
+        ):
             return False
         readings = {without_voicing(reading) for reading in self._readings.get(whole, ())}
         firsts, seconds = self._readings.get(left, ()), self._readings.get(right, ())
@@ -199,23 +236,30 @@ class Corrector:
         """A noun that keeps its meaning wherever it stands: two kanji, a loanword, ご飯, or a thing such as カビ."""
         word, levels = part.word, self._levels.get(part, {})
         is_long = len(word) > 1 and (word == kanji_of(word) or word[0] in "おご")
-        return part.word_class == COMMON and bool(is_long or is_katakana(max(levels, key=levels.__getitem__, default="")))
+        return part.word_class == COMMON and bool(
+            is_long or is_katakana(max(levels, key=levels.__getitem__, default=""))
+        )
 
     def _level(self, head: Head) -> int:
         return max(self._dictionary.level(head.word), *self._levels.get(head, {}).values(), 0)
+
+
+def _share_kanji(first: str, second: str) -> bool:
+    fewer, more = sorted((kanji_of(word).translate(variant_kanji()) for word in (first, second)), key=len)
+    return bool(fewer) and is_subsequence(fewer, more)
 
 
 def _juman_words(spelling: str) -> set[str]:
     return {word.partition("/")[0] for word in juman().get(spelling, ())}
 
 
-def _verbs_in_kana() -> dict[str, str]:
-    """する is a better key than Sudachi's 為る."""
+def _words_in_kana() -> dict[str, str]:
+    """The words that the text always writes in kana: 為る, 無し."""
     rows = [line.split("\t") for line in (DATA / "style.tsv").read_text("utf-8").splitlines()[1:]]
     return {word: kana for word, reading, kana, where, *_ in reversed(rows) if reading == kana and where == "anywhere"}
 
 
-_VERBS_IN_KANA = _verbs_in_kana()
+_IN_KANA = _words_in_kana()
 
 
 def build_headwords() -> Headwords:

@@ -1,10 +1,13 @@
 """Keys as other tools take them: one string for a cell, or the content words of a text."""
 
+import re
 from collections.abc import Iterable
 
 from nvcore.normalized import Word
 from nvcore.text.folding import fold
 from nvcore.words.tags import CONTENT_TAGS
+
+_JOINERS = re.compile("[-. ]")
 
 
 def joined_key(source: str, words: Iterable[Word]) -> str:
@@ -12,7 +15,8 @@ def joined_key(source: str, words: Iterable[Word]) -> str:
     parts, position = [""], 0
     for word in words:
         written = fold(source[word.start : word.end])
-        key = written.lower() if written.isascii() and written.isalpha() else word.key
+        is_latin = written.isascii() and written[:1].isalpha()
+        key = _JOINERS.sub("", written.lower()) if is_latin else word.key
         if parts[-1][-1:].isdigit() and key[0].isdigit():
             parts.append("-")
         elif key[0].isdigit() and fold(source[position : word.start]) == "-" and not parts[-1]:

@@ -1,11 +1,9 @@
-"""The words of documents, each with its key: Sudachi's reading, corrected by the sentence, the lexicon and the rules."""
+"""The words of documents, with their keys: Sudachi's reading, corrected by the sentence, the lexicon and rules."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count, pairwise
-from operator import attrgetter
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -14,21 +12,18 @@ from nvcore.engine import Engine
 from nvcore.lookup.joining import Span
 from nvcore.lookup.table import Certainty
 from nvcore.normalized import Word
-from nvcore.rewriting import THRESHOLDS, Batch, Documents, margins
+from nvcore.numbers.quantities import has_kanji_numeral
+from nvcore.rewriting import THRESHOLDS, Batch, Documents, Proposals, margins
 from nvcore.text.folding import fold
 from nvcore.text.scripts import has_kanji
-from nvcore.words.units import Unit, Units, units_with
+from nvcore.words.neighbours import fit_to_neighbours
+from nvcore.words.source import cleared, hindrances, in_source, pieces_of
+from nvcore.words.units import NOTHING, Unit, Units, units_with
 
 Scan = Callable[[Documents], Batch]
 
-_NOTHING = Unit(())
 _LONGEST_KEYWORD = 16
-# Characters that keep Sudachi from finding a word: invisible ones, selectors, loose voicing marks and radicals.
-_HINDRANCES = "\u00ad\u200b\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef\u3099-\u309c\u2e80-\u2fdf"
-_CLUSTER = re.compile(f".[{_HINDRANCES}]*", re.DOTALL)
-_is_unseen = re.compile("[\u00ad\u200b\u2060\ufeff\ufe00-\ufe0f]").fullmatch
-_SIGNED = re.compile(r"[A-Za-z](?:#|\+\+)(?![A-Za-z#+])")  # C# and C++
-_leans = attrgetter("leans")
+_LOG_ODDS = np.array([math.log((chance := THRESHOLDS.get(each, 0.5)) / (1 - chance)) for each in Certainty])
 
 
 class Analysis(list[str]):
@@ -61,12 +56,12 @@ class Keyer:
         rules = self._rules()
         read = [self._read(tokens, rules) for tokens in documents]
         batch = (scan or self._engine.scan)([analysis for analysis, _ in read])
-        units = [_NOTHING, _NOTHING]
+        units = [NOTHING, NOTHING]
         for analysis, _ in read:
             units += analysis.units
-            units += _NOTHING, _NOTHING
+            units += NOTHING, NOTHING
         spellings = self._respell(batch, units)
-        self._fit_to_neighbours(batch.tokens, units)
+        fit_to_neighbours(batch.tokens, units, self._units)
         if rules.apart:
             rules.part(batch.tokens, spellings, units)
         found = []
@@ -78,7 +73,7 @@ class Keyer:
                 for word in unit.words
             ]
             if places:
-                words = [_in_source(word, places) for word in words]
+                words = [in_source(word, places) for word in words]
             found.append(rules.merge(words) if rules.merged else words)
         return found
 
@@ -91,13 +86,10 @@ class Keyer:
     def _read(self, tokens: Sequence[str], rules: "_Rules") -> tuple[Analysis, list[Span] | None]:
         """Sudachi's tokens, and where each of their characters stands in the source, unless that is the same place."""
         text, places = "".join(tokens), None
-        if not isinstance(tokens, Analysis):
-            pieces = list(_pieces(tokens))
-            if len(pieces) > 1 or rules.hinders(text):
-                text, places = _cleared(pieces, rules.old_kanji)
-            tokens = self.tokenize(text)
-        elif rules.hinders(text):
-            text, places = _cleared([text], rules.old_kanji)
+        pieces = [text] if isinstance(tokens, Analysis) else list(pieces_of(tokens))
+        if len(pieces) > 1 or rules.hinders(text):
+            text, places = cleared(pieces, rules.old_kanji)
+        if places is not None or not isinstance(tokens, Analysis):
             tokens = self.tokenize(text)
         if len(text) <= _LONGEST_KEYWORD and (unit := self._units.keyword(text)):
             tokens = Analysis([text])
@@ -106,42 +98,41 @@ class Keyer:
 
     def _respell(self, batch: Batch, units: list[Unit]) -> dict[Span, str]:
         """Takes each spelling that the text would take, also where the text holds back, and each likely guess."""
-        tokens, table, proposals = batch.tokens, batch.table, batch.proposals()
-        numbers, terms, offers, respelled = set(batch.numbers), table.terms, table.offers, self._units.respelled
+        tokens, proposals, terms, offers = batch.tokens, batch.proposals(), batch.table.terms, batch.table.offers
+        numbers, respelled = set(batch.numbers), self._units.respelled
         chosen = {(start, end): "".join(tokens[start:end]) for start, end in batch.words}
-        doubtful: list[tuple[int, Span, str, Certainty]] = []
-        for at, (start, end), term, target in zip(count(), *(column.tolist() for column in proposals), strict=False):
-            certainty, spelling = offers[term].certainty, terms[target]
+        doubtful: dict[int, bool] = {}  # by the first token: whether a likely guess is enough
+        for (start, end), term, target in zip(*(column.tolist() for column in proposals), strict=True):
+            certainty, spelling, unit = offers[term].certainty, terms[target], units[start]
             if certainty >= Certainty.RULED:
                 if certainty == Certainty.RULED or batch.knowledge.confirms_rule(tokens, start):
                     chosen[start, end] = spelling
-            elif (start, end) in numbers:
-                continue
+            elif certainty == Certainty.NUMBER or (start, end) in numbers:
+                if not has_kanji_numeral(terms[term]):
+                    continue
+                if certainty != Certainty.NUMBER:
+                    chosen[start, end] = spelling
+                    continue
+                doubtful[start] = True
+                if end - start > 1 and self._units.keyword(terms[term]):  # 十分 is a word, unless the model says 10分
+                    chosen[start, end] = terms[term]
             elif certainty >= Certainty.USUAL:
                 chosen[start, end] = spelling
-            elif has_kanji(spelling) or not has_kanji(terms[term]):  # kana say no more than the kanji did
-                if end - start > 1 or respelled(units[start], tokens[start], spelling).words != units[start].words:
-                    doubtful.append((at, (start, end), spelling, certainty))
-        if doubtful:
-            asked = proposals.among(np.isin(np.arange(len(proposals.terms)), [each[0] for each in doubtful]))
-            odds = margins(batch, asked, batch.ids) + [_log_odds(THRESHOLDS[each[3]]) for each in doubtful]
-            for at in odds.argsort(kind="stable").tolist():  # of two for one word, the better is written last
-                if odds[at] > 0:
-                    chosen[doubtful[at][1]] = doubtful[at][2]
+            elif end - start > 1:
+                doubtful[start] = True
+            elif has_kanji(tokens[start]) and not has_kanji(spelling):
+                continue  # kana say no more than the kanji did
+            elif respelled(unit, tokens[start], spelling).words != unit.words:
+                # A noun in kana is mostly the one that has no everyday kanji: ほこり is 埃 before it is 誇り.
+                doubtful[start] = unit.pos[1] != "普通名詞" or unit.words[0].key == tokens[start]
+        chosen |= _guesses(batch, proposals, doubtful) if doubtful else {}
         for (start, end), spelling in chosen.items():
             if end - start == 1:
                 units[start] = respelled(units[start], tokens[start], spelling)
             else:
                 whole = self._units.alone(spelling, "".join(tokens[start:end]))
-                units[start:end] = whole, *[_NOTHING] * (end - start - 1)
+                units[start:end] = whole, *[NOTHING] * (end - start - 1)
         return chosen
-
-    def _fit_to_neighbours(self, tokens: list[str], units: list[Unit]) -> None:
-        for at in compress(count(), map(_leans, units)):
-            if units[at].pos[0] == "動詞":
-                units[at] = self._units.between(units[at - 1], units[at], units[at + 1], tokens[at])
-            elif name := _SIGNED.match(fold("".join(tokens[at - 1 : at + 3])[:5])):
-                units[at - 1] = Unit((Word(0, name.end(), name[0].lower(), "NOUN"),))
 
 
 class _Rules:
@@ -151,7 +142,7 @@ class _Rules:
         rules, canonical = list(engine.lexicon.rules.values()), engine.published.canonical
         named = {character for rule in rules for word in rule.words for character in word}
         self.old_kanji = {old: new for old, new in variant_kanji().items() if chr(old) not in named}
-        self.hinders = re.compile(f"[{_HINDRANCES}{''.join(map(chr, self.old_kanji))}]").search
+        self.hinders = hindrances(self.old_kanji).search
         self.apart: set[str] = set()  # spellings that are their own key
         self.merged: dict[str, str] = {}
 
@@ -176,40 +167,19 @@ class _Rules:
                 units[start] = Unit((Word(0, len("".join(tokens[start:end])), key, unit.words[-1].pos),))
 
     def merge(self, words: list[Word]) -> list[Word]:
-        merged = self.merged
-        return [Word(each.start, each.end, merged[each.key], each.pos) if each.key in merged else each for each in words]
+        return [Word(each.start, each.end, self.merged.get(each.key, each.key), each.pos) for each in words]
 
 
-def _log_odds(chance: float) -> float:
-    return math.log(chance / (1 - chance))
-
-
-def _pieces(tokens: Sequence[str]) -> Iterator[str]:
-    """The user's tokens joined, but not across a gap, nor where two Latin words meet."""
-    start = 0
-    for at, (before, after) in enumerate(pairwise(tokens), 1):
-        if not after or (after[0] <= "z" and (pair := before[-1:] + after[0]).isascii() and pair.isalpha()):
-            yield "".join(tokens[start:at])
-            start = at
-    yield "".join(tokens[start:])
-
-
-def _cleared(pieces: list[str], old_kanji: dict[int, str]) -> tuple[str, list[Span]]:
-    """The pieces as Sudachi reads them best, and the span of the source that each character stands for."""
-    characters: list[str] = []
-    places: list[Span] = []
-    offset = 0
-    for piece in filter(None, pieces):
-        for cluster in _CLUSTER.finditer(piece):
-            text = fold(cluster[0]) if len(cluster[0]) > 1 or cluster[0] < "\u3000" else cluster[0]
-            text = "" if _is_unseen(text) else text.translate(old_kanji)
-            characters.append(text)
-            places += [(offset + cluster.start(), offset + cluster.end())] * len(text)
-        offset += len(piece)
-        characters.append(" ")
-        places.append((offset, offset))
-    return "".join(characters[:-1]), places
-
-
-def _in_source(word: Word, places: list[Span]) -> Word:
-    return Word(places[word.start][0], places[word.end - 1][1], word.key, word.pos)
+def _guesses(batch: Batch, proposals: Proposals, doubtful: dict[int, bool]) -> dict[Span, str]:
+    """The context model's best spelling at each of these places, if it is likelier than not, or else sure."""
+    is_asked = np.zeros(len(batch.tokens), bool)
+    is_asked[list(doubtful)] = True
+    asked = proposals.among(is_asked[proposals.spans[:, 0]])
+    margin = margins(batch, asked, batch.ids)
+    odds = margin + _LOG_ODDS[batch.table.certainty[asked.terms]]
+    spans, targets = asked.spans.tolist(), asked.targets.tolist()
+    return {
+        (spans[at][0], spans[at][1]): batch.table.terms[targets[at]]
+        for at in odds.argsort(kind="stable").tolist()  # of two for one word, the better is written last
+        if (odds if doubtful[spans[at][0]] else margin)[at] > 0
+    }

@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from sudachipy import Morpheme
@@ -17,28 +16,24 @@ from nvcore.dictionary.tables import variant_kanji
 from nvcore.normalized import Word
 from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
-from nvcore.text.keys import match_key, spelling_key
-from nvcore.text.scripts import has_kanji, is_katakana, to_katakana
+from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
+from nvcore.text.scripts import has_kanji, is_katakana, kanji_of
 from nvcore.text.sudachi import _CHUNK, Analyzer
 from nvcore.text.terms import MAX_TERM_LENGTH
-from nvcore.words.headwords import shipped_headwords
+from nvcore.words.headwords import shipped_headwords, sound_of_loanword
+from nvcore.words.parts import Part, spread
 from nvcore.words.tags import COMMON, NAME, Pos, class_of, universal_tag
 
 _MOST_UNITS = 200_000  # past this the table starts again, since ids and numbers are endless
 _DEEPEST = 4  # compounds within compounds
 _COMPANY_FORMS = {"(株)": "株式会社", "(有)": "有限会社", "(同)": "合同会社", "(資)": "合資会社", "(名)": "合名会社"}
-_LONE_SIGNS = ("#", "+")
-_LIGHT_VERBS = ("為る", "出来る", "致す")
+_LISTED_CLASSES = (COMMON, "動詞", "形容詞")
+_I_ROW = dict(zip("くぐすつぬぶむるう", "きぎしちにびみりい", strict=True))
+_E_ROW = dict(zip("くぐすつぬぶむるう", "けげせてねべめれえ", strict=True))
+_SIGNS = ("#", "+")
 
 _is_code = re.compile(r"[0-9]+(?:\.[0-9]+)*").fullmatch  # 1.10 is no 1.1, nor 007 a 7
 _may_vary = re.compile("[々ァ-ヾが]").search
-
-
-class Part(NamedTuple):
-    key: str
-    tag: str
-    spelling: str
-    reading: str
 
 
 class Unit(msgspec.Struct, gc=False, eq=False):
@@ -52,6 +47,9 @@ class Unit(msgspec.Struct, gc=False, eq=False):
     leans: bool = False  # whether its neighbours may change its words
 
 
+NOTHING = Unit(())
+
+
 class Units(Analyzer):
     """Threads may share it."""
 
@@ -59,7 +57,6 @@ class Units(Analyzer):
         super().__init__(user_dictionary)
         self._built_in, self._headwords = builtin_dictionary(), shipped_headwords()
         self._units: dict[tuple[str, int], Unit] = {}
-        self._parts_of_entry: dict[int, list[Part]] = {}
         self.alone = lru_cache(maxsize=1 << 15)(self._alone)
         self.respelled = lru_cache(maxsize=1 << 16)(self._respelled)
         self.as_noun = lru_cache(maxsize=1 << 14)(self._as_noun)
@@ -89,23 +86,6 @@ class Units(Analyzer):
         unit = self.alone(text, text) if self._built_in.entry(fold(text)) else None
         return unit if unit and unit.lemma else None
 
-    def between(self, before: Unit, unit: Unit, after: Unit, token: str) -> Unit:
-        """A verb as it is beside these neighbours: an auxiliary, a noun, or itself."""
-        if unit.pos[1] == "非自立可能" and (
-            (before.headword in ("て", "で") and before.pos[1] == "接続助詞")
-            or (unit.headword in _LIGHT_VERBS and before.pos[2].startswith("サ変"))
-        ):
-            return self._as_auxiliary(unit)
-        if unit.pos[5] == "連用形-一般" and _follows_nouns(after) and before.pos[0] != "動詞" and before.headword != "を":
-            return self.as_noun(unit, token)
-        return unit
-
-    @staticmethod
-    @lru_cache(maxsize=1 << 10)
-    def _as_auxiliary(unit: Unit) -> Unit:
-        words = tuple(Word(word.start, word.end, word.key, "AUX") for word in unit.words)
-        return msgspec.structs.replace(unit, words=words)
-
     def _alone(self, spelling: str, source: str) -> Unit:
         """The words of a spelling that stands on its own, with offsets into the source that it stands for."""
         return self._joined(source, self._standing_alone(fold(spelling)))
@@ -120,32 +100,35 @@ class Units(Analyzer):
             return is_alike, sounds_alike, is_kin, pos == unit.pos, tag_of(pos) == usual, class_of(pos) != NAME
 
         usual = self._usual_tag(spelling)
-        if best := max(self._entries(spelling), key=likeness, default=None):
-            if spelling != token and (is_kin := class_of(best.part_of_speech()) == class_of(unit.pos)):
-                return self._new_unit(token, best) if is_kin else self.alone(spelling, token)
-        return self.alone(spelling, token)
+        best = max(self._entries(spelling), key=likeness, default=None)
+        is_word = best and (class_of(best.part_of_speech()) != NAME or class_of(unit.pos) == NAME)
+        return self._new_unit(token, best) if best and is_word else self.alone(spelling, token)
 
     def _as_noun(self, unit: Unit, token: str) -> Unit:
-        """The noun that is spelled like this form of a verb, if there is one: 貸し切り."""
-        entries = [each for each in self._entries(token) if class_of(each.part_of_speech()) == COMMON]
-        alike = [each for each in entries if each.reading_form() == unit.reading]
-        return self._new_unit(token, alike[0]) if alike else unit
+        """The noun that this form of a verb can be: 貸し切り. It is the unit itself if there is none."""
+        verb = self._headwords.parted("動詞", unit.lemma, unit.headword)
+        stem = verb[:-1] + _I_ROW.get(verb[-1], "") if unit.pos[4].startswith("五段") else verb[:-1]
+        entries = (each for spelling in (token, stem) for each in self._entries(spelling))
+        nouns = (each for each in entries if class_of(each.part_of_speech()) == COMMON)
+        alike = [each for each in nouns if each.reading_form() == unit.reading and len(each.normalized_form()) > 1]
+        kin = [each for each in alike if kanji_of(each.normalized_form())[:1] in ("", kanji_of(verb)[:1])]
+        kin.sort(
+            key=lambda each: (each.normalized_form() == token) == bool(is_katakana(token))
+        )  # ほこり, but no ススメ
+        return self._new_unit(token, kin[0]) if kin else unit
 
     def _standing_alone(self, text: str) -> list[Morpheme]:
-        """With no sentence around it Sudachi misreads many a word, so its usual part of speech decides."""
+        """With no sentence around it Sudachi may cut a listed word, or take it for a name."""
         morphemes = [each for chunk in _CHUNK.findall(text) for each in self._tokenizer.tokenize(chunk)]
         entry = self._built_in.entry(text)
-        if not (entry and morphemes) or (len(morphemes) == 1 and tag_of(morphemes[0].part_of_speech()) == entry.tag):
+        if not (entry and entry.level) or (len(morphemes) == 1 and class_of(morphemes[0].part_of_speech()) != NAME):
             return morphemes
-        entries = [each for each in self._entries(text) if tag_of(each.part_of_speech()) == entry.tag]
-        if len(morphemes) > 1:
-            living = (each for each in self._entries(text) if each.dictionary_form() == each.surface())
-            entries = [each for each in (*entries, *living) if class_of(each.part_of_speech()) != NAME]
-            if any(each.part_of_speech()[1] == "数詞" for each in morphemes):
-                entries = [each for each in entries if each.part_of_speech()[0] == "形状詞"]
-            if not entry.level:
-                entries = []
-        return entries[:1] or morphemes
+        entries = [each for each in self._entries(text) if class_of(each.part_of_speech()) in _LISTED_CLASSES]
+        if len(morphemes) == 1:
+            entries = [each for each in entries if tag_of(each.part_of_speech()) == entry.tag]
+        elif any(each.part_of_speech()[1] == "数詞" for each in morphemes):
+            entries = [each for each in entries if each.part_of_speech()[0] == "形状詞"]  # 十分
+        return sorted(entries, key=lambda each: -self._built_in.level(each.normalized_form()))[:1] or morphemes
 
     def _usual_tag(self, spelling: str) -> str | None:
         entry = self._built_in.entry(spelling)
@@ -164,17 +147,18 @@ class Units(Analyzer):
 
     def _joined(self, source: str, morphemes: Sequence[Morpheme]) -> Unit:
         if len(morphemes) == 1:
-            return self._new_unit(source, morphemes[0])
-        return Unit(_spread(source, [part for each in morphemes for part in self._parts(each)]))
+            unit = self._new_unit(source, morphemes[0])
+            return self._as_noun(unit, source) if is_continuative(unit) else unit
+        return Unit(spread(source, [part for each in morphemes for part in self._parts(each)]))
 
     def _new_unit(self, token: str, morpheme: Morpheme) -> Unit:
         pos, lemma, headword = morpheme.part_of_speech(), morpheme.dictionary_form(), morpheme.normalized_form()
-        words = _spread(token, self._parts(morpheme))
+        words = spread(token, self._parts(morpheme))
         if pos[0] == "動詞" and len(words) <= len(token) - 1 and _is_potential(pos, lemma, headword):
             last, cut = words[-1], len(token) - len(morpheme.surface()) + len(lemma) - 2
             if last.start < cut < last.end:  # 書ける is 書く and れる, as 見られる is 見る and られる
                 words = (*words[:-1], Word(last.start, cut, last.key, last.pos), Word(cut, last.end, "れる", "AUX"))
-        leans = headword in _LONE_SIGNS or (pos[0] == "動詞" and (pos[1] == "非自立可能" or pos[5] == "連用形-一般"))
+        leans = headword in _SIGNS or (pos[0] == "動詞" and (pos[1] == "非自立可能" or pos[5] == "連用形-一般"))
         return Unit(words, lemma, headword, pos, morpheme.reading_form(), leans)
 
     def _parts(self, morpheme: Morpheme, depth: int = 0) -> list[Part]:
@@ -186,13 +170,17 @@ class Units(Analyzer):
             return [Part(_key_of_number(fold(spelling), headword), tag, spelling, morpheme.reading_form())]
         word_class = class_of(pos)
         corrected = self._headwords.corrected(word_class, morpheme.dictionary_form(), headword)
+        if word_class == NAME and bool(has_kanji(headword)) != bool(has_kanji(spelling)):
+            corrected = morpheme.dictionary_form()  # サンケイ and 産経 are names that their bearers chose
         if len(corrected) > 1 and depth < _DEEPEST and not morpheme.is_oov():
             if listed := self._headwords.parts.get(f"{word_class} {corrected}"):
                 pieces = [self._entry_of(*part) for part in listed]
             else:
                 own = morpheme.normalized_form_morpheme() if corrected == headword else None
                 head = own or self._entry_of(word_class, corrected) or morpheme
-                pieces = list(head.split("A", add_single=False))
+                if pos[4] == "*" and has_kanji(spelling) and head.reading_form()[:1] != morpheme.reading_form()[:1]:
+                    head = morpheme  # a slip of the dictionary, which files 食べ過ぎ under 飲み過ぎ
+                pieces = list(head.split("A", add_single=False) or morpheme.split("A", add_single=False))
             if len(pieces) > 1 and all(pieces):
                 return [part for piece in pieces for part in self._parts(piece, depth + 1)]
         tag = "PART" if corrected == "御" else tag
@@ -212,59 +200,31 @@ class Units(Analyzer):
         key = headword.translate(variant_kanji())
         if _may_vary(key) and len(key) <= MAX_TERM_LENGTH:
             if is_katakana(key):
-                key = self._built_in.canonical(key)
-                loose = match_key(key, {})
-                key = self._built_in.with_key(loose) or loose
+                key = usual if is_katakana(usual := self._built_in.canonical(key)) else key
+                key = self._headwords.loanwords.get(sound_of_loanword(key)) or _plain_loanword(key)
             elif has_kanji(key):
                 key = spelling_key(key, {}).replace("ケ", "ヶ") if "々" not in key else key
         return key.lower()
 
 
-def _follows_nouns(unit: Unit) -> bool:
-    is_noun = unit.pos[0] == "名詞" and unit.pos[1] != "助動詞語幹"
-    return is_noun or unit.headword == "です" or (unit.pos[1] == "格助詞" and unit.headword != "に")
+def is_continuative(unit: Unit) -> bool:
+    return unit.pos[0] == "動詞" and unit.pos[5] == "連用形-一般"
 
 
 def _is_potential(pos: Pos, lemma: str, headword: str) -> bool:
-    return pos[4].startswith("下一段") and len(headword) > 1 and lemma[-2:-1] == _E_ROW.get(headword[-1]) != headword[-2]
+    is_verb = pos[4].startswith("下一段") and len(headword) > 1
+    return is_verb and lemma[-2:-1] == _E_ROW.get(headword[-1]) != headword[-2]
 
 
-_E_ROW = dict(zip("くぐすつぬぶむるう", "けげせてねべめれえ", strict=True))
+def _plain_loanword(word: str) -> str:
+    plain = as_b_sounds(word.replace("・", "")).rstrip("ー")
+    return plain if len(plain) >= MIN_LOOSE_KATAKANA else word
 
 
 def _key_of_number(spelling: str, headword: str) -> str:
     if _is_code(spelling):
         return spelling
     return headword.lower() if (value := value_of(headword)) is None else str(value)
-
-
-def _spread(source: str, parts: Sequence[Part]) -> tuple[Word, ...]:
-    """Finds each part in the source, by its spelling or its reading, from both ends. The rest is shared out."""
-    if len(parts) == 1:
-        return (Word(0, len(source), parts[0].key, parts[0].tag),) if parts[0].key and source else ()
-    kana = to_katakana(source)
-    lengths, start, end = [0] * len(parts), 0, len(source)
-    first, last = 0, len(parts)
-    while last - first > 1:
-        room = end - start - (last - first - 1)
-        if form := _found(parts[first], room, kana[start:end].startswith):
-            lengths[first], start, first = form, start + form, first + 1
-        elif form := _found(parts[last - 1], room, kana[start:end].endswith):
-            lengths[last - 1], end, last = form, end - form, last - 1
-        else:
-            break
-    cuts = [start + (end - start) * at // (last - first) for at in range(last - first + 1)] if parts else []
-    lengths[first:last] = [after - before for before, after in pairwise(cuts)]
-    return tuple(
-        Word(start, max(end, start + 1), part.key, part.tag)
-        for part, (start, end) in zip(parts, pairwise(accumulate(lengths, initial=0)), strict=True)
-        if part.key
-    )
-
-
-def _found(part: Part, room: int, stands_there: Callable[[str], bool]) -> int:
-    forms = (to_katakana(part.spelling), part.reading)
-    return next((len(form) for form in forms if 0 < len(form) <= room and stands_there(form)), 0)
 
 
 @cache

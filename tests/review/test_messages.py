@@ -60,7 +60,7 @@ def test_the_topics_match_their_schemas(stack):
         events.validate(message.json)
         assert message.json.keys() <= events.schema["properties"].keys()
         assert message.key.decode() == message.json["variant"]
-    output, on_request = schema("normalized"), {"terms", "normalized_text", "normalized_fields"}
+    output, on_request = schema("normalized"), {"terms", "edits", "words", "normalized_text", "normalized_fields"}
     for document in documents:
         output.validate(document)
         assert document.keys() - {"text", "tokens", "offsets"} == output.schema["properties"].keys() - on_request

@@ -1,0 +1,54 @@
+"""Words that their neighbours decide: a verb that is a noun or an auxiliary here, and the sign of C++."""
+
+import re
+from functools import lru_cache
+from itertools import compress, count
+from operator import attrgetter
+
+import msgspec
+
+from nvcore.normalized import Word
+from nvcore.text.folding import fold
+from nvcore.words.tags import COMMON, class_of
+from nvcore.words.units import NOTHING, Unit, Units, is_continuative
+
+_LIGHT_VERBS = ("為る", "出来る", "致す")
+_AFTER_NOUNS = ("だ", "です", "ぽい", *_LIGHT_VERBS)
+_SIGNED = re.compile(r"[A-Za-z](?:#|\+\+)(?![A-Za-z#+])")
+
+
+def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> None:
+    """The lists start and end with a token that is no word."""
+    for at in compress(count(), map(attrgetter("leans"), units)):
+        before, unit, after = units[at - 1 : at + 2]
+        if unit.pos[0] != "動詞":
+            if name := _SIGNED.match(fold("".join(tokens[at - 1 : at + 3])[:5])):
+                units[at - 1] = Unit((Word(0, name.end(), name[0].lower(), "NOUN"),))
+        elif unit.pos[1] == "非自立可能" and _is_auxiliary(before, unit):
+            units[at] = _as_auxiliary(unit)
+        elif is_continuative(unit) and _follows_nouns(after):
+            if is_continuative(before):  # Sudachi cuts 貸し/切り/風呂
+                if (noun := table.keyword(tokens[at - 1] + tokens[at])) and class_of(noun.pos) == COMMON:
+                    units[at - 1 : at + 1] = noun, NOTHING
+            elif before.pos[0] != "動詞" and (before.headword != "を" or after.pos[0] in ("助詞", "助動詞")):
+                units[at] = table.as_noun(unit, tokens[at])
+
+
+def _is_auxiliary(before: Unit, verb: Unit) -> bool:
+    if before.pos[1] == "接続助詞":
+        return before.headword in ("て", "で")
+    return verb.headword in _LIGHT_VERBS and before.pos[2].startswith("サ変")
+
+
+@lru_cache(maxsize=1 << 10)
+def _as_auxiliary(unit: Unit) -> Unit:
+    words = tuple(Word(each.start, each.end, each.key, "AUX") for each in unit.words)
+    return msgspec.structs.replace(unit, words=words)
+
+
+def _follows_nouns(unit: Unit) -> bool:
+    if unit.pos[0] == "助詞":
+        return unit.pos[1] in ("格助詞", "係助詞", "副助詞") and unit.headword not in ("に", "たり")
+    if not unit.words:
+        return unit.pos[1] != "読点"
+    return unit.headword in _AFTER_NOUNS or (unit.pos[0] == "名詞" and unit.pos[1] != "助動詞語幹")
