@@ -18,7 +18,7 @@ _SIGNED = re.compile(r"[A-Za-z](?:#|\+\+)(?![A-Za-z#+])")
 
 
 def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> None:
-    """The lists start and end with a token that is no word."""
+    """The lists start and end with two tokens that are no words."""
     for at in compress(count(), map(attrgetter("leans"), units)):
         before, unit, after = units[at - 1 : at + 2]
         if unit.pos[0] != "動詞":
@@ -26,12 +26,20 @@ def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> Non
                 units[at - 1] = Unit((Word(0, name.end(), name[0].lower(), "NOUN"),))
         elif unit.pos[1] == "非自立可能" and _is_auxiliary(before, unit):
             units[at] = _as_auxiliary(unit)
-        elif is_continuative(unit) and _follows_nouns(after):
-            if is_continuative(before):  # Sudachi cuts 貸し/切り/風呂
-                if (noun := table.keyword(tokens[at - 1] + tokens[at])) and class_of(noun.pos) == COMMON:
-                    units[at - 1 : at + 1] = noun, NOTHING
+        elif not is_continuative(unit):
+            continue
+        elif after.pos[1] in ("名詞的", "普通名詞") and (noun := _noun(tokens[at] + tokens[at + 1], table)):
+            units[at : at + 2] = noun, NOTHING  # Sudachi cuts 貸し/切り in some sentences
+        elif _follows_nouns(after) or (after.headword == "に" and units[at + 2].headword in ("為る", "成る")):
+            if is_continuative(before) and (noun := _noun(tokens[at - 1] + tokens[at], table)):
+                units[at - 1 : at + 1] = noun, NOTHING
             elif before.pos[0] != "動詞" and (before.headword != "を" or after.pos[0] in ("助詞", "助動詞")):
                 units[at] = table.as_noun(unit, tokens[at])
+
+
+def _noun(spelling: str, table: Units) -> Unit | None:
+    unit = table.keyword(spelling)
+    return unit if unit and class_of(unit.pos) == COMMON else None
 
 
 def _is_auxiliary(before: Unit, verb: Unit) -> bool:

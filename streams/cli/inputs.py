@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,6 +18,9 @@ from nvcore.formats.limits import check_token_count
 from nvcore.formats.lines import Line, open_input, read_lines, source_name
 from nvcore.formats.shapes import JSON_SHAPES, SHAPES
 from streams.cli.options import REPEATED, combined, setting
+
+if TYPE_CHECKING:
+    from nvcore.formats.parquet import ParquetTable
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
@@ -155,7 +159,7 @@ def open_table(path: Path, encoding: str, columns: Sequence[str], emit: Sequence
 
 
 def read_rows(
-    table: Table, path: Path, refusals: Refusals, tokenize: Tokenize
+    table: "Table | ParquetTable", path: Path, refusals: Refusals, tokenize: Tokenize
 ) -> Iterator[tuple[list[Row], list[list[str]]]]:
     """Batches of the rows that could be read, with the tokens of each of their texts."""
 
