@@ -126,7 +126,7 @@ def test_a_pickled_normalizer_that_is_not_frozen_goes_on_learning():
 
 
 def test_a_frozen_pickle_holds_no_sentence_of_the_users():
-    normalizer = Normalizer()
+    normalizer = Normalizer(Settings(examples=True))
     normalizer.normalize_text("内緒のｻｰﾊﾞです")
     assert "内緒のｻｰﾊﾞ".encode() in pickle.dumps(normalizer)
     assert "内緒のｻｰﾊﾞ".encode() not in pickle.dumps(normalizer.freeze())
