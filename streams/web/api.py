@@ -11,10 +11,9 @@ from nvcore.errors import InputError
 from nvcore.formats.emitting import EMITTED_FIELDS
 from nvcore.lexicon.records import Record, Rule, RuleKind
 from nvcore.reasons import Source
-from nvcore.rules.checks import check_form
 from streams.web import queries, views
 from streams.web.activity import Pulse, Throughput
-from streams.web.decisions import Decisions
+from streams.web.decisions import Decisions, Wish
 from streams.web.discoveries import Discoveries
 from streams.web.guard import Guard, Refused
 from streams.web.pacing import paced
@@ -43,11 +42,6 @@ class Host(Protocol):
 
     async def commit(self, record: Record) -> bool:
         """False means that another record came first."""
-
-
-class _NewRule(msgspec.Struct, forbid_unknown_fields=True):
-    kind: RuleKind
-    words: Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=2)]
 
 
 class _Sentence(msgspec.Struct):
@@ -83,8 +77,12 @@ class Api:
         source = request.query.get("source") or None
         if source not in (None, *get_args(Source)):
             raise InputError(f"source must be one of {', '.join(get_args(Source))}")
+        if (order := request.query.get("order") or "newest") not in ("newest", "count"):
+            raise InputError("order must be newest or count")
         engine, page = await self._engine(), Page.asked(request.query)
         terms = await self.discoveries.find(engine, source, page)
+        if order == "count":
+            terms = sorted(terms, key=engine.usage.count, reverse=True)
         view = views.change if source == "curator" else views.discovery
         entries = [view(engine, term) async for term in paced(page.of(terms))]
         if _wants_previews(request, page) and source != "curator":
@@ -101,7 +99,7 @@ class Api:
 
     async def rules(self, request: web.Request) -> dict[str, Any]:
         engine, page = await self._engine(), Page.asked(request.query)
-        rules = views.find_rules(engine.lexicon, page)
+        rules = views.find_rules(engine, page)
         return {"rules": [views.rule(engine, rule) async for rule in paced(page.of(rules))], "total": len(rules)}
 
     async def group(self, request: web.Request) -> dict[str, Any]:
@@ -118,14 +116,15 @@ class Api:
         return {"verdicts": views.verdicts(await self._engine(), asked.pairs)}
 
     async def preview(self, request: web.Request) -> dict[str, Any]:
-        check_form(rule := await _rule(request))
-        return self._previews.of(await self._engine(), rule)
+        wish, engine = await _wish(request), await self._engine()
+        return self._previews.of(engine, wish.rule(engine))
 
     async def add_rule(self, request: web.Request) -> dict[str, Any]:
-        return await self._decisions.add(await self._engine(), await _rule(request), _key(request))
+        return await self._decisions.add(await self._engine(), await _wish(request), _key(request))
 
     async def undo_rule(self, request: web.Request) -> dict[str, Any]:
-        return await self._decisions.undo(await self._engine(), int(request.match_info["id"]), _key(request))
+        rule_id, time = int(request.match_info["id"]), request.query.get("time")
+        return await self._decisions.undo(await self._engine(), rule_id, time, _key(request))
 
     async def normalize(self, request: web.Request) -> msgspec.Raw:
         emit = [name for names in request.query.getall("emit", ()) for name in names.split(",") if name]
@@ -152,9 +151,8 @@ def _key(request: web.Request) -> str | None:
     return request.headers.get("Idempotency-Key")
 
 
-async def _rule(request: web.Request) -> Rule:
-    asked = await _decoded(request, _NewRule, 'a rule such as {"kind": "apart", "words": ["A", "B"]}')
-    return Rule(asked.kind, asked.words)
+async def _wish(request: web.Request) -> Wish:
+    return await _decoded(request, Wish, 'a rule such as {"kind": "apart", "words": ["A", "B"]}')
 
 
 async def _decoded(request: web.Request, shape: type[T], example: str) -> T:

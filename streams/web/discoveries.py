@@ -1,4 +1,4 @@
-"""Finds the variants among a lexicon's terms. The lists follow from the lexicon alone, so all workers have the same."""
+"""Finds the variants among a lexicon's terms. All workers have the same lexicon, and so the same lists."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ from nvcore.engine import Engine
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Source
+from nvcore.text.folding import fold
 from streams.web.pacing import paced, sift
 from streams.web.paging import Page
 from streams.web.views import rule_behind
@@ -23,7 +24,8 @@ class Discoveries:
         self._scanned = 0
         self._touched: set[str] = set()
         self._variants: dict[str, None] = {}  # oldest first
-        self._sources: dict[str, Source] = {}
+        self._folded: set[str] = set()  # what those in another width fold to
+        self._sources: dict[str, set[Source]] = {}
         self._rule_ids: dict[str, int] = {}
 
     def observe(self, record: Record) -> None:
@@ -41,6 +43,8 @@ class Discoveries:
                 terms = await self._ruled(engine)
             else:
                 terms = [] if engine.pins.suggest_only else list(reversed(self._variants))
+                # ｽｷｬﾅ brings スキャナ into the lexicon, as a step on its way. Nobody has written that.
+                terms = await sift(terms, lambda term: term not in self._folded or engine.usage.count(term) > 0)
             if page.search:
                 terms = await sift(
                     terms, lambda term: page.finds(term, lexicon.canonical(term), lexicon.without_rules(term))
@@ -54,7 +58,7 @@ class Discoveries:
             return await self._scan(lexicon)
         added = lexicon.newest(len(lexicon) - self._scanned)
         touched, self._touched, self._scanned = self._touched, set(), len(lexicon)
-        self._variants.update(dict.fromkeys(filter(is_variant, added)))
+        await self._add(list(filter(is_variant, added)))
         for term in touched:
             self._sources.pop(term, None)
             self._rule_ids.pop(term, None)
@@ -66,18 +70,22 @@ class Discoveries:
 
     async def _scan(self, lexicon: Lexicon) -> None:
         self._forgettings, self._scanned = lexicon.forgettings, len(lexicon)
-        self._variants = dict.fromkeys(await sift(list(lexicon.terms), _variant_test(lexicon)))
+        self._variants = {}
+        await self._add(await sift(list(lexicon.terms), _variant_test(lexicon)))
+
+    async def _add(self, variants: list[str]) -> None:
+        self._variants.update(dict.fromkeys(variants))
+        self._folded.update(map(fold, await sift(variants, lambda term: fold(term) != term)))
 
     def _forget(self) -> None:
         self._forgettings = None
-        self._touched, self._variants, self._sources, self._rule_ids = set(), {}, {}, {}
+        self._touched, self._folded, self._variants, self._sources, self._rule_ids = set(), set(), {}, {}, {}
 
     async def _found_by(self, engine: Engine, source: str | None, terms: list[str]) -> list[str]:
         sources = self._sources
         async for term in paced(await sift(terms, lambda term: term not in sources)):
-            if steps := engine.published.answers.composer.steps(term):
-                sources[term] = steps[0].source
-        return await sift(terms, lambda term: sources.get(term) == source)
+            sources[term] = {step.source for step in engine.published.answers.composer.steps(term)}
+        return await sift(terms, lambda term: source in sources.get(term, ()))
 
     async def _ruled(self, engine: Engine) -> list[str]:
         lexicon, rule_ids = engine.lexicon, self._rule_ids

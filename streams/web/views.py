@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -16,11 +16,12 @@ from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Step
 from nvcore.text.folding import fold
 from nvcore.text.scripts import is_katakana
-from nvcore.text.terms import is_learnable
+from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
 from streams.web.paging import Page
 
 _MAX_MATCHES, _MAX_HOLDERS = 20, 2000
 _RULE_ID = re.compile(r"rule (\d+)")
+_RULE_NAME = re.compile(r"(?:rule|ルール)?\s*#?\s*([0-9]{1,18})", re.IGNORECASE)
 
 
 def summary(lexicon: Lexicon) -> dict[str, Any]:
@@ -65,20 +66,25 @@ def with_evidence(engine: Engine, event: Event) -> dict[str, Any]:
 
 def rule(engine: Engine, shown: Rule) -> dict[str, Any]:
     """With the spelling that its last word has now, which for a merge is the one that won."""
-    return msgspec.structs.asdict(shown) | {"canonical": engine.published.canonical(shown.words[-1])}
+    canonical = engine.published.canonical(shown.words[-1])
+    return {"kind": shown.kind, "words": shown.words, "id": shown.id, "time": shown.time, "canonical": canonical}
 
 
-def find_rules(lexicon: Lexicon, page: Page) -> list[Rule]:
-    """Newest first. A search may also name a rule's id."""
-    number = page.search.removeprefix("#")
-    return [each for each in reversed(lexicon.rules.values()) if page.finds(*each.words) or str(each.id) == number]
+def find_rules(engine: Engine, page: Page) -> list[Rule]:
+    """Newest first. A search may also give a rule's id, or a word that the rule rewrites."""
+    rules, search = list(reversed(engine.lexicon.rules.values())), page.search[:MAX_TERM_LENGTH]
+    if not search:
+        return rules
+    changes = explain_document(engine, engine.split(search)).rewrites
+    ids = _rule_ids(chain(engine.published.answers.steps(search), *(change.steps for change in changes)))
+    ids += map(int, named.groups() if (named := _RULE_NAME.fullmatch(fold(search))) else ())
+    return [each for each in rules if each.id in ids or page.finds(*each.words, *map(fold, each.words))]
 
 
 def rule_behind(engine: Engine, *terms: str) -> Rule | None:
     """The newest of the rules that reach these terms."""
     steps = chain.from_iterable(map(engine.published.answers.steps, terms))
-    named = (_RULE_ID.match(step.reason) for step in steps if step.kind == "rule")
-    return engine.lexicon.rules.get(max((int(match[1]) for match in named if match), default=0))
+    return engine.lexicon.rules.get(max(_rule_ids(steps), default=0))
 
 
 def verdicts(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
@@ -140,6 +146,11 @@ def _entry(engine: Engine, variant: str, canonical: str, steps: Sequence[Step], 
         **fields,
     )
     return with_evidence(engine, event) | {"steps": _steps(steps)}
+
+
+def _rule_ids(steps: Iterable[Step]) -> list[int]:
+    named = (_RULE_ID.match(step.reason) for step in steps if step.kind == "rule")
+    return [int(match[1]) for match in named if match]
 
 
 def _steps(steps: Sequence[Step]) -> list[dict[str, Any]]:

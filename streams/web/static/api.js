@@ -1,6 +1,4 @@
 // Calls the worker. The token is kept for this tab only, and is never put in an address.
-import { said, t } from "./language.js";
-
 const TOKEN = "nvstream-token";
 const PATIENCE_MS = 15_000;
 
@@ -10,7 +8,7 @@ export const token = {
   forget: () => sessionStorage.removeItem(TOKEN),
 };
 
-/** A failure has the answer's `status` and its English `cause`, unless there was no answer. */
+/** A failure has a message in English, and the answer's `status` if there was one. `cause` is the worker's own message. */
 export async function call(method, path, body, { bearer = token.get(), key } = {}) {
   const headers = { "Content-Type": "application/json" };
   if (bearer && /^[ -~]+$/.test(bearer)) headers.Authorization = `Bearer ${bearer}`;
@@ -20,10 +18,10 @@ export async function call(method, path, body, { bearer = token.get(), key } = {
     response = await fetch(path, { method, headers, signal: AbortSignal.timeout(PATIENCE_MS), body: body && JSON.stringify(body) });
     answer = await (response.ok ? response.json() : response.json().catch(() => ({})));
   } catch {
-    throw new Error(t("The worker does not answer."));
+    throw new Error("The worker does not answer.");
   }
   if (response.ok) return answer;
-  const message = answer.error ? said(answer.error) : t("The worker answered {0}.", response.status);
+  const message = answer.error ?? `The worker answered ${response.status}.`;
   throw Object.assign(new Error(message, { cause: answer.error }), { status: response.status });
 }
 

@@ -5,8 +5,8 @@ import { preview, sourceTag, steps, usage } from "./evidence.js";
 import { said, t } from "./language.js";
 import { List } from "./list.js";
 import { lookUp } from "./lookup.js";
-import { toast, whyWaiting } from "./messages.js";
-import { decide, entries, isOwn, isUnread, isWaiting, outbox, takeBack, undo } from "./outbox.js";
+import { pending } from "./messages.js";
+import { decide, entries, isOwn, isUnread, isWaiting, outbox, undo } from "./outbox.js";
 import { describe, pair } from "./spelling.js";
 
 const wordsOf = (item) => [item.variant, item.canonical];
@@ -15,6 +15,7 @@ const isAbout = ({ words }, item) => words.length === 2 && wordsOf(item).every((
 
 /** The worker's verdict on each item: whether its two words are one now, and by which rule. */
 const verdicts = new WeakMap();
+const verdictOn = (item) => verdicts.get(item) ?? { askedAt: 0 };
 /** Answered decisions, each with the count of loads begun by then. Verdicts asked for before that are out of date. */
 const answeredAt = new WeakMap();
 let loads = 0;
@@ -53,30 +54,33 @@ function draw(row, item, sign, reasons, decision, actions) {
   );
 }
 
-const action = (label, className, kind, item) => button(label, className, () => decide(kind, ...wordsOf(item)));
+/** The decision keeps its card, so that an undo can show it again at once. The tab stores no sentence. */
+function action(label, className, kind, list, item) {
+  const bare = { ...item, example: undefined, examples: [], canonical_examples: [], preview: undefined };
+  return button(label, className, () => decide({ kind, words: wordsOf(item) }, { list: list.panel.id, item: bare }));
+}
 
 function drawDiscovery(row, item) {
   const isRuled = item.source === "curator";
   const reasons = [steps(item.steps, item), isRuled && paragraph("aside", t("Without rules: {0}", item.previous))];
-  draw(row, item, "→", reasons, t("Rejecting changes"), !isRuled && action(t("Reject"), "reject", "apart", item));
+  draw(row, item, "→", reasons, t("Rejecting changes"), !isRuled && action(t("Reject"), "reject", "apart", discoveries, item));
 }
 
 function drawSuggestion(row, item) {
-  const actions = [action(t("Accept"), "accept", "merge", item), action(t("Reject"), "reject", "apart", item)];
+  const actions = [action(t("Accept"), "accept", "merge", suggestions, item), action(t("Reject"), "reject", "apart", suggestions, item)];
   draw(row, item, "≈", paragraph("reason", said(item.reason)), t("Accepting changes"), actions);
 }
 
 /** A decision of this tab's that the card's verdict does not reflect yet. */
 function underWay(item) {
-  const isNews = (entry) => isWaiting(entry) || answeredAt.get(entry) >= verdicts.get(item).askedAt;
+  const isNews = (entry) => isWaiting(entry) || answeredAt.get(entry) >= verdictOn(item).askedAt;
   return entries.findLast((entry) => isAbout(entry, item) && isNews(entry));
 }
 
-function pending(entry) {
-  if (!isWaiting(entry)) return span("aside", t("Updating…"));
-  const wish = entry.isUndo ? t("Undo") : describe({ kind: entry.kind, words: entry.words });
-  const way = !entry.isUndo && button(t("Undo"), "", () => takeBack(entry));
-  return [span("tag pending", t("Pending")), wish, span("aside", whyWaiting()), way];
+/** Whether this tab has decided the card, and the worker does not show that yet. */
+function isBeingDecided(item) {
+  const own = underWay(item);
+  return Boolean(own && !own.isUndo);
 }
 
 function decided(rule, item, prefix) {
@@ -90,14 +94,16 @@ function mark(row, item, settled) {
   const last = entries.findLast((entry) => isAbout(entry, item));
   const failure = last && isUnread(last) && span("error", t("Yours was not saved."));
   const actions = row.querySelector(".actions");
-  if ((own || settled) && actions.contains(document.activeElement)) row.focus({ preventScroll: true });
-  actions.inert = Boolean(own || settled);
-  row.classList.toggle("closed", actions.inert);
-  fill(row.querySelector(".outcome"), own ? pending(own) : [failure, settled]);
+  const isClosed = own ? !own.isUndo : Boolean(settled); // a new decision may follow an undo that is still on its way
+  if (isClosed && actions.contains(document.activeElement)) row.focus({ preventScroll: true });
+  actions.inert = isClosed;
+  row.classList.toggle("closed", isClosed);
+  const progress = own && (isWaiting(own) ? pending(own) : span("aside", t("Updating…")));
+  fill(row.querySelector(".outcome"), progress ?? [failure, settled]);
 }
 
 function markDiscovery(row, item) {
-  const { together, canonical, rule } = verdicts.get(item);
+  const { together = true, canonical, rule } = verdictOn(item);
   const isOverruled = item.source !== "curator" && (!together || canonical === item.variant);
   const verb = rule?.kind === "apart" && isAbout(rule, item) ? t("Rejected") : t("Overruled");
   row.classList.toggle("rejected", isOverruled);
@@ -105,16 +111,13 @@ function markDiscovery(row, item) {
 }
 
 function markSuggestion(row, item) {
-  const { together, rule } = verdicts.get(item);
+  const { together, rule } = verdictOn(item);
   const isDecided = together || (rule && (isAbout(rule, item) || !suggestions.loaded.has(keyOf(item))));
-  const outcome = () => decided(rule, item, rule && !isOwn(rule) && t("Another reviewer was first:"));
-  const isTakenFromKeyboard = isDecided && !underWay(item) && row.matches(":not(.closed):focus");
-  if (isTakenFromKeyboard && !(rule && isOwn(rule))) toast(outcome());
-  mark(row, item, isDecided && outcome());
+  mark(row, item, isDecided && decided(rule, item, rule && !isOwn(rule) && t("Another reviewer was first:")));
 }
 
 export const discoveries = new List($("#discoveries"), {
-  load: (query) => withVerdicts(discoveries, "api/events", "events", { ...query, source: $("#source").value }),
+  load: (query) => withVerdicts(discoveries, "api/events", "events", query),
   keyOf: (item) => item.id,
   draw: drawDiscovery,
   mark: markDiscovery,
@@ -125,8 +128,10 @@ export const suggestions = new List($("#suggestions"), {
   keyOf,
   draw: drawSuggestion,
   mark: markSuggestion,
-  isQueue: true,
+  isBeingDecided,
 });
 
-$("#source").onchange = () => discoveries.turnTo(0);
-outbox.addEventListener("answer", ({ detail }) => detail.rule && detail.state !== "refused" && answeredAt.set(detail, loads));
+outbox.addEventListener("return", ({ detail: { card } }) => {
+  [discoveries, suggestions].find((list) => list.panel.id === card?.list)?.returnTo(card.item);
+});
+outbox.addEventListener("answer", ({ detail }) => detail.rule && ["done", "needless"].includes(detail.state) && answeredAt.set(detail, loads));

@@ -1,3 +1,5 @@
+import { onLanguage, said } from "./language.js";
+
 export const $ = (selector) => document.querySelector(selector);
 
 /** Strings among the children become text nodes. That is the only way that users' words reach the page. */
@@ -30,10 +32,15 @@ export function fill(target, ...children) {
 
 // A pointer that only rests somewhere while its owner works by keyboard is not about to click.
 let isPointing = true;
+let pointerType;
+addEventListener("pointerdown", (event) => (pointerType = event.pointerType), true);
 addEventListener("keydown", () => (isPointing = false), true);
 for (const type of ["pointermove", "pointerdown", "wheel"]) addEventListener(type, () => (isPointing = true), true);
 
 export const isPointedAt = (node) => isPointing && node.matches(":hover");
+
+/** A finger cannot point at a button without pressing it. */
+export const isTouching = () => isPointing && pointerType === "touch";
 
 /** Call `action` when the typing in a field pauses, but not for the unfinished text of an IME. */
 export function afterTyping(field, action) {
@@ -46,12 +53,17 @@ export function afterTyping(field, action) {
   }
 }
 
-/** Returns a function that shows in `target` what `load` gives. An answer that a newer call has overtaken is dropped. */
-export function loader(target, load) {
+/** Returns a function that shows in `target` what `load` gives, if anything. An answer that a newer call has overtaken is dropped. */
+export function loader(target, load, draw) {
   let latest = 0;
+  let shown;
+  const show = () => fill(target, shown instanceof Error ? paragraph("error", said(shown.message)) : shown && draw(shown));
+  onLanguage(show);
   return async (...values) => {
     const turn = ++latest;
-    const nodes = await load(...values).catch((error) => paragraph("error", error.message));
-    if (turn === latest) fill(target, nodes);
+    const loaded = await load(...values).catch((error) => error);
+    if (turn !== latest) return;
+    shown = loaded;
+    show();
   };
 }

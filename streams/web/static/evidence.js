@@ -6,9 +6,9 @@ import { pair, spelling } from "./spelling.js";
 const MAX_EXAMPLES = 2;
 const MAX_TERMS = 3;
 const REACH = 12; // characters on either side of the word, so that an example fits on a line
-const SOURCES = { folding: t("Folding"), dictionary: t("Dictionary"), classifier: t("Classifier"), curator: t("Curator") };
+const sources = () => ({ folding: t("Folding"), dictionary: t("Dictionary"), classifier: t("Classifier"), curator: t("Curator") });
 
-export const sourceTag = (source) => span(`tag ${source}`, SOURCES[source]);
+export const sourceTag = (source) => span(`tag ${source}`, sources()[source]);
 
 /** A step that is the whole of `change` need not name its words again. */
 export function steps(list, change = {}) {

@@ -1,20 +1,21 @@
 // The worker's figures, and whether it and Kafka can be reached.
 import { $, fill } from "./dom.js";
-import { figure, t } from "./language.js";
+import { figure, onLanguage, t } from "./language.js";
 import { hinder } from "./messages.js";
 
 const CHART = { samples: 120, height: 40 };
-const CONNECTIONS = {
+const connections = () => ({
   live: [t("Live"), ""],
   readonly: [t("Live"), t("Waiting for the token")],
   brokerless: [t("Kafka is down"), t("Waiting for Kafka")],
   locked: [t("Locked"), t("Waiting for the token")],
   starting: [t("Starting"), t("Waiting for the worker")],
   lost: [t("Reconnecting"), t("Waiting for the worker")],
-};
+});
+let lastStatus;
 
 export function showConnection(state) {
-  const [label, hindrance] = CONNECTIONS[state];
+  const [label, hindrance] = connections()[state];
   document.body.dataset.connection = state;
   fill($("#connection"), label);
   if (state === "locked") $("#unlock").hidden = false;
@@ -32,10 +33,9 @@ function showThroughput(rates) {
   $("#peak").textContent = t("peak {0}/s", figure(peak));
 }
 
-export function showStatus(status) {
+function showFigures(status) {
   for (const name of ["documents", "terms", "variants"]) $(`#${name}`).textContent = figure(status[name]);
   $("#version").textContent = t("Lexicon version {0}", figure(status.lexicon_version));
-  $("#unlock").hidden = status.authorized;
   const notices = [
     status.suggest_only && t("Suggest-only: nothing is rewritten until you accept it."),
     !status.learning && t("The vocabulary limit is reached: new terms are folded and looked up, but not learned."),
@@ -43,5 +43,15 @@ export function showStatus(status) {
   $("#notice").textContent = notices.filter(Boolean).join(" ");
   $("#notice").hidden = !notices.some(Boolean);
   showThroughput(status.throughput);
+}
+
+export function showStatus(status) {
+  showFigures((lastStatus = status));
+  $("#unlock").hidden = status.authorized;
   showConnection(!status.broker ? "brokerless" : status.authorized ? "live" : "readonly");
 }
+
+onLanguage(() => {
+  if (lastStatus) showFigures(lastStatus);
+  if (document.body.dataset.connection) showConnection(document.body.dataset.connection);
+});

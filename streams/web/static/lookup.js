@@ -1,22 +1,49 @@
 // Looks up a word: why it has its form, its group, and the rules about it.
 import { call, get } from "./api.js";
-import { $, afterTyping, button, element, loader, paragraph, span } from "./dom.js";
+import { $, afterTyping, button, element, fill, isTouching, loader, paragraph, span } from "./dom.js";
 import { examples, preview, sightings, steps } from "./evidence.js";
 import { said, t } from "./language.js";
 import { decide } from "./outbox.js";
 import { ruleContent } from "./rules.js";
-import { spelling } from "./spelling.js";
+import { describe, spelling } from "./spelling.js";
 
-const showPreview = loader($("#group-preview"), async (label, rule) =>
-  rule ? preview(t("“{0}” changes", label), await call("POST", "api/preview", rule)) : [],
-);
+const tip = $("#group-preview");
+const dialog = $("#confirm");
+
+const loadPreview = async (label, wish) => wish && { label, changes: await call("POST", "api/preview", wish) };
+const drawPreview = ({ label, changes }) => preview(t("“{0}” changes", label), changes);
+const showTip = loader(tip, loadPreview, drawPreview);
+const showInDialog = loader(dialog.querySelector(".changes"), loadPreview, drawPreview);
+const hideTip = () => showTip();
+
+/** The preview opens on the side of its row that has more room, so it is on the screen and hides no part of the row. */
+async function pointAt(node, label, wish) {
+  if (isTouching()) return;
+  await showTip(label, wish);
+  if (!node.matches(":hover, :focus")) return;
+  const { top, bottom, left, width } = node.closest("li").getBoundingClientRect();
+  const [above, below] = top > innerHeight - bottom ? ["auto", `${innerHeight - top}px`] : [`${bottom}px`, "auto"];
+  Object.assign(tip.style, { inset: `${above} auto ${below} ${left}px`, width: `${width}px` });
+}
+
+async function askFirst(label, wish) {
+  await showInDialog(label, wish);
+  fill(dialog.querySelector("h2"), describe(wish));
+  dialog.querySelector("form").onsubmit = ({ submitter }) => {
+    if (submitter.value) decide(wish);
+  };
+  dialog.showModal();
+}
 
 function choice(label, className, kind, ...words) {
+  const wish = { kind, words };
   const node = button(label, className, () => {
-    decide(kind, ...words);
-    showPreview();
+    hideTip();
+    if (isTouching()) askFirst(label, wish);
+    else decide(wish);
   });
-  node.onpointerenter = node.onfocus = () => showPreview(label, { kind, words });
+  node.onpointerenter = node.onfocus = () => pointAt(node, label, wish);
+  node.onpointerleave = node.onblur = hideTip;
   return node;
 }
 
@@ -33,11 +60,13 @@ function whetherSeen({ seen, recordable, members }) {
   return recordable ? t("No document has held this spelling yet.") : t("Documents may have held this spelling: the lexicon keeps no record of it.");
 }
 
-export const refreshGroup = loader($("#group"), async () => {
+async function loadGroup() {
   const word = $("#word").value.trim();
-  if (!word) return [];
-  const group = await get("api/group", { word });
-  const { canonical, members, counts, rules, matches } = group;
+  return word && get("api/group", { word });
+}
+
+export const refreshGroup = loader($("#group"), loadGroup, (group) => {
+  const { word, canonical, members, counts, rules, matches } = group;
   const note = whetherSeen(group);
   return [
     element("ul", { className: "members" }, members.map((spelled, place) => member(spelled, counts[place], canonical))),
@@ -50,7 +79,7 @@ export const refreshGroup = loader($("#group"), async () => {
 });
 
 function showGroup() {
-  showPreview();
+  hideTip();
   return refreshGroup();
 }
 

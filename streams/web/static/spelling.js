@@ -52,8 +52,8 @@ export function pair(from, sign, to) {
   return element("span", { className: "pair" }, spelling(from, to), between, spelling(to, from));
 }
 
-const KINDS = { merge: t("Merged"), apart: t("Kept apart"), protect: t("Protected"), canonical: t("Canonical"), style: t("House style") };
-const WISHES = { merge: t("Merge"), apart: t("Keep apart"), protect: t("Protect"), canonical: t("Make canonical"), style: t("House style") };
+const kinds = () => ({ merge: t("Merged"), apart: t("Kept apart"), protect: t("Protected"), canonical: t("Canonical"), style: t("House style") });
+const wishes = () => ({ merge: t("Merge"), apart: t("Keep apart"), protect: t("Protect"), canonical: t("Make canonical"), style: t("House style") });
 
 /** A rule, or without an `id` the wish for one. The arrow of a merge points at the spelling that wins. */
 export function describe({ kind, words, id, canonical = words.at(-1) }) {
@@ -62,7 +62,7 @@ export function describe({ kind, words, id, canonical = words.at(-1) }) {
   return span(
     "rule",
     id && span("id", t("Rule {0}", id)),
-    span(`tag ${kind}`, (id ? KINDS : WISHES)[kind]),
+    span(`tag ${kind}`, (id ? kinds : wishes)()[kind]),
     other === undefined ? spelling(word) : pair(word, kind === "merge" ? "→" : "≠", other),
     isOutranked && span("aside", t("now written {0}", canonical)),
   );

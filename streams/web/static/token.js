@@ -1,7 +1,7 @@
 // Takes the token from the worker's link, or asks for it.
 import { call, token } from "./api.js";
 import { $ } from "./dom.js";
-import { t } from "./language.js";
+import { said, t } from "./language.js";
 
 const dialog = $("#token-dialog");
 const form = dialog.querySelector("form");
@@ -45,7 +45,10 @@ addEventListener("hashchange", () => {
   dialog.close();
 });
 $("#unlock").onclick = () => askForToken();
-form.querySelector("[type=button]").onclick = () => dialog.close();
+form.querySelector("[type=button]").onclick = () => {
+  dialog.dispatchEvent(new Event("cancel")); // as Esc does
+  dialog.close();
+};
 form.onsubmit = async (event) => {
   event.preventDefault();
   const typed = form.elements.token.value.trim();
@@ -56,6 +59,6 @@ form.onsubmit = async (event) => {
     dialog.close();
   } else {
     const isWrong = !status.error || /missing or wrong/.test(status.error.cause);
-    form.querySelector(".error").textContent = isWrong ? t("That is not the token.") : status.error.message;
+    form.querySelector(".error").textContent = isWrong ? t("That is not the token.") : said(status.error.message);
   }
 };

@@ -9,10 +9,12 @@ import { spelling } from "./spelling.js";
 const leftAlone = (word) =>
   element("li", {}, spelling(word.spelling), " ", span("tag", t("stays, not {0}", word.offered)), " ", span("reason", said(word.reason)));
 
-export const refreshTrial = loader($("#result"), async () => {
+async function load() {
   const text = $("#sentence").value;
-  if (!text.trim()) return [];
-  const { tokens, changes, left } = await call("POST", "api/explain", { text });
+  return text.trim() && call("POST", "api/explain", { text });
+}
+
+export const refreshTrial = loader($("#result"), load, ({ tokens, changes, left }) => {
   const parts = changes.map(({ start, spelling: written, becomes }, place) => [
     tokens.slice(changes[place - 1]?.end ?? 0, start).join(""),
     button(element("ruby", {}, element("ins", {}, becomes), element("rt", {}, written)), "rewrite", () => lookUp(written)),
