@@ -2,20 +2,35 @@
 
 from collections import Counter
 
-from nvcore.discovery.tally import MAX_SAMPLED
+from nvcore.discovery.privacy import private_places
+from nvcore.discovery.tally import MAX_SAMPLED, USAGE_FORMAT, Tally
+from nvcore.discovery.usage import Usage
 from nvcore.rewriting import Batch
 from nvcore.text.terms import is_learnable
 
+_RENEWAL = 256  # a common rewrite notes a record only so often, to keep ahead of Kafka's retention
+
 
 class RewritesMade:
-    def __init__(self) -> None:
+    """It tells `usage` in which records they were made, so that a spelling's examples show them."""
+
+    def __init__(self, usage: Usage) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()
+        self._usage = usage
 
     def observe(self, batch: Batch) -> None:
-        """For a batch that has been rewritten. Numbers and ids are left out, as they are everywhere."""
-        made = Counter(("".join(batch.tokens[start:end]), new) for (start, end), new in batch.rewrites.items())
-        self.counts.update(
-            {pair: times for pair, times in made.items() if pair in self.counts or is_learnable(pair[0])}
-        )
-        if len(self.counts) > MAX_SAMPLED:
-            self.counts = Counter(dict(self.counts.most_common(MAX_SAMPLED // 2)))
+        """For a batch that has been rewritten. What may identify someone is left out, as it is everywhere."""
+        counts, origins, tokens = self.counts, self._usage.origins, batch.tokens
+        noted, private = Tally(USAGE_FORMAT), None
+        for (start, end), new in batch.rewrites.items():
+            written = tokens[start] if end - start == 1 else "".join(tokens[start:end])
+            if (count := counts[written, new]) < _RENEWAL or not count % _RENEWAL:
+                private = private_places(batch) if private is None else private
+                if private[start] or written == new or not (count or is_learnable(written)):
+                    continue
+                if origins:
+                    noted.places.setdefault(written, []).insert(0, origins(batch.document_at(start)))
+            counts[written, new] = count + 1
+        self._usage.add(noted)
+        if len(counts) > MAX_SAMPLED:
+            self.counts = Counter(dict(counts.most_common(MAX_SAMPLED // 2)))

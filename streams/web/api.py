@@ -1,6 +1,6 @@
 """The handlers of the JSON API. Each returns the body of its answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Protocol, TypeVar, get_args
 
 import msgspec
@@ -9,16 +9,18 @@ from aiohttp import web
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.formats.emitting import EMITTED_FIELDS
-from nvcore.lexicon.records import Record, Rule, RuleKind
+from nvcore.lexicon.records import Record, Rule
 from nvcore.reasons import Source
-from streams.web import queries, views
+from streams.web import queries, rewrites, views
 from streams.web.activity import Pulse, Throughput
 from streams.web.decisions import Decisions, Wish
 from streams.web.discoveries import Discoveries
+from streams.web.examples import ExampleSource
 from streams.web.guard import Guard, Refused
 from streams.web.pacing import paced
 from streams.web.paging import Page
-from streams.web.previews import Previews
+from streams.web.previews import Previews, spellings_of
+from streams.web.sentences import Sentences
 from streams.web.suggestions import Queue
 
 T = TypeVar("T")
@@ -26,7 +28,7 @@ T = TypeVar("T")
 _MAX_PREVIEWS = 100
 
 
-class Host(Protocol):
+class Host(ExampleSource, Protocol):
     """What the API needs of the worker that serves it."""
 
     @property
@@ -57,10 +59,11 @@ class Api:
         self.discoveries = Discoveries()
         self.throughput = Throughput()
         self.pulse = Pulse()
+        self.sentences = Sentences(host)
+        self.previews = Previews()
         self._host = host
         self._guard = guard
         self._queue = Queue()
-        self._previews = Previews()
         self._decisions = Decisions(host.commit)
 
     async def status(self, request: web.Request) -> dict[str, Any]:
@@ -85,16 +88,30 @@ class Api:
             terms = sorted(terms, key=engine.usage.count, reverse=True)
         view = views.change if source == "curator" else views.discovery
         entries = [view(engine, term) async for term in paced(page.of(terms))]
+        await self._add_examples(request, engine, entries)
         if _wants_previews(request, page) and source != "curator":
-            await self._add_previews(engine, "apart", entries)
+            await self._add_previews(request, engine, [(each, Rule("apart", _pair(each))) for each in entries])
         return {"events": entries, "total": len(terms)}
+
+    async def rewrites(self, request: web.Request) -> dict[str, Any]:
+        engine, page = await self._engine(), Page.asked(request.query)
+        made = rewrites.find(engine, page)
+        entries = [views.rewrite(engine, *pair, count) async for pair, count in paced(page.of(made))]
+        examples = await self._examples(request, engine, (each["variant"] for each in entries[:_MAX_PREVIEWS]))
+        async for entry in paced(entries):
+            entry["examples"] = rewrites.showing(engine, *_pair(entry), examples.get(entry["variant"], []))
+        if _wants_previews(request, page):
+            stoppable = [(each, Rule(**each["rejection"])) for each in entries if each["rejection"]]
+            await self._add_previews(request, engine, stoppable)
+        return {"rewrites": entries, "total": len(made)}
 
     async def suggestions(self, request: web.Request) -> dict[str, Any]:
         engine, page = await self._engine(), Page.asked(request.query)
         events = self._queue.find(engine, page)
-        entries = [views.with_evidence(engine, event) async for event in paced(page.of(events))]
+        entries = [views.with_counts(engine, event) async for event in paced(page.of(events))]
+        await self._add_examples(request, engine, entries)
         if _wants_previews(request, page):
-            await self._add_previews(engine, "merge", entries)
+            await self._add_previews(request, engine, [(each, Rule("merge", _pair(each))) for each in entries])
         return {"suggestions": entries, "total": len(events)}
 
     async def rules(self, request: web.Request) -> dict[str, Any]:
@@ -105,7 +122,8 @@ class Api:
     async def group(self, request: web.Request) -> dict[str, Any]:
         if not (word := request.query.get("word", "").strip()):
             raise InputError("name the word to look up: /api/group?word=...")
-        return views.group(await self._engine(), word)
+        engine = await self._engine()
+        return {"examples": (await self._examples(request, engine, [word])).get(word, [])} | views.group(engine, word)
 
     async def explain(self, request: web.Request) -> dict[str, Any]:
         asked = await _decoded(request, _Sentence, 'a sentence such as {"text": "..."}')
@@ -117,7 +135,8 @@ class Api:
 
     async def preview(self, request: web.Request) -> dict[str, Any]:
         wish, engine = await _wish(request), await self._engine()
-        return self._previews.of(engine, wish.rule(engine))
+        rule = wish.rule(engine)
+        return self.previews.in_full(engine, rule, await self._examples(request, engine, spellings_of(engine, rule)))
 
     async def add_rule(self, request: web.Request) -> dict[str, Any]:
         return await self._decisions.add(await self._engine(), await _wish(request), _key(request))
@@ -136,9 +155,28 @@ class Api:
     async def _engine(self) -> Engine:
         return await self._host.with_engine(lambda engine: engine)
 
-    async def _add_previews(self, engine: Engine, kind: RuleKind, entries: list[dict[str, Any]]) -> None:
-        async for entry in paced(entries):
-            entry["preview"] = self._previews.of(engine, Rule(kind, (entry["variant"], entry["canonical"])))
+    async def _examples(self, request: web.Request, engine: Engine, words: Iterable[str]) -> dict[str, list[str]]:
+        """Sentences are users' text, so only a request with the token gets any."""
+        if not self._guard.is_authorized(request):
+            return {}
+        signs = [(word, engine.usage.examples(word) or engine.usage.places(word)) for word in words]
+        return await self.sentences.of(signs, may_wait=self.pulse.is_answered)
+
+    async def _add_examples(self, request: web.Request, engine: Engine, entries: list[dict[str, Any]]) -> None:
+        examples = await self._examples(request, engine, (w for each in entries[:_MAX_PREVIEWS] for w in _pair(each)))
+        for entry in entries:
+            entry["examples"], entry["canonical_examples"] = (examples.get(word, []) for word in _pair(entry))
+            if entry["examples"]:
+                entry["example"] = entry["examples"][0]
+
+    async def _add_previews(self, request: web.Request, engine: Engine, of: list[tuple[dict[str, Any], Rule]]) -> None:
+        examples = await self._examples(request, engine, (word for _, rule in of for word in rule.words))
+        async for entry, rule in paced(of):
+            entry["preview"] = self.previews.of(engine, rule, examples)
+
+
+def _pair(entry: dict[str, Any]) -> tuple[str, str]:
+    return entry["variant"], entry["canonical"]
 
 
 def _wants_previews(request: web.Request, page: Page) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from importlib.resources import files
 from urllib.parse import urlunsplit
 
@@ -9,8 +10,11 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from nvcore.discovery.rewrites_made import RewritesMade
+from nvcore.engine import Engine
 from nvcore.errors import InputError, NvstreamError, RuleConflict
 from nvcore.lexicon.records import Record
+from streams.web import examples
 from streams.web.api import Api, Host
 from streams.web.guard import Guard, Refused
 
@@ -24,6 +28,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_ENGINE_SECONDS = 0.01
 _CONTENT_TYPES = {
     "html": "text/html",
     "css": "text/css",
@@ -58,6 +63,7 @@ class Console:
             [
                 web.get("/api/status", self._endpoint(api.status)),
                 web.get("/api/events", self._endpoint(api.events)),
+                web.get("/api/rewrites", self._endpoint(api.rewrites)),
                 web.get("/api/suggestions", self._endpoint(api.suggestions)),
                 web.get("/api/group", self._endpoint(api.group)),
                 web.get("/api/rules", self._endpoint(api.rules)),
@@ -67,6 +73,7 @@ class Console:
                 web.post("/api/preview", self._endpoint(api.preview)),
                 web.post("/api/verdicts", self._endpoint(api.verdicts)),
                 web.post("/normalize", self._endpoint(api.normalize)),
+                *examples.routes(self._host, partial(self._endpoint, changes=True)),
             ]
         )
         # The page's own files hold no data, and must load before anyone can type a token into them.
@@ -106,6 +113,8 @@ class Console:
         async def sample() -> None:
             while True:
                 self._api.throughput.sample(self._host.documents)
+                self._api.sentences.expire()
+                self._api.previews.expire()
                 await asyncio.sleep(1)
 
         async def ask() -> None:
@@ -114,10 +123,20 @@ class Console:
                     await self._api.pulse.take(self._ask_broker)
                 await asyncio.sleep(1)
 
-        tasks = [asyncio.create_task(sample()), asyncio.create_task(ask())]
+        async def count_rewrites() -> None:
+            while not self._host.ready:  # joining the consumer group takes longer than one wait
+                await asyncio.sleep(_ENGINE_SECONDS)
+            await self._host.with_engine(_count_rewrites)
+
+        tasks = [asyncio.create_task(chore()) for chore in (sample, ask, count_rewrites)]
         yield
+        self._api.sentences.close()
         for task in tasks:
             task.cancel()
+
+
+def _count_rewrites(engine: Engine) -> None:
+    engine.rewrites_made = RewritesMade(engine.usage)
 
 
 def _json(status: int, body: object) -> web.Response:

@@ -13,10 +13,12 @@ from nvcore.engine import Engine
 from nvcore.explanation import explain_document, explain_word
 from nvcore.lexicon.records import Event, Rule
 from nvcore.lexicon.state import Lexicon
+from nvcore.lookup.roles import is_quantity
 from nvcore.reasons import Step
 from nvcore.text.folding import fold
 from nvcore.text.scripts import is_katakana
 from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
+from streams.web import rewrites
 from streams.web.paging import Page
 
 _MAX_MATCHES, _MAX_HOLDERS = 20, 2000
@@ -53,14 +55,25 @@ def change(engine: Engine, term: str) -> dict[str, Any]:
     return _entry(engine, term, lexicon.canonical(term), engine.published.answers.steps(term), **fields)
 
 
-def with_evidence(engine: Engine, event: Event) -> dict[str, Any]:
+def rewrite(engine: Engine, written: str, new: str, count: int) -> dict[str, Any]:
+    """One that was made. What a rule makes has no `rejection`: the rule can be undone."""
+    steps, stop = rewrites.steps(engine, written, new), rewrites.rejection(engine, written, new)
+    is_ruled = any(step.kind == "rule" for step in steps)
+    return {
+        "variant": written,
+        "canonical": new,
+        "count": count,
+        "steps": _steps(steps),
+        "rejection": None if is_ruled else {"kind": stop.kind, "words": stop.words},
+    }
+
+
+def with_counts(engine: Engine, event: Event) -> dict[str, Any]:
     usage = engine.usage
-    fields: dict[str, Any] = msgspec.to_builtins(usage.illustrated(event))
+    fields: dict[str, Any] = msgspec.to_builtins(event)
     return fields | {
         "count": max(usage.count(event.variant), event.count or 0),
         "canonical_count": max(usage.count(event.canonical), event.canonical_count or 0),
-        "examples": usage.examples(event.variant),
-        "canonical_examples": usage.examples(event.canonical),
     }
 
 
@@ -101,7 +114,8 @@ def verdicts(engine: Engine, pairs: Sequence[tuple[str, str]]) -> list[dict[str,
         usual = spelled(variant)
         if not cause and (together != (usual == spelled(canonical)) or form == variant != usual):
             cause = rule_behind(engine, variant, canonical)
-        return {"together": together, "canonical": form, "rule": cause and rule(engine, cause)}
+        offered = rewrites.is_offered(engine, variant, canonical)
+        return {"together": together, "offered": offered, "canonical": form, "rule": cause and rule(engine, cause)}
 
     return [verdict(*pair) for pair in pairs]
 
@@ -128,7 +142,6 @@ def group(engine: Engine, word: str) -> dict[str, Any]:
         "why_it_stays": explained.why_it_stays,
         "members": members,
         "counts": [usage.count(member) for member in members],
-        "examples": usage.examples(word),
         "rules": [rule(engine, each) for each in explained.rules],
         "matches": _groups_holding(lexicon, word, canonical),
     }
@@ -145,7 +158,7 @@ def _entry(engine: Engine, variant: str, canonical: str, steps: Sequence[Step], 
         lexicon_version=engine.lexicon.version,
         **fields,
     )
-    return with_evidence(engine, event) | {"steps": _steps(steps)}
+    return with_counts(engine, event) | {"steps": _steps(steps)}
 
 
 def _rule_ids(steps: Iterable[Step]) -> list[int]:
@@ -160,7 +173,7 @@ def _steps(steps: Sequence[Step]) -> list[dict[str, Any]]:
 
 def _is_recordable(engine: Engine, word: str) -> bool:
     """Whether the lexicon would hold the word if a document had, so that its absence says something."""
-    if engine.lexicon.has_gaps or not is_learnable(fold(word)) or any(engine.lexicon.holding(word)):
+    if engine.lexicon.has_gaps or is_quantity(fold(word)) or not is_learnable(fold(word)) or any(engine.lexicon.holding(word)):
         return False
     return len(engine.tokenize(word)[0]) == 1 or (engine.pins.phrases and bool(is_katakana(word)))
 

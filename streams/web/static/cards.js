@@ -1,5 +1,6 @@
-// The two lists that are reviewed: discoveries and suggestions.
+// The lists that are reviewed: discoveries, rewrites and suggestions.
 import { call, get } from "./api.js";
+import { rejectStep } from "./choices.js";
 import { $, button, element, fill, paragraph, span } from "./dom.js";
 import { preview, sourceTag, steps, usage } from "./evidence.js";
 import { said, t } from "./language.js";
@@ -11,7 +12,8 @@ import { describe, pair } from "./spelling.js";
 
 const wordsOf = (item) => [item.variant, item.canonical];
 const keyOf = (item) => JSON.stringify(wordsOf(item));
-const isAbout = ({ words }, item) => words.length === 2 && wordsOf(item).every((word) => words.includes(word));
+const isAbout = ({ kind, words }, item) =>
+  kind === "protect" && item.rejection ? words[0] === item.variant : wordsOf(item).every((word) => words.includes(word));
 
 /** The worker's verdict on each item: whether its two words are one now, and by which rule. */
 const verdicts = new WeakMap();
@@ -43,27 +45,30 @@ function draw(row, item, sign, reasons, decision, actions) {
     row.querySelector(".details"),
     reasons,
     usage(item.variant, item.count, item.examples),
-    item.canonical !== item.variant && usage(item.canonical, item.canonical_count, item.canonical_examples),
+    item.canonical_examples && item.canonical !== item.variant && usage(item.canonical, item.canonical_count, item.canonical_examples),
     item.preview && preview(decision, item.preview),
     paragraph(
       "facts",
-      sourceTag(item.source),
-      element("meter", { value: item.score, ariaLabel: t("Score") }),
-      span("score", item.score.toFixed(2)),
+      item.source && [sourceTag(item.source), element("meter", { value: item.score, ariaLabel: t("Score") }), span("score", item.score.toFixed(2))],
     ),
   );
 }
 
 /** The decision keeps its card, so that an undo can show it again at once. The tab stores no sentence. */
 function action(label, className, kind, list, item) {
-  const bare = { ...item, example: undefined, examples: [], canonical_examples: [], preview: undefined };
-  return button(label, className, () => decide({ kind, words: wordsOf(item) }, { list: list.panel.id, item: bare }));
+  const bare = { ...item, example: undefined, examples: [], canonical_examples: item.canonical_examples && [], preview: undefined };
+  return button(label, className, () => decide(item.rejection ?? { kind, words: wordsOf(item) }, { list: list.panel.id, item: bare }));
 }
 
 function drawDiscovery(row, item) {
   const isRuled = item.source === "curator";
-  const reasons = [steps(item.steps, item), isRuled && paragraph("aside", t("Without rules: {0}", item.previous))];
+  const reasons = [steps(item.steps, rejectStep, item), isRuled && paragraph("aside", t("Without rules: {0}", item.previous))];
   draw(row, item, "→", reasons, t("Rejecting changes"), !isRuled && action(t("Reject"), "reject", "apart", discoveries, item));
+}
+
+function drawRewrite(row, item) {
+  const reject = item.rejection && action(t("Reject"), "reject", item.rejection.kind, rewrites, item);
+  draw(row, item, "→", steps(item.steps, rejectStep, item), t("Rejecting changes"), reject);
 }
 
 function drawSuggestion(row, item) {
@@ -104,8 +109,16 @@ function mark(row, item, settled) {
 
 function markDiscovery(row, item) {
   const { together = true, canonical, rule } = verdictOn(item);
-  const isOverruled = item.source !== "curator" && (!together || canonical === item.variant);
-  const verb = rule?.kind === "apart" && isAbout(rule, item) ? t("Rejected") : t("Overruled");
+  markOverruled(row, item, rule, item.source !== "curator" && (!together || canonical === item.variant));
+}
+
+function markRewrite(row, item) {
+  const { offered = true, rule } = verdictOn(item);
+  markOverruled(row, item, rule, !offered);
+}
+
+function markOverruled(row, item, rule, isOverruled) {
+  const verb = rule && rule.kind !== "merge" && isAbout(rule, item) ? t("Rejected") : t("Overruled");
   row.classList.toggle("rejected", isOverruled);
   mark(row, item, isOverruled && decided(rule, item, rule && (isOwn(rule) ? verb : t("{0} by another reviewer", verb))));
 }
@@ -123,6 +136,27 @@ export const discoveries = new List($("#discoveries"), {
   mark: markDiscovery,
 });
 
+export const rewrites = new List($("#rewrites"), {
+  load: (query) => withVerdicts(rewrites, "api/rewrites", "rewrites", query),
+  keyOf,
+  draw: drawRewrite,
+  mark: markRewrite,
+});
+
+/** The discoveries and the rewrites share a column. Resolves once the list is loaded. */
+export async function reveal(list) {
+  if (!list.panel.hidden) return;
+  for (const each of [discoveries, rewrites]) each.panel.hidden = each !== list;
+  await list.turnTo(0);
+}
+
+for (const [from, to] of [[discoveries, rewrites], [rewrites, discoveries]]) {
+  from.panel.querySelector(".tab").onclick = () => {
+    reveal(to);
+    to.panel.querySelector(".tab").focus();
+  };
+}
+
 export const suggestions = new List($("#suggestions"), {
   load: (query) => withVerdicts(suggestions, "api/suggestions", "suggestions", query),
   keyOf,
@@ -132,6 +166,6 @@ export const suggestions = new List($("#suggestions"), {
 });
 
 outbox.addEventListener("return", ({ detail: { card } }) => {
-  [discoveries, suggestions].find((list) => list.panel.id === card?.list)?.returnTo(card.item);
+  [discoveries, rewrites, suggestions].find(({ panel }) => panel.id === card?.list && !panel.hidden)?.returnTo(card.item);
 });
 outbox.addEventListener("answer", ({ detail }) => detail.rule && ["done", "needless"].includes(detail.state) && answeredAt.set(detail, loads));

@@ -10,12 +10,13 @@ const sources = () => ({ folding: t("Folding"), dictionary: t("Dictionary"), cla
 
 export const sourceTag = (source) => span(`tag ${source}`, sources()[source]);
 
-/** A step that is the whole of `change` need not name its words again. */
-export function steps(list, change = {}) {
+/** A step that is the whole of `change` need not name its words again. Any other gets the button that `action` gives. */
+export function steps(list, action, change = {}) {
   const row = (step) => {
     const isWhole = step.spelling === change.variant && step.becomes === change.canonical;
     const words = step.spelling === step.becomes ? spelling(step.spelling) : pair(step.spelling, "→", step.becomes);
-    return element("li", {}, !isWhole && [words, " "], sourceTag(step.source), " ", span("reason", said(step.reason)));
+    const tag = step.kind === "context" ? span("tag classifier", t("Context")) : sourceTag(step.source);
+    return element("li", {}, !isWhole && [words, " "], tag, " ", span("reason", said(step.reason)), !isWhole && action(step));
   };
   return element("ol", { className: "steps" }, list.map(row));
 }
@@ -46,10 +47,12 @@ const edit = ({ before, after }) => (before === after ? before : [element("del",
 export function preview(title, { refusal, terms, sentences }) {
   if (refusal) return paragraph("preview error", said(refusal));
   const moves = terms.slice(0, MAX_TERMS).map(({ before, after }) => pair(before, "→", after));
+  const isIdle = terms.length + sentences.length === 0;
+  const rest = isIdle ? t("nothing that has been seen") : terms.length > MAX_TERMS && t("and more");
   return element(
     "div",
     { className: "preview" },
-    paragraph("", span("aside", title), moves.length > 0 ? moves : span("aside", t("nothing that has been seen"))),
+    paragraph("", span("aside", title), moves, rest && span("aside", rest)),
     sentences.slice(0, MAX_EXAMPLES).map((pieces) => quote(pieces.map((piece) => piece.after).join(""), pieces.map(edit))),
   );
 }

@@ -1,16 +1,17 @@
 // Review without the mouse. The footer of the page lists these keys.
-import { discoveries, suggestions } from "./cards.js";
+import { discoveries, reveal, rewrites, suggestions } from "./cards.js";
 import { $ } from "./dom.js";
 import { dismissOldest, undoLast } from "./messages.js";
 import { rules } from "./rules.js";
 
-const LISTS = [suggestions, discoveries, rules];
+const LISTS = [suggestions, discoveries, rewrites, rules];
 const IME_KEY_CODE = 229; // Safari ends a composition before the Enter that ends it, which only this gives away
 
 const listInUse = () => LISTS.find((list) => list.panel.contains(document.activeElement));
-const listAtHand = () => listInUse() ?? LISTS.find((list) => list.shown.size > 0) ?? suggestions;
+const listAtHand = () => listInUse() ?? LISTS.find((list) => list.shown.size > 0 && !list.panel.hidden) ?? suggestions;
 const move = (direction) => (row) => listAtHand().move(row, direction);
-const press = (selector) => (row) => row?.querySelector(`:scope:not(.closed) ${selector}`)?.click();
+const goTo = (list) => () => (list.panel.hidden ? reveal(list).then(() => list.move()) : list.move());
+const press = (selector) => (row) => row?.querySelector(`:scope:not(.closed) > .actions > ${selector}`)?.click();
 
 const ACTIONS = {
   escape: () => document.activeElement.blur(),
@@ -18,8 +19,9 @@ const ACTIONS = {
   k: move(-1),
   arrowdown: move(1),
   arrowup: move(-1),
-  d: () => discoveries.move(),
-  s: () => suggestions.move(),
+  d: goTo(discoveries),
+  w: goTo(rewrites),
+  s: goTo(suggestions),
   a: press(".accept"),
   r: press(".reject"),
   g: (row) => row?.querySelector(".title")?.click(),

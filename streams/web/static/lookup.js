@@ -1,51 +1,11 @@
 // Looks up a word: why it has its form, its group, and the rules about it.
-import { call, get } from "./api.js";
-import { $, afterTyping, button, element, fill, isTouching, loader, paragraph, span } from "./dom.js";
-import { examples, preview, sightings, steps } from "./evidence.js";
+import { get } from "./api.js";
+import { choice, hideTip, rejectStep } from "./choices.js";
+import { $, afterTyping, button, element, loader, paragraph, span } from "./dom.js";
+import { examples, sightings, steps } from "./evidence.js";
 import { said, t } from "./language.js";
-import { decide } from "./outbox.js";
 import { ruleContent } from "./rules.js";
-import { describe, spelling } from "./spelling.js";
-
-const tip = $("#group-preview");
-const dialog = $("#confirm");
-
-const loadPreview = async (label, wish) => wish && { label, changes: await call("POST", "api/preview", wish) };
-const drawPreview = ({ label, changes }) => preview(t("“{0}” changes", label), changes);
-const showTip = loader(tip, loadPreview, drawPreview);
-const showInDialog = loader(dialog.querySelector(".changes"), loadPreview, drawPreview);
-const hideTip = () => showTip();
-
-/** The preview opens on the side of its row that has more room, so it is on the screen and hides no part of the row. */
-async function pointAt(node, label, wish) {
-  if (isTouching()) return;
-  await showTip(label, wish);
-  if (!node.matches(":hover, :focus")) return;
-  const { top, bottom, left, width } = node.closest("li").getBoundingClientRect();
-  const [above, below] = top > innerHeight - bottom ? ["auto", `${innerHeight - top}px`] : [`${bottom}px`, "auto"];
-  Object.assign(tip.style, { inset: `${above} auto ${below} ${left}px`, width: `${width}px` });
-}
-
-async function askFirst(label, wish) {
-  await showInDialog(label, wish);
-  fill(dialog.querySelector("h2"), describe(wish));
-  dialog.querySelector("form").onsubmit = ({ submitter }) => {
-    if (submitter.value) decide(wish);
-  };
-  dialog.showModal();
-}
-
-function choice(label, className, kind, ...words) {
-  const wish = { kind, words };
-  const node = button(label, className, () => {
-    hideTip();
-    if (isTouching()) askFirst(label, wish);
-    else decide(wish);
-  });
-  node.onpointerenter = node.onfocus = () => pointAt(node, label, wish);
-  node.onpointerleave = node.onblur = hideTip;
-  return node;
-}
+import { spelling } from "./spelling.js";
 
 function member(word, count, canonical) {
   const actions =
@@ -70,7 +30,7 @@ export const refreshGroup = loader($("#group"), loadGroup, (group) => {
   const note = whetherSeen(group);
   return [
     element("ul", { className: "members" }, members.map((spelled, place) => member(spelled, counts[place], canonical))),
-    group.why_it_stays ? paragraph("reason", t("It stays: {0}", said(group.why_it_stays))) : steps(group.steps),
+    group.why_it_stays ? paragraph("reason", t("It stays: {0}", said(group.why_it_stays))) : steps(group.steps, rejectStep, { variant: word, canonical }),
     examples(word, group.examples),
     note && paragraph("aside", note),
     rules.length > 0 && element("ul", { className: "rules" }, rules.map((rule) => element("li", {}, ruleContent(rule)))),

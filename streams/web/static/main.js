@@ -1,6 +1,6 @@
 // Asks the worker for its status every second, and reloads the panels when there is news.
 import { get, token } from "./api.js";
-import { discoveries, suggestions } from "./cards.js";
+import { discoveries, rewrites, suggestions } from "./cards.js";
 import { $, isPointedAt } from "./dom.js";
 import { showConnection, showStatus } from "./header.js";
 import "./keys.js";
@@ -12,7 +12,7 @@ import { refreshTrial } from "./trial.js";
 
 const POLL_MS = 1000;
 const EVIDENCE_MS = 10_000; // other workers' counts and examples arrive without a new version of the lexicon
-const LISTS = [suggestions, discoveries, rules];
+const LISTS = [suggestions, discoveries, rewrites, rules];
 let shownNews;
 let answers = 0;
 let shownAnswers = 0;
@@ -25,7 +25,7 @@ const showLists = () => LISTS.forEach((list) => list.show());
 async function loadPanels() {
   const heard = answers;
   const isGroupHeld = heard === shownAnswers && isPointedAt($("#group"));
-  const lists = LISTS.map((list) => list.refresh());
+  const lists = LISTS.map((list) => list.panel.hidden || list.refresh());
   await Promise.all([...lists, refreshTrial(), isGroupHeld || refreshGroup()]);
   shownAnswers = heard;
 }
@@ -37,7 +37,7 @@ async function load() {
     showStatus(status);
     if (status.authorized) send();
     else dropRefusedToken(bearer);
-    const news = [status.lexicon_version, status.documents, answers, Math.floor(Date.now() / EVIDENCE_MS)].join();
+    const news = [status.lexicon_version, status.documents, status.authorized, answers, Math.floor(Date.now() / EVIDENCE_MS)].join();
     if (news !== shownNews) await loadPanels();
     shownNews = news;
   } catch (error) {

@@ -1,5 +1,6 @@
 // Tries a sentence, and shows each change with its steps, and why other words stay.
 import { call } from "./api.js";
+import { rejectStep } from "./choices.js";
 import { $, afterTyping, button, element, loader, span } from "./dom.js";
 import { steps } from "./evidence.js";
 import { said, t } from "./language.js";
@@ -23,7 +24,7 @@ export const refreshTrial = loader($("#result"), load, ({ tokens, changes, left 
   const distinct = new Map(changes.map((change) => [JSON.stringify(change.steps), change.steps]));
   return [
     element("p", { className: "sentence", lang: "ja" }, parts, rest, changes.length === 0 && span("tag", t("unchanged"))),
-    [...distinct.values()].map(steps),
+    [...distinct.values()].map((each) => steps(each, rejectStep)),
     left.length > 0 && element("ul", { className: "steps left" }, left.map(leftAlone)),
   ];
 });
