@@ -28,8 +28,8 @@ class RewritesMade:
                 private = private_places(batch) if private is None else private
                 if private[start] or written == new or not (count or is_learnable(written)):
                     continue
-                if origins:
-                    noted.places.setdefault(written, []).insert(0, origins(batch.document_at(start)))
+                if origins:  # a batch has the least sure first, and those are the ones to look at
+                    noted.places.setdefault(written, []).append(origins(batch.document_at(start)))
             counts[written, new] = count + 1
         self._usage.add(noted)
         if len(counts) > MAX_SAMPLED:

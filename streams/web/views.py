@@ -173,7 +173,12 @@ def _steps(steps: Sequence[Step]) -> list[dict[str, Any]]:
 
 def _is_recordable(engine: Engine, word: str) -> bool:
     """Whether the lexicon would hold the word if a document had, so that its absence says something."""
-    if engine.lexicon.has_gaps or is_quantity(fold(word)) or not is_learnable(fold(word)) or any(engine.lexicon.holding(word)):
+    if (
+        engine.lexicon.has_gaps
+        or is_quantity(fold(word))
+        or not is_learnable(fold(word))
+        or any(engine.lexicon.holding(word))
+    ):
         return False
     return len(engine.tokenize(word)[0]) == 1 or (engine.pins.phrases and bool(is_katakana(word)))
 

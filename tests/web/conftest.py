@@ -1,3 +1,4 @@
+import os
 import shutil
 from functools import cache
 
@@ -7,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.stack import Stack
 from tests.web.sites import Site
 
-expect.set_options(timeout=120_000)
+PATIENCE_MS = int(os.environ.get("PAGE_TIMEOUT_MS", "120000"))  # lower it to see a failure sooner
+expect.set_options(timeout=PATIENCE_MS)
 
 PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
 # The channel has Playwright drive an ordinary Firefox over WebDriver BiDi, not a build of its own.
@@ -60,8 +62,8 @@ def browser(launch, request):
 
 @pytest.fixture(scope="module")
 def window(launch):
-    """One for each browser and locale, since a tab opens far quicker than a window."""
-    return cache(lambda browser, locale: browser.new_context(locale=locale, ignore_https_errors=True))
+    """One for each browser and setting, since a tab opens far quicker than a window."""
+    return cache(lambda browser, **options: browser.new_context(ignore_https_errors=True, **options))
 
 
 @pytest.fixture
@@ -69,10 +71,10 @@ def new_page(browser, window):
     """Opens a fresh tab. The test fails if a script raises."""
     tabs, errors = [], []
 
-    def open_tab(width=1360, height=820, locale="en-US"):
-        tabs.append(tab := window(browser, locale).new_page())
+    def open_tab(width=1360, height=820, locale="en-US", **options):
+        tabs.append(tab := window(browser, locale=locale, **options).new_page())
         tab.set_viewport_size({"width": width, "height": height})
-        tab.set_default_timeout(120_000)
+        tab.set_default_timeout(PATIENCE_MS)
         tab.on("pageerror", lambda error: errors.append(error))
         tab.on("dialog", lambda dialog: dialog.accept())
         return tab

@@ -16,7 +16,7 @@ class Proxy:
     def __init__(self, site, host=None):
         self.refuses = lambda method, path: False
         self.loses_answer = lambda method, path: False
-        self._site, self._host = site, host
+        self.site, self._host = site, host
 
     def __enter__(self):
         proxy = self
@@ -42,7 +42,7 @@ class Proxy:
         self._server.handle_error = lambda *_: None  # a browser hangs up on an unknown certificate, then comes back
         threading.Thread(target=self._server.serve_forever).start()
         self.url = f"https://127.0.0.1:{self._server.server_port}{PREFIX}/"
-        self.link = f"{self.url}#token={self._site.token}"
+        self.link = f"{self.url}#token={self.site.token}"
         return self
 
     def __exit__(self, *_):
@@ -55,7 +55,7 @@ class Proxy:
             return 404, {}, b""
         if self.refuses(method, path):
             return 502, {}, b""
-        upstream = self._site.url.removeprefix("http://")
+        upstream = self.site.url.removeprefix("http://")
         connection = HTTPConnection(upstream, timeout=120)
         try:
             connection.request(method, path, body, headers | {"Host": self._host or upstream})

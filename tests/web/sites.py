@@ -59,12 +59,16 @@ class Site:
         return self.stream(*" と ".join(words).split())[::2]
 
     def write(self, *sentences):
-        self.send({"text": "".join(sentences)})
+        """A document each."""
+        self.stack.send([{"text": sentence} for sentence in sentences[:-1]])
+        self.send({"text": sentences[-1]})
 
     def send(self, document):
         mark = uuid.uuid4().hex
         self.stack.send([document | {"id": mark}])
-        return self.stack.read("normalized", until=lambda message: message.json["id"] == mark)[-1].json["normalized"]
+        return self.stack.read("normalized", until=lambda message: message.json.get("id") == mark)[-1].json[
+            "normalized"
+        ]
 
     def add_rule(self, kind, *words):
         """As another reviewer would."""
@@ -82,6 +86,14 @@ class Site:
     def undo_all(self):
         for rule in self.get("/api/rules", limit=1000)["rules"]:
             assert self.request("DELETE", f"/api/rules/{rule['id']}", token=self.token)[0] == 200
+
+
+def open_discoveries(page, link):
+    """Of all sources, the newest first. The page opens on the classifier's commonest."""
+    page.goto(link)
+    page.locator("#discoveries[data-state]").wait_for()
+    page.locator("#discoveries [name=source]").select_option("")
+    page.locator("#discoveries [name=order]").select_option("newest")
 
 
 def card(page, panel, variant):

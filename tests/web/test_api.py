@@ -4,9 +4,10 @@ from urllib.parse import quote
 import pytest
 
 from streams.web.queries import MAX_BATCH_BYTES, MAX_BATCH_DOCUMENTS, MAX_DOCUMENT_BYTES
+from tests.support.waiting import wait_for
 
 APART = {"kind": "apart", "words": ["サーバ", "サーバー"]}
-READS = ["/api/status", "/api/events", "/api/suggestions", "/api/rules", "/api/group?word=a"]
+READS = ["/api/status", "/api/events", "/api/rewrites", "/api/suggestions", "/api/rules", "/api/group?word=a"]
 
 
 def test_a_query_gets_the_documents_mapping_and_teaches_nothing(site):
@@ -86,17 +87,30 @@ def test_a_preview_says_what_the_rule_then_does(site):
     site.add_rule("protect", "メールサーバ")
     site.add_rule("apart", "ユーザ", "ユーザー")
     rule = {"kind": "canonical", "words": ["サーバ"]}
-    status, preview = site.request("POST", "/api/preview", rule)
+    status, preview = site.request("POST", "/api/preview", rule, site.token)
     assert (status, preview["refusal"], len(site.rules())) == (200, None, 2)
     assert preview["terms"][0] == {"before": "サーバー", "after": "サーバ"}
     foreseen = {"".join(piece["after"] for piece in pieces) for pieces in preview["sentences"]}
     assert foreseen
     assert not any("メール" in sentence for sentence in foreseen)
     site.add_rule("canonical", "サーバ")
-    examples = [
-        {"text": text} for word in ("サーバ", "サーバー") for text in site.get("/api/group", word=word)["examples"]
-    ]
+    members = site.get("/api/group", word="サーバ")["members"]
+    examples = [{"text": text} for word in members for text in site.get("/api/examples", word=word)["examples"]]
     assert foreseen <= {each["normalized_text"] for each in site.request("POST", "/normalize?emit=text", examples)[1]}
+
+
+def test_sentences_need_the_token_on_loopback_too(site):
+    site.write("秘密のブラウザを開く。")
+    word = quote("ブラウザ")
+    requests = [
+        *(("GET", f"/api/{name}?preview&search={word}", None) for name in ("events", "rewrites")),
+        ("GET", f"/api/group?word={word}", None),
+        ("GET", f"/api/examples?word={word}", None),
+        ("POST", "/api/preview", {"kind": "protect", "words": ["ブラウザ"]}),
+    ]
+    for request in requests:
+        wait_for(lambda request=request: "秘密" in str(site.request(*request, site.token)), f"a sentence in {request}")
+        assert "秘密" not in str(site.request(*request))
 
 
 def test_a_preview_foresees_a_refusal(site):
@@ -132,6 +146,7 @@ def test_of_two_contradictory_rules_at_once_one_is_refused(site):
         ("POST", "/api/rules", {"kind": "protect", "words": [""]}, 400, "characters"),
         ("GET", "/api/events?limit=-1", None, 400, "limit"),
         ("GET", "/api/events?source=me", None, 400, "source"),
+        ("GET", "/api/events?order=oldest", None, 400, "order"),
         ("GET", "/api/rules?offset=-1", None, 400, "offset"),
         ("GET", "/api/suggestions?preview&limit=101", None, 400, "at most 100"),
         ("POST", "/api/preview", {"kind": "merge", "words": ["a", "a"]}, 400, "two different"),

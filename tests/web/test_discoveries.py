@@ -11,7 +11,7 @@ from nvcore.settings import Settings
 from streams.web.discoveries import Discoveries
 from streams.web.paging import Page
 from tests.support.waiting import wait_for
-from tests.web.sites import Site, variants
+from tests.web.sites import Site, open_discoveries, variants
 
 WORDS = [f"ﾃﾞｰﾀ{a}{b}" for a in "ｱｶｻﾀﾅﾊﾏﾔﾗﾜｺｿﾄ" for b in "ｷｼﾁﾆﾋﾐﾘｸｽﾂ"]
 
@@ -45,7 +45,7 @@ def test_an_index_that_followed_the_records_equals_one_built_afresh():
             assert listed(following, source) == listed(Discoveries(), source)
         led_by.update(listed(following, "classifier"))
     assert led_by == {"モニャリティ", "モニャリティー"}
-    assert listed(following) == ["ﾃﾞｰﾀ", "ユーザ", "ｻｰﾊﾞ", "サーバ", "モニャリティ"]
+    assert listed(following) == ["ﾃﾞｰﾀ", "ユーザ", "ｻｰﾊﾞ", "モニャリティ"]
 
 
 def test_forty_decisions_push_no_discovery_away_and_a_restarted_worker_shows_the_same(stack, page):
@@ -69,7 +69,7 @@ def test_forty_decisions_push_no_discovery_away_and_a_restarted_worker_shows_the
     for source in ("", "folding", "curator"):
         assert listed(second, source=source) == listed(first, source=source)
 
-    page.goto(second.link)
+    open_discoveries(page, second.link)
     expect(page.locator("#discoveries .count")).to_have_text(str(total))
     expect(page.locator("#discoveries .outcome").first).to_contain_text("Rejected by another reviewer")
     page.locator("#discoveries").get_by_text("Next").click()

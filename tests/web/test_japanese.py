@@ -7,6 +7,7 @@ from html import unescape
 from pathlib import Path
 
 from nvcore import reasons
+from nvcore.text import protected
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "streams" / "web" / "static"
@@ -33,6 +34,7 @@ def wordings(node):
 
 def reasons_of_the_engine():
     found = list(reasons._REASONS.values())
+    found += [reason for _, reason in protected._REASONS.values()]
     for path in [*(ROOT / "nvcore" / "pairs").glob("*.py"), ROOT / "nvcore" / "explanation.py"]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("Veto", "Verdict"):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.kafka import Kafka, free_port
 from tests.support.stack import Stack
+from tests.support.waiting import wait_for
+from tests.web.proxy import Proxy
 from tests.web.sites import HALF_WIDTH, Site, card
 
 
@@ -59,3 +61,20 @@ def test_decisions_made_while_the_worker_is_stopped_are_kept_and_sent_later(site
     expect(page.locator("#pending")).to_be_empty()
     assert site.rules() == [("merge", *pair) for pair in queue[:5]]
     expect(page.locator("#refusals li")).to_have_count(0)
+
+
+def test_a_rule_whose_answer_died_with_the_worker_is_still_this_tabs_to_undo(site, page):
+    first, *_ = site.queue()
+    with Proxy(site) as proxy:
+        page.goto(proxy.link)
+        expect(card(page, "suggestions", first[0])).to_be_visible()
+        proxy.loses_answer = lambda method, path: (method, path) == ("POST", "/api/rules")
+        page.keyboard.type("sa")
+        wait_for(site.rules, "the rule to be saved")
+        site.worker.kill()
+        site.start()
+        proxy.loses_answer = lambda *_: False
+        expect(page.locator("#toast")).to_contain_text(f"Merged{first[0]}")
+        page.keyboard.press("u")
+        expect(page.locator("#toast")).to_contain_text("Undone")
+        assert site.rules() == []

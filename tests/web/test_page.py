@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_for
 from tests.web.proxy import Proxy
-from tests.web.sites import add_rule, card, in_chromium_alone, variants
+from tests.web.sites import add_rule, card, in_chromium_alone, open_discoveries, variants
 
 
 def test_a_discovery_appears_live_with_its_difference_score_and_reason(site, page):
@@ -22,14 +22,15 @@ def test_a_discovery_appears_live_with_its_difference_score_and_reason(site, pag
     expect(row.locator(".score")).to_have_text(f"{event['score']:.2f}")
     expect(row.locator(".reason")).to_have_text(event["steps"][0]["reason"])
     expect(page.locator("#peak")).to_have_text(re.compile("peak [1-9]"))
-    assert page.locator("#chart .line").evaluate("line => line.getBBox().height") > 0
+    # The line is flat while every sample is the same, as the only one is.
+    wait_for(lambda: page.locator("#chart .line").evaluate("line => line.getBBox().height") > 0, "the chart to rise")
     assert all(address.startswith(site.url) and site.token not in address for address in addresses)
     assert site.token not in page.url
 
 
 def test_the_list_holds_still_under_the_pointer(site, page):
     site.stream("ﾃﾞｰﾀ")
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     card(page, "discoveries", "ﾃﾞｰﾀ").hover()
     site.stream("ﾌｧｲﾙ")
     expect(page.locator("#discoveries .held")).to_be_visible()
@@ -54,10 +55,10 @@ def test_a_suggestion_shows_counts_examples_and_what_accepting_would_change(site
 
 def test_a_discovery_shows_counts_examples_and_what_rejecting_would_change(site, page):
     site.write("センサを買う。", "センサーは高い。", "センサが届く。")
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     row = card(page, "discoveries", "センサ")
     expect(row.locator(".usage > p")).to_have_text(["センサ2×", "センサー1×"])
-    expect(row.locator(".usage q")).to_have_text(["センサを買う。", "センサが届く。", "センサーは高い。"])
+    expect(row.locator(".usage q")).to_have_text(["センサが届く。", "センサを買う。", "センサーは高い。"])
     expect(row.locator(".preview ins")).to_have_text(["センサ"] * 2)
 
 
@@ -67,12 +68,12 @@ def test_look_up_never_denies_a_spelling_that_was_streamed(site, page):
     for word, is_denied in (("Yahoo！", False), ("32,000", False), ("円の本", False), ("ホゲホゲ", True)):
         page.get_by_label("Look up a word").fill(word)
         expect(page.locator(".members .word").last).to_have_text(word)
-        assert ("No document has held" in page.locator("#group").inner_text()) == is_denied, word
+        expect(page.locator("#group").get_by_text("No document has held")).to_have_count(int(is_denied))
 
 
 def test_typing_in_a_field_decides_nothing(site, page):
     site.stream("ﾒｰﾙ")
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     expect(card(page, "discoveries", "ﾒｰﾙ")).to_be_visible()
     page.keyboard.type("d/radar")
     expect(page.locator("#word")).to_have_value("radar")
@@ -91,7 +92,7 @@ def test_look_up_shows_the_steps_and_the_canonical_form_can_be_chosen_again_and_
     expect(members.locator(".word")).to_have_text(["プリンター", "プリンタ", "ﾌﾟﾘﾝﾀ"])
     expect(page.locator("#group .steps .tag")).to_have_text(["Folding", "Dictionary"])
     members.nth(1).get_by_text("Make canonical").hover()
-    expect(page.locator("#group-preview .pair").first).to_have_text("プリンター → プリンタ")
+    expect(page.locator("#choice-preview .pair").first).to_have_text("プリンター → プリンタ")
     for word in ("プリンタ", "プリンター", "プリンタ"):  # each choice takes the place of the one before
         members.filter(has_text=re.compile(f"^{word}(?!ー)")).get_by_text("Make canonical").click()
         expect(members.first.locator(".word")).to_have_text(word)
@@ -221,7 +222,7 @@ def test_keys_that_belong_to_a_composition_neither_submit_nor_leave_the_field(si
 def test_the_page_works_under_a_path_of_a_tls_proxy(site, page):
     site.stream("ﾙｰﾀ")
     with Proxy(site) as proxy:
-        page.goto(proxy.link)
+        open_discoveries(page, proxy.link)
         card(page, "discoveries", "ﾙｰﾀ").locator(".reject").click()
         expect(card(page, "discoveries", "ﾙｰﾀ")).to_contain_text("Rejected")
         assert site.rules() == [("apart", "ﾙｰﾀ", "ルーター")]
@@ -233,7 +234,7 @@ def test_markup_stays_text(site, page):
     script, image = "<script>document.title='x'</script>", "<img src=x onerror=document.title='x'>"
     site.stream(script, image, "ｻｰﾊﾞ")
     assert site.request("POST", "/api/rules", {"kind": "merge", "words": [script, image]}, site.token)[0] == 200
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     page.get_by_label("Try a sentence").fill(script + image)
     page.get_by_label("Look up a word").fill(script)
     expect(card(page, "discoveries", "ｻｰﾊﾞ").locator(".usage q").first).to_have_attribute("title", re.compile("'x'>"))
@@ -246,13 +247,13 @@ def test_markup_stays_text(site, page):
 
 def test_an_invisible_difference_is_named(site, page):
     site.stream("デー\u200bタ")
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     expect(page.locator("#discoveries .title mark").filter(has_text="U+200B")).to_be_visible()
 
 
 def test_a_change_asks_for_the_token_and_then_goes_through(site, page):
     site.stream("ユーザ")
-    page.goto(site.url)
+    open_discoveries(page, site.url)
     card(page, "discoveries", "ユーザ").locator(".reject").click()
     page.get_by_label("Token", exact=True).fill("wrong")
     page.keyboard.press("Enter")
@@ -272,7 +273,8 @@ def test_a_locked_page_says_so_and_not_that_there_is_nothing_to_review(site, pag
         expect(page.locator(".empty:visible")).to_have_text(["Locked. Enter the token to see these."] * 3)
         page.get_by_label("Token", exact=True).fill(site.token)
         page.keyboard.press("Enter")
-        expect(variants(page, "discoveries").first).to_have_text("ﾀｲﾏ")
+        page.get_by_label("Found by").select_option("")
+        expect(card(page, "discoveries", "ﾀｲﾏ")).to_be_visible()
 
 
 @pytest.fixture
@@ -317,7 +319,7 @@ def test_the_page_fits_a_narrow_window_and_a_tap_shows_the_group(site, new_page,
     site.stream(word)
     site.add_rule("merge", "Supercalifragilistic" * 3, word)
     page = new_page(width, 700, locale)
-    page.goto(site.link)
+    open_discoveries(page, site.link)
     card(page, "discoveries", word).locator(".title").click()
     expect(page.locator(".members > li").first).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#rules li")).to_have_count(1)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_for
 from tests.web.proxy import Proxy
-from tests.web.sites import HALF_WIDTH, card, variants
+from tests.web.sites import HALF_WIDTH, add_rule, card, variants
 
 PAGE = 20
 
@@ -14,7 +14,9 @@ PAGE = 20
 def shared_site(start_site):
     """One for both browsers, since undoing a test's rules restores the queue. The last word is the commonest."""
     site = start_site("--suggest-only", "--web-token", "open+sesame")
-    site.stream_apart(*(word for times, word in enumerate(HALF_WIDTH, 1) for _ in range(times)))
+    for first in range(len(HALF_WIDTH)):  # a word counts once in a document
+        site.stack.send([{"tokens": " と ".join(HALF_WIDTH[first:]).split()}])
+    site.stream("と")
     return lambda _browser: site
 
 
@@ -113,15 +115,86 @@ def test_a_card_that_another_decides_holds_still_under_the_pointer_and_says_who_
     expect(variants(page, "suggestions").first).to_have_text(queue[3][0])
 
 
-def test_the_focus_moves_on_from_a_card_that_is_decided_elsewhere(site, page, queue):
+def test_a_key_that_comes_a_moment_after_another_reviewers_decision_decides_no_other_card(site, page, queue):
     open_queue(page, site.link)
     page.keyboard.type("sj")
     site.add_rule("apart", *queue[1])
-    expect(page.locator("#toast")).to_contain_text("Another reviewer was first")
-    expect(card(page, "suggestions", queue[2][0])).to_be_focused()
-    page.keyboard.press("a")
-    expect(page.locator("#rule-count")).to_have_text("2")
-    assert site.rules()[-1] == ("merge", *queue[2])
+    row = card(page, "suggestions", queue[1][0])
+    expect(row.locator(".outcome")).to_contain_text("Another reviewer was first")
+    expect(row).to_be_focused()
+    page.keyboard.type("ajr")  # decisions are sent in order, so the last shows that none came before it
+    expect(page.locator("#toast")).to_contain_text("Kept apart")
+    assert site.rules() == [("apart", *queue[1]), ("apart", *queue[2])]
+
+
+@pytest.mark.parametrize("waits", [False, True], ids=["at once", "after each answer"])
+def test_a_key_after_an_undo_decides_the_restored_card(site, page, queue, waits):
+    open_queue(page, site.link)
+    page.keyboard.type("sja")
+    if waits:
+        expect(card(page, "suggestions", queue[1][0])).to_have_count(0)
+    page.keyboard.press("u")
+    if waits:
+        expect(page.locator("#toast")).to_contain_text("Undone")
+    page.keyboard.press("r")
+    expect(page.locator("#toast")).to_contain_text("Kept apart")
+    assert site.rules() == [("apart", *queue[1])]
+
+
+def test_the_keys_go_on_past_a_page_of_pending_decisions_and_next_moves_only_with_its_rows(site, page, queue):
+    with Proxy(site) as proxy:
+        open_queue(page, proxy.link)
+        proxy.refuses = lambda *_: True
+        expect(page.locator("#connection")).to_have_text("Reconnecting")
+        page.locator("#suggestions .next").click()
+        expect(page.locator("#toast")).to_contain_text("The worker answered 502")
+        expect(page.locator("#suggestions .place")).to_have_text(f"1–{PAGE} of {len(queue)}")
+        expect(variants(page, "suggestions")).to_have_text(words(queue[:PAGE]))
+        page.keyboard.type("s" + "r" * (PAGE + 3))
+        expect(page.locator("#pending")).to_contain_text(str(PAGE + 3))
+        proxy.refuses = lambda *_: False
+        expect(page.locator("#pending")).to_be_empty()
+        assert site.rules() == [("apart", *pair) for pair in queue[: PAGE + 3]]
+
+
+def test_at_1280_by_800_no_message_covers_a_control_and_a_refusal_keeps_the_form(site, new_page, queue):
+    site.add_rule("merge", "甲", "乙")
+    page = new_page(1280, 800)
+    open_queue(page, site.link)
+    add_rule(page, "apart", "甲", "乙")
+    expect(page.locator("#refusals li")).to_contain_text("contradicts")
+    expect(page.locator("#new-rule input")).to_have_count(2)
+    assert [field.input_value() for field in page.locator("#new-rule input").all()] == ["甲", "乙"]
+    card(page, "suggestions", queue[0][0]).locator(".accept").click()
+    expect(page.locator("#toast button")).to_be_visible()
+    is_on_top = """(node) => {
+        node.scrollIntoView({block: "nearest"});
+        const {left, top, right, bottom} = node.getBoundingClientRect();
+        const points = [[left + 4, top + 4], [right - 4, top + 4], [left + 4, bottom - 4], [right - 4, bottom - 4]];
+        return points.every((point) => node.contains(document.elementFromPoint(...point)));
+    }"""
+    for control in ("#suggestions .next", "#rules .search", "#toast button", "#refusals button"):
+        assert page.locator(control).evaluate(is_on_top), control
+
+
+def test_switching_the_language_keeps_the_panels_while_the_worker_is_away(site, page, queue):
+    with Proxy(site) as proxy:
+        rows = open_queue(page, proxy.link)
+        page.get_by_label("Look up a word").fill("ｶﾒﾗ")
+        page.get_by_label("Try a sentence").fill("猫")
+        expect(page.locator("#group .reason")).to_contain_text("only rules rewrite")
+        expect(page.locator("#result")).to_contain_text("unchanged")
+        proxy.refuses = lambda _, path: not path.startswith(("/api/group", "/api/explain"))
+        expect(page.locator("#connection")).to_have_text("Reconnecting")
+        proxy.refuses = lambda *_: True
+        try:
+            page.get_by_role("button", name="日本語").click()
+            expect(page.locator("#connection")).to_have_text("再接続中")
+            expect(rows.locator(".accept")).to_have_text(["承認"] * PAGE)
+            expect(page.locator("#group .reason")).to_contain_text("ルールだけが書き換えます")
+            expect(page.locator("#result")).to_have_text("猫変更なし")
+        finally:
+            page.evaluate("localStorage.clear()")
 
 
 def test_a_refusal_stays_until_it_is_dismissed(site, page, queue):
