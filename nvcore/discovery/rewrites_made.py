@@ -1,6 +1,7 @@
 """Counts the rewrites that this process has really made, also those that only their sentence decided."""
 
 from collections import Counter
+from collections.abc import Set
 
 from nvcore.discovery.privacy import private_places
 from nvcore.discovery.tally import MAX_SAMPLED, USAGE_FORMAT, Tally
@@ -17,6 +18,9 @@ class RewritesMade:
     def __init__(self, usage: Usage) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()
         self._usage = usage
+
+    def forget(self, terms: Set[str]) -> None:
+        self.counts = Counter({pair: count for pair, count in self.counts.items() if terms.isdisjoint(pair)})
 
     def observe(self, batch: Batch) -> None:
         """For a batch that has been rewritten. What may identify someone is left out, as it is everywhere."""

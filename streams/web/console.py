@@ -56,6 +56,7 @@ class Console:
         self._address = address
         self._guard = Guard(token, address)
         self._api = Api(host, self._guard)
+        self._rewrites: RewritesMade | None = None
 
     def mount(self, app: web.Application) -> None:
         api = self._api
@@ -86,6 +87,8 @@ class Console:
     def observe(self, record: Record) -> None:
         """Hear of a record that the lexicon accepted."""
         self._api.discoveries.observe(record)
+        if record.forgotten and self._rewrites:
+            self._rewrites.forget(set(record.forgotten))
 
     def url(self, port: int) -> str:
         """The page's link. A browser sends the part after # to no server."""
@@ -109,6 +112,9 @@ class Console:
 
         return respond
 
+    def _count_rewrites(self, engine: Engine) -> None:
+        self._rewrites = engine.rewrites_made = RewritesMade(engine.usage)
+
     async def _sampling(self, _app: web.Application) -> AsyncIterator[None]:
         async def sample() -> None:
             while True:
@@ -126,17 +132,13 @@ class Console:
         async def count_rewrites() -> None:
             while not self._host.ready:  # joining the consumer group takes longer than one wait
                 await asyncio.sleep(_ENGINE_SECONDS)
-            await self._host.with_engine(_count_rewrites)
+            await self._host.with_engine(self._count_rewrites)
 
         tasks = [asyncio.create_task(chore()) for chore in (sample, ask, count_rewrites)]
         yield
         self._api.sentences.close()
         for task in tasks:
             task.cancel()
-
-
-def _count_rewrites(engine: Engine) -> None:
-    engine.rewrites_made = RewritesMade(engine.usage)
 
 
 def _json(status: int, body: object) -> web.Response:

@@ -22,7 +22,7 @@ def start_site(kafka, tmp_path_factory):
 
     def start(*flags):
         stacks.append(Stack(kafka, tmp_path_factory.mktemp("site")))
-        return Site(stacks[-1], "--examples", *flags)
+        return Site(stacks[-1], *flags)
 
     yield start
     for stack in stacks:

@@ -3,6 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
+from nvcore.lexicon.records import LOG_FORMAT
 from streams.web.queries import MAX_BATCH_BYTES, MAX_BATCH_DOCUMENTS, MAX_DOCUMENT_BYTES
 from tests.support.waiting import wait_for
 
@@ -111,6 +112,18 @@ def test_sentences_need_the_token_on_loopback_too(site):
     for request in requests:
         wait_for(lambda request=request: "秘密" in str(site.request(*request, site.token)), f"a sentence in {request}")
         assert "秘密" not in str(site.request(*request))
+
+
+def test_the_rewrites_leave_out_a_persons_name_and_a_word_that_is_forgotten(site):
+    def listed():
+        return {each["variant"] for each in site.get("/api/rewrites")["rewrites"]}
+
+    assert site.stream("ｺﾝﾋﾟｭｰﾀ", "様", "の", "スピーカ")[::3] == ["コンピューター", "スピーカー"]
+    assert listed() & {"ｺﾝﾋﾟｭｰﾀ", "スピーカ"} == {"スピーカ"}
+    lexicon_version = site.get("/api/status")["lexicon_version"]
+    record = {"format": LOG_FORMAT, "id": "forgetting", "base": lexicon_version, "forgotten": ["スピーカ"]}
+    site.stack.send([record], topic="lexicon")
+    wait_for(lambda: "スピーカ" not in listed(), "the word to leave the list")
 
 
 def test_a_preview_foresees_a_refusal(site):
