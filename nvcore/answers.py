@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
+from msgspec.structs import replace
+
 from nvcore.dictionary.builtin import Option
 from nvcore.dictionary.inflection import lexeme, lexemes_of
 from nvcore.lexicon.records import PinnedSettings, Rule
@@ -96,12 +98,12 @@ class Offers:
         if term == END:
             return Offer(term)
         built_in = Offer(term) if self._answers.pins.suggest_only else self._words.offer(term)
-        folded, options, certainty, _ = built_in
+        folded, options, certainty = built_in.folded, built_in.options, built_in.certainty
         is_number = is_quantity(folded)
         canonical = folded if is_number else self._canonical(term)
         flags = 0 if is_number else LEARNABLE if term in self._terms else (LEARNABLE | NEW) * is_learnable(term)
         if self._rulebook.rules and (ruled := self._by_rule(term, built_in)):
-            return ruled._replace(flags=flags)
+            return replace(ruled, flags=flags)
         is_offered = bool(options) and certainty >= Certainty.USUAL and not is_number
         if canonical != (self._words.standard(folded) if is_offered else folded):
             return Offer(folded, (Option(canonical),) * (canonical != folded), Certainty.CERTAIN, flags)

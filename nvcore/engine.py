@@ -8,7 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, pairwise
 
 import msgspec
 
@@ -19,6 +19,7 @@ from nvcore.discovery.neighbours import Neighbours
 from nvcore.discovery.rejudging import Rejudging
 from nvcore.discovery.rewrites_made import RewritesMade
 from nvcore.discovery.ruling import add_rules, undo_rule
+from nvcore.discovery.table_file import TableFile
 from nvcore.discovery.upkeep import Upkeep
 from nvcore.discovery.usage import Usage
 from nvcore.lexicon.records import PinnedSettings, Record, Rule
@@ -35,7 +36,6 @@ from nvcore.text.folding import FOLDING_VERSION
 from nvcore.text.terms import is_learnable
 
 _MOST_ROWS = 300_000  # past this the table starts again, since ids and numbers are endless
-_WARM_TERMS = 30_000
 
 _is_loanword = re.compile("[ァ-ヺー・]{3,}").fullmatch
 
@@ -78,9 +78,17 @@ class Engine:
         return self._follow()[0]
 
     def warm_up(self) -> None:
-        """Load the models and compile the first terms now, not in the middle of the first batch."""
+        """Load the models now, not in the middle of the first batch."""
         self.preview(["ウォームアップー", "の", "時"])
-        self._follow()[2].look_up(list(islice(self.lexicon.terms, _WARM_TERMS)))
+
+    def read_table(self, file: TableFile) -> None:
+        """Start from the rows that an earlier run worked out, if they still hold."""
+        published, offers, _ = self._follow()
+        if rows := file.read(self._stamp()):
+            self._current = published, offers, Table(offers, rows)
+
+    def write_table(self, file: TableFile) -> None:
+        file.write(self._stamp(), self._follow()[2].published_rows())
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """Sudachi's tokens, and where each starts and ends in characters."""
@@ -195,6 +203,9 @@ class Engine:
     @cached_property
     def _index(self) -> Neighbours:
         return Neighbours(self.judge)
+
+    def _stamp(self) -> str:
+        return f"{self.lexicon.log_id} {self.lexicon.version} {len(self.lexicon)} {self.judge.digest}"
 
     def _neighbours(self) -> Neighbours:
         self._index.follow(self.lexicon)

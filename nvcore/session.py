@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from nvcore.discovery.table_file import TableFile
 from nvcore.discovery.usage import documents_with_each_term
 from nvcore.discovery.usage_file import UsageFile
 from nvcore.engine import Engine
@@ -80,11 +81,14 @@ def open_session(
 
     if is_frozen or not state:
         engine = reading_engine(settings, read_folder(state) if state else Lexicon())
+        if state:
+            engine.read_table(TableFile(state))
         yield Session(engine, MemoryStore(engine.lexicon, on_record), is_frozen)
         return
     with StateFolder(state, on_record=on_record) as folder:
         engine, usage_file = Engine(settings, folder.lexicon), UsageFile(state)
         usage_file.load(engine.usage)
+        engine.read_table(table_file := TableFile(state))
         saved_at = time.monotonic()
 
         def before_batch() -> None:
@@ -96,5 +100,6 @@ def open_session(
 
         try:
             yield Session(engine, folder, is_frozen, before_batch)
+            engine.write_table(table_file)
         finally:
             usage_file.add(engine.usage)

@@ -2,8 +2,12 @@
 
 import re
 import zlib
-from functools import lru_cache
-from operator import mul
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nvcore.dictionary.builtin import Entry
 from nvcore.dictionary.tables import variant_kanji
@@ -19,7 +23,9 @@ _HASH_MASK, _LETTER_MASK = (1 << 26) - 1, (1 << 15) - 1
 _SCRIPT = re.compile(
     f"([ぁ-ゖー]+)|([{KATAKANA}ー・]+)|([{KANJI}]+)|([ぁ-ゖ]*[{KANJI}].*)|([0-9A-Za-z].*)|(\n)|(.*)", re.DOTALL
 )
-_SCRIPTS = 7
+_SCRIPTS, _IN_KATAKANA, _IN_KANJI, _MIXED = 7, 1, 2, 3
+_MOST_LETTERS = 24
+_UNLISTED: tuple[int, ...] = (0,) * 7
 _CLASSES = ("助", "動詞", "形", "名詞", "接尾辞", "接頭辞", "名前", "地名", "数詞", "副詞")
 TRAITS = _SCRIPTS + len(_CLASSES) + 8
 _ON = 8  # as large as a typical count, so that one scale suits all the inputs
@@ -29,39 +35,58 @@ def hash_of(text: str) -> int:
     return zlib.crc32(text.encode()) & _HASH_MASK
 
 
-def letters_of(text: str) -> tuple[int, int, int]:
-    """A hash of each pair of letters, summed, and the halves that pair with a neighbour's letters.
+def letters_of(words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """For each word a hash of each pair of its letters, summed, and the halves that pair with a neighbour's letters.
 
     So the hash of several tokens in a row is a sum, which finds a word that a tokenizer cut up.
     """
-    codes = list(map(ord, text[:24])) or [0]
-    firsts = [(code * 40503 >> 3 & _LETTER_MASK) | 1 for code in codes]
-    lasts = [(code * 30011 >> 5 & _LETTER_MASK) | 1 for code in codes]
-    return sum(map(mul, lasts, firsts[1:])) + FIRST_WEIGHT * sum(firsts), firsts[0], lasts[-1]
+    cut = [word[:_MOST_LETTERS] or "\0" for word in words]
+    codes = np.frombuffer("".join(cut).encode("utf-32-le"), np.uint32).astype(np.int64)
+    ends = np.fromiter(accumulate(map(len, cut), initial=0), np.intp, len(cut) + 1)
+    firsts, lasts = (codes * 40503 >> 3 & _LETTER_MASK) | 1, (codes * 30011 >> 5 & _LETTER_MASK) | 1
+    sums = FIRST_WEIGHT * firsts
+    pairs = lasts[:-1] * firsts[1:]
+    pairs[ends[1:-1] - 1] = 0
+    sums[:-1] += pairs
+    return np.add.reduceat(sums, ends[:-1]), firsts[ends[:-1]], lasts[ends[1:] - 1]
 
 
-def describe(word: str, entry: Entry | None, is_number: bool) -> tuple[tuple[int, ...], bytes]:
-    """The hashes and traits of a folded word. As a neighbour it counts as its word, however that is spelled."""
-    match = _SCRIPT.fullmatch(word)
-    script = (match.lastindex or 1) - 1 if match else 0
-    tag = entry.tag if entry else f"unlisted {script}"
-    if is_number or word in IN_KANA:
-        as_neighbour, tag = pattern_of(word), "数詞"
-        stem = as_neighbour + ("漢" if has_kanji_numeral(word) or word in IN_KANA else "")
-    else:
-        as_neighbour = (entry and entry.canonical) or word
-        stem = kanji_of(word) + "*" if script in (2, 3) else word[:2] + "+"  # the forms of a verb share it
-    sound = to_hiragana(word) if script == 1 else word
-    hashes = (*map(hash_of, (word, as_neighbour, stem, tag, sound)), *letters_of(word), 1)
-    if not entry:
-        return hashes, _traits(script, min(len(word), 8), tag)
-    is_old = word != word.translate(variant_kanji())
-    facts = entry.level, entry.is_name, entry.names_someone, bool(entry.canonical), len(entry.options), is_old
-    return hashes, _traits(script, min(len(word), 8), tag, (_ON, *facts))
+def describe(
+    words: Sequence[str], entries: Iterable[Entry | None], are_numbers: Iterable[bool]
+) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+    """The hashes and traits of folded words. As a neighbour each counts as its word, however that is spelled."""
+    named: list[str] = []
+    traits, old_kanji = [], _old_kanji()
+    for word, entry, is_number in zip(words, entries, are_numbers, strict=True):
+        match = _SCRIPT.fullmatch(word)
+        script = (match.lastindex or 1) - 1 if match else 0
+        if is_number or word in IN_KANA:
+            as_neighbour, tag = pattern_of(word), "数詞"
+            stem = as_neighbour + ("漢" if has_kanji_numeral(word) or word in IN_KANA else "")
+        else:
+            as_neighbour, tag = (entry.canonical or word, entry.tag) if entry else (word, f"unlisted {script}")
+            # The forms of a verb share it.
+            stem = word + "*" if script == _IN_KANJI else kanji_of(word) + "*" if script == _MIXED else word[:2] + "+"
+        named += word, as_neighbour, stem, tag, to_hiragana(word) if script == _IN_KATAKANA else word
+        facts = _UNLISTED
+        if entry:
+            flags = entry.is_name, entry.names_someone, entry.canonical != "", len(entry.options)
+            facts = _ON, entry.level, *flags, not old_kanji.isdisjoint(word)
+        traits.append(_traits(script, min(len(word), 8), tag, facts))
+    hashes = np.ones((len(words), HASHES))
+    crcs = np.fromiter(map(zlib.crc32, map(str.encode, named)), np.int64, len(named))
+    hashes[:, :LETTERS] = (crcs & _HASH_MASK).reshape(-1, LETTERS)
+    hashes[:, LETTERS], hashes[:, FIRST], hashes[:, LAST] = letters_of(words)
+    return hashes, np.frombuffer(b"".join(traits), np.uint8).reshape(-1, TRAITS)
+
+
+@cache
+def _old_kanji() -> frozenset[str]:
+    return frozenset(map(chr, variant_kanji()))
 
 
 @lru_cache(maxsize=1 << 14)
-def _traits(script: int, length: int, tag: str, facts: tuple[int, ...] = (0,) * 7) -> bytes:
+def _traits(script: int, length: int, tag: str, facts: tuple[int, ...]) -> bytes:
     is_listed, level, *flags = facts
     scripts = (_ON * (script == each) for each in range(_SCRIPTS))
     classes = (_ON * tag.startswith(each) for each in _CLASSES)

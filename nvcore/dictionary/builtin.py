@@ -21,14 +21,14 @@ DICTIONARY_FOLDER = DATA / "dictionary"
 _WORDS, _KEYS, _TABLES = "words.marisa", "keys.marisa", "tables.zlib"
 
 
-class Option(msgspec.Struct, frozen=True, array_like=True):
+class Option(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """A spelling that a word takes in some sentences. The context model says in which."""
 
     spelling: str
     where: int = Where.ANY.value
 
 
-class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
+class Entry(msgspec.Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
     role: str
     tag: str = "名詞"  # its usual part of speech; see nvcore.dictionary.roles
     is_name: bool = False  # never anything but a name
@@ -68,13 +68,18 @@ class Dictionary:
             for table in (self._tables.entry_of_word, self._tables.entry_starts)
         )
         self._decode = msgspec.msgpack.Decoder(Entry).decode
+        self._decoded: dict[int, Entry] = {}  # most words share theirs with thousands of others
         self.entry = lru_cache(maxsize=1 << 15)(self._entry)
 
     def _entry(self, word: str) -> Entry | None:
         if (at := self._words.get(word)) is None:
             return None
         number = self._numbers[at]
-        return self._decode(self._tables.entries[self._starts[number] : self._starts[number + 1]])
+        if (entry := self._decoded.get(number)) is None:
+            entry = self._decoded[number] = self._decode(
+                self._tables.entries[self._starts[number] : self._starts[number + 1]]
+            )
+        return entry
 
     def words(self) -> Iterable[str]:
         words: Iterable[str] = self._words.iterkeys()

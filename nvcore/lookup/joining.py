@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Phrasebook:
 
     def find(self, table: Table, ids: Ids) -> Iterator[Span]:
         """The longest at each place. None overlap."""
-        may_be = self._may_start_and_go_on(table)[ids]
+        may_be = self._may_start_and_go_on(table).take(ids, axis=0)
         offers, free = table.offers, 0
         for start in (may_be[:-1, 0] & may_be[1:, 1]).nonzero()[0].tolist():
             text, end, found = offers[ids[start]].folded, start + 1, 0
@@ -88,7 +89,8 @@ class Phrasebook:
 
     def _may_start_and_go_on(self, table: Table) -> np.ndarray:
         known = self._known[1] if self._known[0] is table else np.zeros((0, 2), bool)
-        if new := [offer.folded for offer in table.offers[len(known) :]]:
-            known = np.concatenate((known, [(word in self._starts, word in self._rests) for word in new]))
+        if new := list(map(attrgetter("folded"), table.offers[len(known) :])):
+            columns = [np.fromiter(map(each.__contains__, new), bool, len(new)) for each in (self._starts, self._rests)]
+            known = np.concatenate((known, np.stack(columns, axis=1)))
             self._known = table, known
         return known

@@ -1,6 +1,7 @@
 """One letter for each token, by which `nvcore.lookup.joining` finds the tokens that are one term."""
 
 import re
+from functools import lru_cache
 
 from nvcore.dictionary.builtin import Entry
 from nvcore.dictionary.roles import FRACTION_COUNTERS, NOUN, role_of_unlisted
@@ -26,12 +27,13 @@ _FIXED = {
     "・": "j",
 }
 _PREFIX = f"(?:{'|'.join(PREFIXES)})?"
-_NUMBER = re.compile(f"{_PREFIX}{NUMERAL}").match
+_NUMBER = re.compile(f"(?:{_PREFIX}|[東西南北]){NUMERAL}").match
 _COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
 _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
 _BLOCK = re.compile(f"^[東西南北]{NUMERAL}+条[東西南北]?")  # listed as a name, though an address counts it
 _AT_AN_END = re.compile(rf"\A{NUMERAL}|{NUMERAL}\Z").search
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
+_WHERE = {name: where.value for name, where in Where.__members__.items()}
 # A lone で is mostly "by" or "at". Only a token that no dictionary lists is a verb with its て.
 _ALLOWS = re.compile(
     r"(?P<TE>\Aて|[っしいんべえけせめれみきち][てで])\Z|(?P<QUOTE>\Aと|\A[そこど]う)\Z|(?P<KANA>[ぁ-ゖ]\Z)|(?P<PAUSE>\W\Z)"
@@ -50,15 +52,21 @@ def is_quantity(term: str) -> bool:
 
 def allows_after(word: str, entry: Entry | None, is_number: bool) -> int:
     if is_number or word in ("数", "何", "幾"):
-        return Where.NUMBER.value
+        return _WHERE["NUMBER"]
+    if word[-1:] > "ゖ" and word[-1].isalnum():
+        return _WHERE["OTHER"]
     match = _ALLOWS.search(word[-3:])
     where = match.lastgroup or "" if match else "OTHER"
-    return Where["KANA" if where == "TE" and entry and len(word) > 1 else where].value
+    return _WHERE["KANA" if where == "TE" and entry and len(word) > 1 else where]
 
 
 def _as_number(word: str) -> str | None:
-    word = _BLOCK.sub("1条", word) if "条" in word else word
-    if not (_NUMBER(word) and (counted := _COUNTED(pattern_of(word)))):
+    return _read_as_number(word) if _NUMBER(word) else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_as_number(word: str) -> str | None:
+    if not (counted := _COUNTED(pattern_of(_BLOCK.sub("1条", word)))):
         return None
     if not (counter := counted[1]):
         return "d" if word.isascii() and len(word) < 5 else "D"

@@ -3,13 +3,13 @@
 A row is worked out once and never changes. A term whose answer moves gets a new one.
 """
 
-import struct
 import threading
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import repeat
-from typing import Any, NamedTuple, Protocol
+from itertools import compress, count, repeat
+from typing import Any, Protocol, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,18 +27,14 @@ LEARNABLE, NEW = 4, 8  # whether a lexicon may hold the term, and has yet to
 
 Ids = NDArray[np.intp]
 
-_ROW = np.dtype(
-    [
-        ("head", "u1", 4),  # the flags, the role, the shape, and what may follow it
-        ("where", "u1", MOST_OPTIONS),
-        ("certainty", "u1"),
-        ("targets", "i4", MOST_OPTIONS),
-        ("hashes", "f8", HASHES),
-        ("traits", "u1", TRAITS),
-    ]
-)
-_pack = struct.Struct(f"={5 + MOST_OPTIONS}B{MOST_OPTIONS}i{HASHES}d{TRAITS}s").pack
-_NONE = (0,) * MOST_OPTIONS
+_COLUMNS = {
+    "head": (np.uint8, 4),  # the flags, the role, the shape, and what may follow it
+    "where": (np.uint8, MOST_OPTIONS),
+    "targets": (np.int32, MOST_OPTIONS),
+    "hashes": (np.float64, HASHES),
+    "traits": (np.uint8, TRAITS),
+    "certainty": (np.uint8, None),
+}
 
 
 class Certainty(IntEnum):
@@ -53,11 +49,19 @@ class Certainty(IntEnum):
     RULED_IF_CONFIRMED = 6  # a rule names one of the words that it can be
 
 
-class Offer(NamedTuple):
+class Offer(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     folded: str
     options: tuple[Option, ...] = ()
     certainty: Certainty = Certainty.GUESSED
     flags: int = 0
+
+
+class Rows(msgspec.Struct, array_like=True):
+    """A table as a file holds it."""
+
+    terms: list[str]
+    offers: list[Offer]
+    columns: list[bytes]
 
 
 class Source(Protocol):
@@ -72,14 +76,24 @@ class Source(Protocol):
 class Table:
     """Threads may share it: a row is written before its id can be found."""
 
-    def __init__(self, source: Source) -> None:
+    head: NDArray[np.uint8]
+    where: NDArray[np.uint8]
+    targets: NDArray[np.int32]
+    hashes: NDArray[np.float64]
+    traits: NDArray[np.uint8]
+    certainty: NDArray[np.uint8]
+
+    def __init__(self, source: Source, rows: Rows | None = None) -> None:
         self.source = source
-        self.ids: dict[str, int] = {}
-        self.terms: list[str] = []
-        self.offers: list[Offer] = []
-        self.head, self.where, self.certainty, self.targets, self.hashes, self.traits = _columns(0)
+        self.terms, self.offers = (rows.terms, rows.offers) if rows else ([], [])
+        self.ids = dict(zip(self.terms, count()))
         self._unpublished: dict[str, str] = {}  # compounds that no lexicon holds, each folded
         self._lock = threading.Lock()
+        for name, column in _columns(len(self.terms)).items():
+            setattr(self, name, column)
+        for name, data in zip(_COLUMNS, rows.columns if rows else (), strict=False):
+            column = getattr(self, name)
+            column[: len(self)] = np.frombuffer(data, column.dtype).reshape(len(self), *column.shape[1:])
         self._add([END])
 
     def __len__(self) -> int:
@@ -109,60 +123,83 @@ class Table:
         learned = []
         for term in (*terms, *holders):
             unpublished.pop(term, None)
-            if (row := self.ids.get(term)) is None:
-                continue
-            if (offer := self.source.offer(term))[:-1] == self.offers[row][:-1] and offer.flags == LEARNABLE:
-                learned.append(row)
-            else:
-                del self.ids[term]
+            if (row := self.ids.get(term)) is not None:
+                old, new = self.offers[row], self.source.offer(term)
+                if (new.folded, new.options, new.certainty, new.flags) == (
+                    old.folded,
+                    old.options,
+                    old.certainty,
+                    LEARNABLE,
+                ):
+                    learned.append(row)
+                else:
+                    del self.ids[term]
         self.head[learned, 0] &= 0xFF ^ NEW
+
+    def published_rows(self) -> Rows:
+        """Those of the terms that the lexicon holds, and of what they are offered. No number or id is among them."""
+        live = np.fromiter(self.ids.values(), np.intp, len(self.ids))
+        is_kept = np.zeros(len(self), bool)
+        is_kept[0] = is_kept[live[self.head[live, 0] & (LEARNABLE | NEW) == LEARNABLE]] = True
+        targets = self.targets[: len(self)]
+        while not is_kept[targets[is_kept]].all():
+            is_kept[targets[is_kept]] = True
+        kept = is_kept.nonzero()[0]
+        columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
+        columns["targets"] = (is_kept.cumsum() - 1)[columns["targets"]].astype(np.int32)
+        terms, offers = (list(compress(each, is_kept.tolist())) for each in (self.terms, self.offers))
+        return Rows(
+            cast(list[str], terms), cast(list[Offer], offers), [column.tobytes() for column in columns.values()]
+        )
 
     def _add(self, terms: list[str]) -> None:
         with self._lock:
-            first = len(self.terms)
-            waiting = [term for term in dict.fromkeys(terms) if term not in self.ids]
-            new = {term: row for row, term in enumerate(waiting, first)}
-            offers, rows = [], []
+            first, ids, offer_of = len(self.terms), self.ids, self.source.offer
+            waiting = [term for term in dict.fromkeys(terms) if term not in ids]
+            new, offers = dict(zip(waiting, count(first))), []
             for term in waiting:  # it grows by the spellings that are offered
-                offers.append(offer := self.source.offer(term))
-                spellings = [option.spelling for option in offer.options]
-                for spelling in spellings:
-                    if spelling not in new and spelling not in self.ids:
-                        new[spelling] = first + len(waiting)
-                        waiting.append(spelling)
-                rows.append(self._row(term, offer, [new.get(each) or self.ids[each] for each in spellings]))
-            self._write(first, np.frombuffer(b"".join(rows), _ROW))
+                offers.append(offer := offer_of(term))
+                for option in offer.options:
+                    if option.spelling not in new and option.spelling not in ids:
+                        new[option.spelling] = first + len(waiting)
+                        waiting.append(option.spelling)
+            if waiting:
+                self._make_room(first + len(waiting))
+                self._write(first, waiting, offers, new)
             self.terms += waiting
             self.offers += offers
-            self.ids.update(new)
+            ids.update(new)
 
-    def _row(self, term: str, offer: Offer, targets: list[int]) -> bytes:
-        whole = fold(term)
-        word = whole[: MAX_TERM_LENGTH + 1]
-        entry = self.source.dictionary.entry(word)
-        role = role_in_runs(word, entry)
-        is_number = role in NUMBER_ROLES
-        is_offered = bool(targets) and (not (is_number or role == GLUED) or offer.certainty >= Certainty.RULED)
-        flags = FOLDS * (offer.folded != term) | OFFERED * is_offered | offer.flags
-        if offer.flags != LEARNABLE and not (entry or is_number or word.isascii()):
-            self._unpublished[term] = word
-        where = (*(option.where for option in offer.options), *_NONE)[:MOST_OPTIONS]
-        hashes, traits = describe(word, entry, is_number)
-        head = flags, role, shape_of(whole), allows_after(word, entry, is_number)
-        return _pack(*head, *where, offer.certainty, *(*targets, *_NONE)[:MOST_OPTIONS], *hashes, traits)
+    def _write(self, first: int, terms: list[str], offers: list[Offer], new: dict[str, int]) -> None:
+        entry_of, words, entries, heads, are_numbers = self.source.dictionary.entry, [], [], [], []
+        for row, term, offer in zip(count(first), terms, offers):
+            whole = fold(term)
+            words.append(word := whole[: MAX_TERM_LENGTH + 1])
+            entries.append(entry := entry_of(word))
+            role = role_in_runs(word, entry)
+            are_numbers.append(is_number := role in NUMBER_ROLES)
+            flags = offer.flags | FOLDS * (offer.folded != term)
+            if offer.options:
+                flags |= OFFERED * (not (is_number or role == GLUED) or offer.certainty >= Certainty.RULED)
+                self.certainty[row] = offer.certainty
+                for slot, option in enumerate(offer.options):
+                    self.where[row, slot] = option.where
+                    self.targets[row, slot] = new.get(option.spelling) or self.ids[option.spelling]
+            if offer.flags != LEARNABLE and not (entry or is_number or word.isascii()):
+                self._unpublished[term] = word
+            heads += flags, role, shape_of(whole), allows_after(word, entry, is_number)
+        rows = slice(first, first + len(terms))
+        self.head[rows] = np.frombuffer(bytes(heads), np.uint8).reshape(-1, 4)
+        self.hashes[rows], self.traits[rows] = describe(words, entries, are_numbers)
 
-    def _write(self, first: int, rows: NDArray[np.void]) -> None:
-        columns = [self.head, self.where, self.certainty, self.targets, self.hashes, self.traits]
-        if first + len(rows) > len(self.head):
-            larger = _columns((first + len(rows)) * 3 // 2 + 256)
-            for column, old in zip(larger, columns, strict=True):
-                column[:first] = old[:first]
-            columns = larger
-        for column, name in zip(columns, _ROW.names or (), strict=True):
-            column[first : first + len(rows)] = rows[name]
-        self.head, self.where, self.certainty, self.targets, self.hashes, self.traits = columns
+    def _make_room(self, size: int) -> None:
+        if size > len(self.head):
+            for name, column in _columns(size).items():
+                column[: len(self)] = getattr(self, name)[: len(self)]
+                setattr(self, name, column)
 
 
-def _columns(size: int) -> list[NDArray[Any]]:
-    """Each on its own, so that gathering one reads no other."""
-    return [np.zeros((size, *_ROW[name].shape), _ROW[name].base) for name in _ROW.names or ()]
+def _columns(size: int) -> dict[str, NDArray[Any]]:
+    """Each on its own, so that gathering one reads no other. They have room to grow."""
+    size = size * 3 // 2 + 256
+    return {name: np.zeros((size, width) if width else size, kind) for name, (kind, width) in _COLUMNS.items()}

@@ -32,6 +32,8 @@ _KA = re.compile("^[かカヵケヶ箇個](?=[月所国年条日])")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _DERIVED = re.compile("(.+)[目間分末]")  # 回目, 日間, 人分, 月末
 
+has_ka = _KA.match
+
 
 def standard_spelling(counter: str) -> str:
     return "階建て" if counter == "階建" else _KA.sub("か", counter)

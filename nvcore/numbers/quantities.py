@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from nvcore.numbers import amounts, counters
@@ -40,6 +41,7 @@ has_kanji_numeral = re.compile(f"(?![0-9万億兆]){NUMERAL}(?<![0-9][千百])")
 may_continue = re.compile(f"[ -~【〔位○◯●×△□■‐–─―ー、・〜→　何幾云ン数んくらかやとし至は]|{NUMERAL}").match
 
 
+@lru_cache(maxsize=1 << 12)
 def pattern_of(text: str) -> str:
     """The stretch with N for each number, which 三月十日 shares with 4月1日."""
     return _NUMBER.sub("N", IN_KANA.get(text, text))

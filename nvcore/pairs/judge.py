@@ -1,9 +1,10 @@
 """The verdict on a pair of terms: folding, then the dictionary, then vetoes and the SVM."""
 
 import hashlib
+import zlib
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from importlib.metadata import version
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from nvcore.context.model import ContextModel
@@ -23,6 +24,12 @@ from nvcore.text.terms import MAX_TERM_LENGTH
 # Cosines of two spellings' contexts in a stream: above the first they lift a veto that yields, and below the second
 # they speak for two words. docs/accuracy.md says how they were chosen.
 LIKE_CONTEXTS, UNLIKE_CONTEXTS = 0.1, 0.015
+
+_DECIDING = (
+    *(f"{name}/*.py" for name in "text numbers dictionary context lookup spelling pairs rules".split()),
+    "rewriting.py",
+    "answers.py",
+)
 
 
 class Verdict(NamedTuple):
@@ -65,7 +72,7 @@ class Judge:
         thresholds = settings.apply_threshold, settings.suggest_threshold
         of_model = model.calibration, model.svm.intercept, sum(model.svm.weights.values()), len(model.patterns)
         parts = (
-            version("nvstream"),
+            _code_digest(),
             speller.dictionary.digest,
             speller.words.model.digest,
             tuple(speller.scope),
@@ -120,6 +127,13 @@ class Judge:
 
     def _forms(self, word: str) -> set[str]:
         return {word, *self.speller.options(word)[:1]}
+
+
+@cache
+def _code_digest() -> int:
+    """Of all the code that an answer follows from, so that a fix to a veto is seen without a new version number."""
+    paths = sorted(path for name in _DECIDING for path in Path(__file__).parents[1].glob(name))
+    return zlib.crc32(b"".join(path.read_bytes() for path in paths))
 
 
 def describe_difference(first: str, second: str) -> str:

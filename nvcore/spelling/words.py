@@ -60,6 +60,10 @@ class Words:
         if is_quantity(word) and not self.analyzer.user_headword(word):
             return self._as_number(word)
         entry = self.dictionary.entry(word)
+        if not (
+            (entry and (entry.canonical or entry.options)) or self.analyzer.has_user_words or counters.has_ka(word)
+        ):
+            return Offer(word)
         if (standard := self.standard(word)) != word:
             is_usual = entry and standard == entry.canonical and not (word.isascii() or self.scope.fold_names)
             # The dictionary respells a name only in ways that its bearer does not choose, old kanji apart.

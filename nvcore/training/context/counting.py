@@ -62,7 +62,7 @@ class TextCounter:
                 for target in [entry.canonical] if entry.canonical else [each.spelling for each in entry.options]:
                     self.sources[target].append(word)
         words = {*self.sources, *(word for each in self.sources.values() for word in each)}
-        self._wanted = np.array([describe(word, dictionary.entry(word), False)[0] for word in words], np.float64)
+        self._wanted, _ = describe(sorted(words), map(dictionary.entry, sorted(words)), [False] * len(words))
 
     def count(self, text: Analysed) -> None:
         batch, table, add = text.batch, self._table, self.tallies.add
@@ -109,6 +109,4 @@ def put_common_words(counts: Counts, phrases: Iterable[str]) -> None:
                 levels[kana] = max(levels.get(kana, 0), level)
     levels |= dict.fromkeys(phrases, _LEVEL_OF_A_PHRASE)
     words = sorted((word for word, level in levels.items() if level > 0), key=lambda word: (levels[word], word))
-    counts.put(
-        np.array([letters_of(word)[0] for word in words]), np.array([2 ** (levels[word] // 5) for word in words])
-    )
+    counts.put(letters_of(words)[0], np.array([2 ** (levels[word] // 5) for word in words]))
