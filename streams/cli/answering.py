@@ -3,13 +3,15 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
+from nvcore.formats.batches import BatchCodec
+from nvcore.formats.documents import Document
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
 from nvcore.lexicon.store import MemoryStore
@@ -18,28 +20,30 @@ from nvcore.settings import Settings
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-Records = Sequence[tuple[str, int, str]]  # each is its file, its line and its JSON
+Records = tuple[str, list[tuple[int, str]]]  # a file, and the number and the JSON of some of its lines
 
 
 class Answerer:
     def __init__(self, session: Session, fields: Sequence[str], emit: Sequence[str]) -> None:
         self._session, self._fields, self.emitter = session, fields, Emitter(session.engine, emit)
-        self._decoder = DocumentDecoder(self.emitter.tokenize, fields, emit)
+        self._codec = BatchCodec(self.emitter, fields)
 
     def decode(self, records: Records) -> tuple[list[Document], list[str]]:
         """The documents, and a message for each record that is none."""
-        documents, refused = [], []
-        for name, number, record in records:
-            try:
-                documents.append(self._decoder.decode(record))
-            except InputError as error:
-                refused.append(f"{name}:{number}: {error}")
-        return documents, refused
+        name, lines = records
+        decoded = self._codec.decode(list(map(str.encode, map(itemgetter(1), lines))))
+        if set(map(type, decoded)) == {Document}:
+            return cast(list[Document], decoded), []
+        numbered = zip(map(itemgetter(0), lines), decoded, strict=True)
+        refused = [f"{name}:{number}: {each}" for number, each in numbered if isinstance(each, InputError)]
+        return [each for each in decoded if isinstance(each, Document)], refused
 
     def encode(self, documents: list[Document]) -> bytes:
         """The output's lines."""
-        results = self._session.normalize([document.tokens for document in documents]) if documents else []
-        return b"\n".join([*encode_documents(documents, results, self.emitter), b""])
+        if not documents:
+            return b""
+        results = self._session.normalize([document.tokens for document in documents])
+        return b"\n".join([*self._codec.encode(documents, results), b""])
 
     def lines(self, records: Records) -> tuple[bytes, list[str]]:
         documents, refused = self.decode(records)

@@ -1,17 +1,19 @@
 """The flags that say how input is read, and the reading of files and standard input into documents."""
 
 import io
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import accumulate, repeat
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from nvcore.errors import InputError
 from nvcore.formats.columns import Row, Table
-from nvcore.formats.documents import Document, DocumentDecoder, Tokenize
+from nvcore.formats.documents import Tokenize
 from nvcore.formats.emitting import EMITTED_FIELDS, column_suffixes
 from nvcore.formats.fields import check_path
 from nvcore.formats.limits import check_token_count
@@ -111,6 +113,22 @@ def read_records(
     paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] = ()
 ) -> Iterator[list[tuple[str, int, str]]]:
     """Batches of (file, line number, one line of JSON), as soon as they arrive. No paths means standard input."""
+    for name, records in read_batches(paths, shape, encoding, refusals, fields):
+        yield [(name, number, record) for number, record in records]
+
+
+def read_batches(
+    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] = ()
+) -> Iterator[tuple[str, list[tuple[int, str]]]]:
+    """The same, with the file named once for each batch."""
+    for name, batch in _json_batches(paths, shape, encoding, fields):
+        if records := _readable(name, batch, refusals):
+            yield name, records
+
+
+def _json_batches(
+    paths: Sequence[Path], shape: str | None, encoding: str, fields: Sequence[str]
+) -> Iterator[tuple[str, list[Line]]]:
     if fields and shape and shape not in JSON_SHAPES:
         raise click.UsageError(f"--field looks inside JSON, which --format {shape} is not")
     for path in paths or [Path("-")]:
@@ -121,30 +139,16 @@ def read_records(
             if shape is None:
                 batches = _with_format_hint(batches, name, chosen)
             batches = SHAPES[chosen](batches)
-            for batch in _evenly(batches) if stream.seekable() else batches:
-                records = []
-                for number, record in batch:
-                    if isinstance(record, str):
-                        records.append((name, number, record))
-                    else:
-                        refusals(f"{name}:{number}: {record}")
-                if records:
-                    yield records
+            yield from zip(repeat(name), _evenly(batches) if stream.seekable() else batches)
 
 
-def read_documents(
-    paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, decoder: DocumentDecoder
-) -> Iterator[list[Document]]:
-    """Batches of the documents that could be decoded."""
-    for records in read_records(paths, shape, encoding, refusals, decoder.paths):
-        documents = []
-        for name, number, record in records:
-            try:
-                documents.append(decoder.decode(record))
-            except InputError as error:
-                refusals(f"{name}:{number}: {error}")
-        if documents:
-            yield documents
+def _readable(name: str, batch: list[Line], refusals: Refusals) -> list[tuple[int, str]]:
+    if set(map(type, map(itemgetter(1), batch))) == {str}:
+        return cast(list[tuple[int, str]], batch)
+    for number, line in batch:
+        if not isinstance(line, str):
+            refusals(f"{name}:{number}: {line}")
+    return [(number, line) for number, line in batch if isinstance(line, str)]
 
 
 @contextmanager
@@ -202,12 +206,13 @@ def _evenly(batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
     """Cut a file's batches by content. They decide the lexicon's versions, which must not depend on line ends."""
     batch: list[Line] = []
     size = 0
-    for line in chain.from_iterable(batches):
-        batch.append(line)
-        size += len(str(line[1]))
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
+    for lines in batches:
+        ends, start = list(accumulate(map(len, map(str, map(itemgetter(1), lines))), initial=0)), 0
+        while (end := bisect_left(ends, ends[start] + _BATCH_CHARACTERS - size, start)) < len(ends):
+            yield batch + lines[start:end]
+            batch, size, start = [], 0, end
+        batch += lines[start:]
+        size += ends[-1] - ends[start]
     yield batch
 
 

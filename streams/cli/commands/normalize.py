@@ -23,7 +23,7 @@ from streams.cli.inputs import (
     emit_option,
     input_options,
     open_table,
-    read_records,
+    read_batches,
     read_rows,
 )
 from streams.cli.options import engine_options, setting
@@ -114,7 +114,7 @@ def command(
             output = _table(table, path, answerer, refusals, learner, jobs)
         else:
             output = _documents(
-                read_records(files, shape, encoding, refusals, fields), answerer, refusals, learner, jobs
+                read_batches(files, shape, encoding, refusals, fields), answerer, refusals, learner, jobs
             )
         for piece in output:
             sys.stdout.buffer.write(piece)
