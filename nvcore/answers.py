@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from nvcore.dictionary.builtin import Option
-from nvcore.dictionary.inflection import lexeme, lexemes_of
+from nvcore.dictionary.inflection import lexeme
 from nvcore.lexicon.records import PinnedSettings, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.lookup.joining import Phrasebook
@@ -19,7 +19,6 @@ from nvcore.spelling.composer import Composer
 from nvcore.text.protected import END
 from nvcore.text.terms import MAX_TERM_LENGTH, is_learnable
 
-_SHORTEST_SURE_KANA = 3
 _REACH = 3  # tokens on either side, from which Sudachi tells a word
 
 
@@ -131,20 +130,12 @@ class Offers:
 
     def _by_rule_of_option(self, built_in: Offer) -> Offer | None:
         """Kana that can be no other word follow its rule without the model: たばこ."""
-        if len(built_in.options) != 1 or built_in.certainty not in (Certainty.GUESSED, Certainty.LIKELY):
+        if not (built_in.options and self._answers.is_ruled(built_in.options[0].spelling)):
             return None
-        [option], analyzer = built_in.options, self._words.analyzer
-        if not self._answers.is_ruled(option.spelling) or len(built_in.folded) < _SHORTEST_SURE_KANA:
+        option = self._answers.judge.speller.sole_option(built_in.folded)
+        if not option or (answer := self._canonical(option.spelling)) == built_in.folded:
             return None
-        answer = self._canonical(option.spelling)
-        is_one_word = {word for word, _ in lexemes_of(built_in.folded, analyzer)} <= {
-            word for word, _ in lexemes_of(option.spelling, analyzer)
-        }
-        return (
-            Offer(built_in.folded, (Option(answer, option.where),), Certainty.RULED)
-            if is_one_word and answer != built_in.folded
-            else None
-        )
+        return Offer(built_in.folded, (Option(answer, option.where),), Certainty.RULED)
 
 
 phrasebook_of = lru_cache(maxsize=2)(Phrasebook)

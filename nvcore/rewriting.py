@@ -148,7 +148,9 @@ class Batch:
         before = ""
         if not tokens[start - 1] or quantities.may_continue(fold(tokens[start - 1][-1])):
             before = fold("".join(tokens[max(start - _LOOK_BACK, 0) : start])[-2 * _LOOK_BACK :].rpartition(END)[2])
-        after = fold(tokens[end][:2] + tokens[end + 1][:1]) if quantities.is_numeral(offer.folded[-1]) else ""
+        after = fold(tokens[end][:2] + tokens[end + 1][:1]) if self.roles[end - 1] not in b"cfqEF" else ""
+        if not (before or after):
+            return True
         return not quantities.is_piece(before, offer.folded, offer.options[0].spelling, after)
 
 

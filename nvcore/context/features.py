@@ -35,9 +35,11 @@ _CONTEXTS = {
     "both": [(LEFT, WORD), (RIGHT, WORD)],
     "left2": [(FAR_LEFT, WORD), (LEFT, WORD)],
     "right2": [(RIGHT, WORD), (FAR_RIGHT, WORD)],
+    "all": [(FAR_LEFT, WORD), (LEFT, WORD), (RIGHT, WORD), (FAR_RIGHT, WORD)],
     "left-tag": [(LEFT, TAG)],
     "right-tag": [(RIGHT, TAG)],
 }
+_IN_TEXT = "alone left right both left2 right2 left-tag right-tag"
 _PAIR = ((OWN, SPELLING), (TARGET, SPELLING))
 
 
@@ -51,8 +53,8 @@ class Channel(NamedTuple):
 
 
 CHANNELS = (
-    Channel("text", ((OWN, SPELLING),), " ".join(_CONTEXTS), "how often people write {own} beside these words"),
-    Channel("text", ((TARGET, SPELLING),), " ".join(_CONTEXTS), "how often people write {target} beside these words"),
+    Channel("text", ((OWN, SPELLING),), _IN_TEXT, "how often people write {own} beside these words"),
+    Channel("text", ((TARGET, SPELLING),), _IN_TEXT, "how often people write {target} beside these words"),
     Channel(
         "stems", ((OWN, STEM),), "alone left right left2 right2", "how often people write {own} beside these words"
     ),
@@ -65,8 +67,8 @@ CHANNELS = (
     Channel("sounds", ((OWN, SOUND),), "alone left right left2 right2 left-tag right-tag", "its homophones"),
     Channel("agreed", _PAIR, "alone left right left-tag right-tag", "which word {own} usually is in such a place"),
     Channel("refused", _PAIR, "alone left right left-tag right-tag", "which word {own} usually is in such a place"),
-    Channel("right", _PAIR, "alone left right both", "the labelled examples"),
-    Channel("wrong", _PAIR, "alone left right both", "the labelled examples"),
+    Channel("right", _PAIR, "alone left right both all", "the labelled examples"),
+    Channel("wrong", _PAIR, "alone left right both all", "the labelled examples"),
     Channel("names", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("places", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("phrases", ((OWN, SPELLING),), "alone left right both left2 right2", "the set phrases and names with it"),

@@ -1,6 +1,7 @@
 """The rewrites that an export may hold. Other tools apply them to every occurrence, so none depends on its sentence."""
 
 from nvcore.engine import Engine
+from nvcore.text.positions import Where
 
 
 def exportable_rewrites(engine: Engine, with_unseen: bool = False) -> dict[str, str]:
@@ -8,7 +9,14 @@ def exportable_rewrites(engine: Engine, with_unseen: bool = False) -> dict[str, 
     published = engine.published
     answers, speller = published.answers, engine.judge.speller
     rewrites = engine.rewrites()
+    sure: dict[str, str] = {}
     if with_unseen:
+        options = {term: speller.sole_option(term) for term in engine.lexicon.terms if not answers.is_ruled(term)}
+        sure = {
+            term: published.canonical(each.spelling)
+            for term, each in options.items()
+            if each and each.where == Where.ANY
+        }
         words = {answers.composer(term) for term in {*engine.lexicon.terms, *rewrites, *rewrites.values()}}
         spellings = (spelling for word in words for spelling in (word, *speller.variants(word)))
         rewrites = {spelling: published.canonical(spelling) for spelling in spellings} | rewrites
@@ -18,4 +26,4 @@ def exportable_rewrites(engine: Engine, with_unseen: bool = False) -> dict[str, 
         is_in_doubt = canonical != written and speller.options(written)
         return not is_in_doubt or answers.is_ruled(variant)
 
-    return {word: form for word, form in rewrites.items() if word != form and holds_everywhere(word, form)}
+    return sure | {word: form for word, form in rewrites.items() if word != form and holds_everywhere(word, form)}

@@ -12,7 +12,7 @@ from nvcore.text.terms import MAX_TERM_LENGTH
 Span = tuple[int, int]
 ListedWords = Callable[[tuple[str, ...]], Sequence[Span]]
 
-_REST_OF_NUMERALS = rb"(?:[ljg]?[dDEF])*+"
+_REST_OF_NUMERALS = rb"(?:(?:(?<=[dD])[ljg])?[dDEF])*+"
 # It starts with a set of letters, which lets the search skip the other tokens at no cost.
 _RUNS = re.compile(
     rb"""[pdDEFGkqaNm](?:

@@ -31,7 +31,7 @@ _NUMBER = re.compile(f"(?:{_PREFIX}|[東西南北]){NUMERAL}").match
 _COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
 _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
 _BLOCK = re.compile(f"^[東西南北]{NUMERAL}+条[東西南北]?")  # listed as a name, though an address counts it
-_AT_AN_END = re.compile(rf"\A{NUMERAL}|{NUMERAL}\Z").search
+_HAS_NUMERAL = re.compile(NUMERAL).search
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
 _WHERE = {name: where.value for name, where in Where.__members__.items()}
 # A lone で is mostly "by" or "at". Only a token that no dictionary lists is a verb with its て.
@@ -77,7 +77,7 @@ def _read_as_number(word: str) -> str | None:
 
 def _as_word(word: str, entry: Entry | None) -> str:
     is_counter = counters.is_listed(word) or (entry is not None and entry.counts)
-    if not (entry or word.isascii()) and _AT_AN_END(word):
+    if not (entry or word.isascii()) and _HAS_NUMERAL(word):
         return "G"
     if is_katakana(word):
         return "q" if is_counter else "k"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from nvcore.numbers import amounts, counters
-from nvcore.numbers.numerals import MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS
+from nvcore.numbers.numerals import MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS, value_of
 from nvcore.text.scripts import KATAKANA
 
 NUMERAL = f"[{NUMERAL_CHARACTERS}{amounts.FORMAL_NUMERALS}]"
@@ -33,6 +33,7 @@ _ALWAYS_COUNTS = re.compile(
     f"|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
 )
 _POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
+_BLOCK = re.compile("[一二三四五六七八九十]+(?=丁目)|(?<=[東西南北])[一二三四五六七八九十]+(?=条[東西南北]$)")
 _ROUND = re.compile("[十百千万]+")
 
 is_numeral = _NUMBER.fullmatch
@@ -70,20 +71,27 @@ def standard_form(text: str) -> str | None:
     return "".join(parts) if len(parts) > 1 else None
 
 
+def with_blocks_in_digits(place: str) -> str:
+    """An address counts its blocks, though the dictionary lists it whole: 青山一丁目, 札幌市北一条西."""
+    return _BLOCK.sub(lambda match: str(value_of(match[0]) or match[0]), place)
+
+
 def is_piece(before: str, text: str, form: str, after: str) -> bool:
     """Whether the stretch is less than a whole number, so that its standard form would change what a reader sees."""
-    if is_numeral(text[-1]) and _CONTINUES.match(after):
-        return True
-    if not (before and (number := _NUMBER.match(text))):
+    parts = _NUMBER.split(text)
+    if len(parts) == 1 or (after and _CONTINUES.match(parts[-1] + after)):
+        return len(parts) > 1
+    if not before:
         return False
-    if _CONTINUED.search(before[-2:]) or (text[0] in "十百千万" and _VAGUE.search(before[-4:])):
+    before, number = before + parts[0], parts[1]
+    if _CONTINUED.search(before[-2:]) or (number[0] in "十百千万" and _VAGUE.search(before[-4:])):
         return True
-    if _POWER.fullmatch(number[0]) and _HEADING.search(before[-4:]):  # the unit of a column: 売上高(百万円)
+    if _POWER.fullmatch(number) and _HEADING.search(before[-4:]):  # the unit of a column: 売上高(百万円)
         return True
-    if before[-1] == "数" and _ROUND.fullmatch(number[0]):  # 死者数十人 may be dozens, and 死者数十二人 is not
+    if before[-1] == "数" and _ROUND.fullmatch(number):  # 死者数十人 may be dozens, and 死者数十二人 is not
         return True
     start = _RANGE_START.search(before[-16:])
-    return start is not None and _may_share_multiplier(start[1], number[0], *_NUMBER.split(form)[1:2])
+    return start is not None and _may_share_multiplier(start[1], number, *_NUMBER.split(form)[1:2])
 
 
 def _may_share_multiplier(first: str, *seconds: str) -> bool:

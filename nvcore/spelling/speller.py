@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nvcore.context.model import ContextModel
-from nvcore.dictionary.builtin import Dictionary
+from nvcore.dictionary.builtin import Dictionary, Option
+from nvcore.dictionary.inflection import lexemes_of
 from nvcore.dictionary.roles import NOUN, role_of_unlisted
 from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.roles import is_quantity
@@ -14,7 +15,7 @@ from nvcore.lookup.table import Certainty, Table
 from nvcore.normalized import with_phrases
 from nvcore.numbers.counters import standard_counter
 from nvcore.numbers.numerals import has_numeral, numbers_in
-from nvcore.numbers.quantities import IN_KANA, NUMERAL
+from nvcore.numbers.quantities import IN_KANA, NUMERAL, with_blocks_in_digits
 from nvcore.reasons import Step, StepKind
 from nvcore.rewriting import Batch, rewrite
 from nvcore.spelling.cutting import Cutter
@@ -24,6 +25,7 @@ from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, case_key, large_ka
 from nvcore.text.scripts import has_japanese, is_katakana
 from nvcore.text.sudachi import Analyzer
 
+_BY_SENTENCE, _SHORTEST_SURE_KANA = (Certainty.GUESSED, Certainty.LIKELY), 3
 _MOST_ROWS = 100_000
 _may_be_respelled = re.compile(f"[ァ-ヺA-Za-z]|{NUMERAL}").search
 
@@ -75,12 +77,25 @@ class Speller:
         offer = self.words.offer(word)
         return [option.spelling for option in offer.options] if offer.certainty < Certainty.USUAL else []
 
+    def sole_option(self, word: str) -> Option | None:
+        """For kana that can be no other word, and that their sentence holds back only as a name or a piece: たばこ."""
+        offer = self.words.offer(word)
+        if len(offer.options) != 1 or offer.certainty not in _BY_SENTENCE or len(word) < _SHORTEST_SURE_KANA:
+            return None
+        own, theirs = (
+            {name for name, _ in lexemes_of(each, self.analyzer)} for each in (word, offer.options[0].spelling)
+        )
+        return offer.options[0] if own <= theirs else None
+
     def spell(self, term: str, canonical: Callable[[str], str] | None = None) -> Spelling:
         """Spell a folded term. `canonical` answers for its loanwords and unlisted words, with what was learned."""
         steps: list[Step] = []
         if (mended := self._mender.term(term)) != term and self.allows(term, mended):
             steps.append(Step(term, mended, "mending"))
             term = mended
+        if (address := with_blocks_in_digits(term)) != term and "numbers" not in self.words.kept:
+            steps.append(Step(term, address, "number"))
+            term = address
         pieces = self._cutter.pieces(term)
         if len(pieces) == 1 and (not is_quantity(term) or term in IN_KANA):
             written = [self.word(term)]

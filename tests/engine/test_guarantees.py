@@ -64,12 +64,14 @@ def test_a_published_key_moves_only_with_a_changed_event(actions):
 @given(ACTIONS)
 def test_an_upgrade_moves_no_key_until_rejudge_announces_it(actions):
     old = after(actions)
-    terms = [[term] for term in old.lexicon.terms]
+    terms = [[term, "。"] for term in old.lexicon.terms]
     before = old.answers(*terms)
     new = Rig(tiny_judge(turned=True), old.lexicon)
     assert new.stream(*terms) == before
     new.rejudge()
-    assert new.answers(*terms) == [new.keys.get(term, key) for [term], key in zip(terms, before, strict=True)]
+    assert new.answers(*terms) == [
+        new.keys.get(term, key[:-1]) + "。" for [term, _], key in zip(terms, before, strict=True)
+    ]
     assert new.rejudge() == []
 
 

@@ -98,9 +98,9 @@ def test_the_reader_notices_a_changed_number():
 def test_a_text_keeps_its_values_and_is_then_stable(normalizer):
     rng, rewritten = random.Random(1), 0
     for text in (sentence(rng) for _ in range(SENTENCES * 2)):
-        result = normalizer.normalize_text(text).text
-        assert values_in(result) == values_in(text), (text, result)
-        assert normalizer.normalize_text(result).text == result, text
+        answer = normalizer.normalize_text(text)
+        assert values_in(result := answer.text) == values_in(text), (text, result)
+        assert normalizer.normalize(answer.normalized).text == result, text
         rewritten += result != text.replace("サーバ", "サーバー")
     assert rewritten > SENTENCES / 4
 
@@ -122,6 +122,6 @@ def test_values_are_kept_without_phrases_too():
 
 def test_all_spellings_of_an_amount_meet(normalizer):
     rng = random.Random(2)
-    for value in (some_value(rng) for _ in range(SENTENCES)):
+    for value in (max(some_value(rng), 2) for _ in range(SENTENCES)):  # 一円 is also a word
         forms = {normalizer.normalize_text(f"代金は{number}円です").text for number in spellings(value)}
         assert len(forms) == 1 or re.fullmatch(r"\d{3},\d{3}", f"{value:,}"), forms  # 100,200円 may be two prices

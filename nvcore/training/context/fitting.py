@@ -73,13 +73,17 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
         tallies.into(counts)
         return counts
 
-    # A labelled row must not find its own label among the counts.
+    # Each labelled row is learned twice. Without its own label among the counts it teaches about other sentences,
+    # and with it that a sentence which has been labelled follows its label.
+    whole = with_labels(prepared.whole, folds >= 0)
     parts = [(with_labels(prepared.unseen, folds >= 0), prepared.examples.windows)]
     parts += [(with_labels(prepared.whole, folds != fold), labelled.windows[folds == fold]) for fold in range(_FOLDS)]
+    parts += [(whole, labelled.windows)]
     inputs = np.concatenate([inputs_of(counts, table.hashes[rows], table.traits[rows]) for counts, rows in parts])
-    answers = np.concatenate([prepared.examples.labels, *(labels[folds == fold] for fold in range(_FOLDS))])
+    answers = np.concatenate([prepared.examples.labels, *(labels[folds == fold] for fold in range(_FOLDS)), labels])
     weights = np.ones(len(answers), np.float32)
     weights[len(prepared.examples.labels) :] = min(_LABELLED_SHARE * len(answers) / max(len(labels), 1), 30)
+    weights[len(answers) - len(labels) :] /= 3
     np.divide(inputs, _INPUT_SCALE, out=inputs)
     # Several small networks disagree where the examples say little, so their mean is less often sure by chance.
     networks = [
@@ -89,7 +93,7 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for network in networks:
             network.fit(inputs, answers, sample_weight=weights)
-    return _as_one_in_whole_numbers(networks, with_labels(prepared.whole, folds >= 0))
+    return _as_one_in_whole_numbers(networks, whole)
 
 
 def _as_one_in_whole_numbers(networks: Sequence[MLPClassifier], counts: Counts) -> ContextModel:
