@@ -122,7 +122,7 @@ class Batch:
     def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
         sites, slots = (self.table.where[terms] & self._heads[spans[:, 0] - 1, 3:]).nonzero()
         terms = terms[sites]
-        return Proposals(spans[sites], terms, self.table.targets[terms, slots])
+        return Proposals(spans[sites], terms, self.table.targets[terms, slots].astype(np.intp))
 
     def windows(self, proposals: Proposals, ids: Ids) -> Ids:
         """The rows of each proposal's neighbours, its term and its target."""

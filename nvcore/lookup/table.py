@@ -171,7 +171,8 @@ class Table:
             ids.update(new)
 
     def _write(self, first: int, terms: list[str], offers: list[Offer], new: dict[str, int]) -> None:
-        entry_of, words, entries, heads, are_numbers = self.source.dictionary.entry, [], [], [], []
+        entry_of, words, entries, are_numbers = self.source.dictionary.entry, [], [], []
+        heads: list[int] = []
         for row, term, offer in zip(count(first), terms, offers):
             whole = fold(term)
             words.append(word := whole[: MAX_TERM_LENGTH + 1])

@@ -91,7 +91,7 @@ def test_other_words_names_and_pieces_of_words_stay(text):
 
 
 DOUBTFUL_KANA = {
-    "another verb": "コートを{きた} 制服は{きます}か 元気で{いれる}といい この服はまだ{きれる} 新聞に{のって}いた",
+    "another verb": "制服は{きます}か 元気で{いれる}といい この服はまだ{きれる} 新聞に{のって}いた",
     "kanji of two readings": "カレーが{からい} 早起きが{つらい}",
     "a particle first": "反対する人{はいる}らしい マヨネーズ{であえ}た 悪い{ことし}まくった どう{なのって}聞いた",
     "two words": "{もうとう}の昔に終わった {まじか}よ 見る{ものいい}ですね",

@@ -99,7 +99,8 @@ def test_a_text_keeps_its_values_and_is_then_stable(normalizer):
     rng, rewritten = random.Random(1), 0
     for text in (sentence(rng) for _ in range(SENTENCES * 2)):
         answer = normalizer.normalize_text(text)
-        assert values_in(result := answer.text) == values_in(text), (text, result)
+        result = answer.text
+        assert values_in(result) == values_in(text), (text, result)
         assert normalizer.normalize(answer.normalized).text == result, text
         rewritten += result != text.replace("サーバ", "サーバー")
     assert rewritten > SENTENCES / 4

@@ -23,7 +23,7 @@ SYNTAX = {"1,000円": "1000円", "a=>b": "a⇒b", "#タグ": "♯タグ", "c\\d"
 UNSEARCHABLE = {"！": "!", "〜": "～", "改\n行": "改行", "\u3000": " "}
 FORMULAS = {"＝cmd": "=cmd", "＋８１": "+81", "－Ａ": "-A", "＠sum": "@sum", "００７": "007"}
 UNSAFE_IN_SUDACHI = {"行なっ": "行っ", "３１人": "31人", "ｍＷ": "mW", "１人": "1人", "嶋": "島"}
-BY_SENTENCE = {"一丁目": "1丁目", "時": "とき"}
+BY_SENTENCE = {"十分": "10分", "時": "とき"}
 ALL = WORDS | SYNTAX | UNSEARCHABLE | FORMULAS | UNSAFE_IN_SUDACHI
 
 

@@ -142,9 +142,9 @@ def test_decisions_train_a_model_and_outlive_it(tmp_path, state, rule):
 
 
 def test_a_seeded_term_is_the_canonical_form_of_its_variants(tmp_path, state):
-    (tmp_path / "terms.csv").write_text("用語,担当\nズンダリンガ,営業\n", "utf-8-sig")
+    (tmp_path / "terms.csv").write_text("用語,担当\nズンダリティ,営業\n", "utf-8-sig")
     assert "Terms read: 1; new: 1" in nvstream("seed", tmp_path / "terms.csv", "--state", state).stdout
-    assert canonical_forms(state, "ズンダリンガー") == ["ズンダリンガ"]
+    assert canonical_forms(state, "ズンダリティー") == ["ズンダリティ"]
     assert "new: 0" in nvstream("seed", tmp_path / "terms.csv", "--state", state).stdout
 
 
