@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from nvcore.dictionary.builtin import Option
-from nvcore.dictionary.inflection import lexeme
 from nvcore.lexicon.records import PinnedSettings, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.lookup.joining import Phrasebook
@@ -116,13 +115,18 @@ class Offers:
         fold = self._words.fold
         before = "".join(tokens[max(at - _REACH, 0) : at]).rpartition(END)[2][-24:]
         after = "".join(tokens[at + 1 : at + 1 + _REACH]).partition(END)[0][:24]
-        morpheme = self._words.analyzer.in_context(fold(before), fold(tokens[at]), fold(after))
-        return self._rulebook.in_sentence[fold(tokens[at])].holds_for(morpheme and lexeme(morpheme))
+        word = fold(tokens[at])
+        return self._rulebook.in_sentence[word].holds_in(
+            fold(before), self._words.standard(word), fold(after), self._words.analyzer
+        )
 
     def _by_rule(self, term: str, built_in: Offer) -> Offer | None:
         found = self._rulebook.in_sentence.get(built_in.folded)
         if found and term not in self._rulebook.own:
-            return Offer(built_in.folded, (Option(found.ruling.answer),), Certainty.RULED_IF_CONFIRMED)
+            usual = built_in.options[:1] if built_in.certainty >= Certainty.USUAL else ()
+            if usual and usual[0].spelling == found.ruling.answer:
+                return Offer(built_in.folded, usual, Certainty.RULED)
+            return Offer(built_in.folded, (*usual, Option(found.ruling.answer)), Certainty.RULED_IF_CONFIRMED)
         if not self._answers.is_ruled(term):
             return self._by_rule_of_option(built_in)
         answer = self._answers.canonical(term) if is_quantity(built_in.folded) else self._canonical(term)

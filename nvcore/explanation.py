@@ -120,7 +120,7 @@ def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequen
     """Each document under `rules`, and with `rule` added to them. Raises what adding it would raise."""
     check_form(rule)
     added = [*rules, Rule(rule.kind, rule.words, engine.lexicon.last_rule_id + 1)]
-    refuse_contradictions(added)
+    refuse_contradictions(rules, added[-1:])
 
     def answer(under: Sequence[Rule]) -> list[list[Phrase]]:
         return list(map(_spans, rewrite(engine.dry_run(documents, under)[0], engine.lexicon.version)))

@@ -191,7 +191,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         moved, open_again = np.zeros(len(ids), bool), {}
         for (start, end), term, target in zip(*(column[sure].tolist() for column in proposals), strict=True):
             certainty, next_offer = table.offers[term].certainty, table.offers[target]
-            if certainty != Certainty.RULED_IF_CONFIRMED or batch.knowledge.confirms_rule(batch.tokens, start):
+            if certainty != Certainty.RULED_IF_CONFIRMED or _is_confirmed(batch, start, term, target):
                 chosen[start, end], moved[start] = table.terms[target], True
                 if end - start == 1:
                     ids[start] = target
@@ -204,6 +204,12 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
             further = batch.offered_to(np.array([*open_again.values()]), ids[[*open_again]])
             proposals = Proposals(*map(np.concatenate, zip(proposals, further, strict=True)))
     return chosen
+
+
+def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:
+    """A rule's spelling holds where the sentence shows the rule's word, and the usual one everywhere else."""
+    is_the_rules = batch.table.terms[target] == batch.table.offers[term].options[-1].spelling
+    return batch.knowledge.confirms_rule(batch.tokens, at) == is_the_rules
 
 
 def rewrite(batch: Batch, version: int) -> list[Normalized]:

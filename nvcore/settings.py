@@ -19,7 +19,8 @@ class Settings:
 
     model: Path | None = None
     context_model: Path | None = None
-    apply_threshold: float = 0.9
+    apply_threshold: float = 0.998
+    key_threshold: float = 0.9
     suggest_threshold: float = 0.5
     fold_case: bool = True
     phrases: bool = True
@@ -40,5 +41,7 @@ class Settings:
                 f"the suggest threshold ({self.suggest_threshold}) must be above 0 and at most "
                 f"the apply threshold ({self.apply_threshold}), which must be at most 1"
             )
+        if not 0 < self.key_threshold <= 1:
+            raise InputError(f"the key threshold ({self.key_threshold}) must be above 0 and at most 1")
         if self.max_vocabulary < 0:
             raise InputError(f"the vocabulary limit ({self.max_vocabulary}) must not be negative")

@@ -45,6 +45,7 @@ class Draft:
         self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.terms if afresh else self.stale)
         self._rules = before.answers.rulebook.rules if rules is None else rules
         self._rulebook = before.answers.rulebook
+        self.key_links: dict[str, str] = {}
         self._keys: dict[str, str] = {}
         self._suggestions: dict[tuple[str, str], Why] = {}
         self._unsettled: set[str] = set()
@@ -145,6 +146,7 @@ class Draft:
             judge=self.judge.digest,
             pins=None if pins == lexicon.pins else pins,
             links={root: link for root, link in self.composer.new_links.items() if link != lexicon.links.get(root)},
+            key_links=self.key_links,
             keys=self._keys,
         )
         if not (is_whole and lexicon.is_settled):

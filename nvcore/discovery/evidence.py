@@ -15,8 +15,8 @@ from nvcore.text.keys import spelling_key
 
 Pair = tuple[str, str]
 
-_STAGES = (3, 8, 16, 32)  # sightings of the rarer spelling at which a pair is weighed
-_TO_WITHDRAW = 16
+_STAGES = (3, 8, 16, 32)  # documents with the rarer spelling at which a pair is weighed
+_TO_DECIDE = 16  # fewer, which one writer can supply, only order the queue
 
 
 class Evidence:
@@ -53,9 +53,9 @@ class Evidence:
             verdict = draft.judge.verdict(*pair, similarity)
             if composer(pair[0]) == composer(pair[1]):
                 is_doubtful = len({spelling_key(word, variant_kanji()) for word in pair}) > 1
-                if is_doubtful and samples >= _TO_WITHDRAW and similarity < UNLIKE_CONTEXTS:
+                if is_doubtful and samples >= _TO_DECIDE and similarity < UNLIKE_CONTEXTS:
                     self._withdraw(learner, pair, verdict.score)
-            elif not (verdict.action == "merge" and self._promote(learner, pair, similarity)):
+            elif not (verdict.action == "merge" and samples >= _TO_DECIDE and self._promote(learner, pair, similarity)):
                 is_doubted = verdict.action == "keep" or (
                     verdict.source == "classifier" and similarity < UNLIKE_CONTEXTS
                 )

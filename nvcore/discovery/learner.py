@@ -172,13 +172,24 @@ class Learner:
         words = set(filter(self._speller.is_builtin, (head_of(other) for _, other in fitting)))
         if fitting and (len(words) < 2 or fitting[0][0].source == "dictionary"):
             self.join(term, fitting[0][1], fitting[0][0])
-        elif likely and suggest and not self._judge.is_doubly_doubtful(term, likely[0][1]):
+            return
+        if mate := next((other for v, other in likely if v.joins_keys and self._fits_group(term, other, v)), None):
+            self._share_key(term, head_of(mate))
+        if likely and suggest and not self._judge.is_doubly_doubtful(term, likely[0][1]):
             verdict, other = likely[0]
             doubt = "" if verdict.action == "suggest" else ", but the rest of the group leaves doubt"
             head = head_of(other)
             # Accepting rewrites the first to the second, so the one that would lead their group comes second.
             variant, leader = (head, term) if self._choose(head, [term], self._weight) == term else (term, head)
             self.draft.suggest(variant, leader, Why(verdict.score, verdict.source, verdict.reason + doubt))
+
+    def _share_key(self, term: str, head: str) -> None:
+        """Only a term that has had no other key, so that none moves. The link is direct, and never a chain."""
+        draft, lexicon = self.draft, self.draft.lexicon
+        has_own_key = term in lexicon and (term in lexicon.key_links or lexicon.without_rules(term) != head)
+        head = draft.key_links.get(head) or lexicon.key_links.get(head, head)
+        if not (has_own_key or head == term or self._speller.is_builtin(term)):
+            draft.key_links[term] = head
 
     def _fits_group(self, term: str, other: str, verdict: Verdict) -> bool:
         head = self._composer(other)

@@ -72,7 +72,8 @@ class Rejudging:
     def _in_steps(self, decide: Callable[[Learner, list[str]], Record], terms: list[str]) -> Iterator[Step]:
         def step(some: list[str]) -> Record | None:
             record = decide(self._new_learner(), list(filter(self._lexicon.__contains__, some)))
-            return record if record.terms or record.links or record.keys or record.events or record.forgotten else None
+            changes = record.terms, record.links, record.key_links, record.keys, record.events, record.forgotten
+            return record if any(changes) else None
 
         return (partial(step, terms[at : at + _TERMS_A_STEP]) for at in range(0, len(terms), _TERMS_A_STEP))
 

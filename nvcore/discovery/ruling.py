@@ -28,7 +28,7 @@ def add_rules(lexicon: Lexicon, wanted: Sequence[Rule], learner_under: LearnerUn
             added.append(replace(rule, id=lexicon.last_rule_id + len(added) + 1, time=now()))
     if not added:
         return None
-    refuse_contradictions([*rules, *added])
+    refuse_contradictions(rules, added)
     record = _change(learner_under([*rules, *added]), added, "a new rule")
     record.rules = added
     if len(encode_record(record)) > MAX_RECORD_BYTES:

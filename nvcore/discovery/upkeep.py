@@ -72,10 +72,20 @@ class Upkeep:
         return record
 
     def _idle(self, recent: int) -> Iterator[str]:
-        """Oldest first, the terms that have no variant, no rule and no recent use."""
-        lexicon = self._lexicon
-        kept = self._usage.recent(recent).union(
-            lexicon.canonicals, lexicon.canonicals.values(), lexicon.unruled, lexicon.unruled.values(), lexicon.links
+        """Oldest first, the terms that have no variant, no rule and no recent use.
+
+        A variant that one document brought counts as none, unless it was learned: its answer follows from the release.
+        """
+        lexicon, count, is_built_in = (
+            self._lexicon,
+            self._usage.count,
+            self._new_learner().draft.judge.speller.is_listed,
         )
+        kept = self._usage.recent(recent).union(
+            lexicon.unruled, lexicon.unruled.values(), lexicon.links, lexicon.key_links, lexicon.key_links.values()
+        )
+        for variant, canonical in lexicon.canonicals.items():
+            if variant in kept or count(variant) > 1 or is_built_in(variant):
+                kept.update((variant, canonical))
         kept.update(word for rule in lexicon.rules.values() for word in rule.words)
         return (term for term in lexicon.terms if term not in kept)

@@ -80,6 +80,7 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     unruled: dict[str, str] = {}  # for those in `terms`: their form without rules, where that is another
     # What was learned and decided.
     links: dict[str, Link | None] = {}
+    key_links: dict[str, str] = {}  # root -> the spelling whose key it takes, though the text keeps both
     keys: dict[str, str] = {}  # match key -> a term that has it
     rules: list[Rule] = []
     undone: list[int] = []

@@ -33,6 +33,7 @@ class LexiconData(msgspec.Struct):
     suggestions: list[Event]
     unruled: dict[str, str] = {}
     links: dict[str, Link] = {}
+    key_links: dict[str, str] = {}
     relinked: list[str] = []
     judges: list[str] = msgspec.field(default_factory=lambda: [""])
     has_gaps: bool = False
@@ -57,6 +58,7 @@ class Lexicon:
         self.canonicals: dict[str, str] = {}
         self.unruled: dict[str, str] = {}
         self.links: dict[str, Link] = {}
+        self.key_links: dict[str, str] = {}
         self.keys: dict[str, str] = {}
         self.rules: dict[int, Rule] = {}
         self.last_rule_id = 0
@@ -181,6 +183,7 @@ class Lexicon:
         self.version += 1
         self._publish(record)
         self._relink(record.links)
+        self.key_links.update(record.key_links)
         self.keys.update(record.keys)
         self.unsettled = self.unsettled if record.unsettled is None else record.unsettled
         self.relinked = self.relinked if record.relinked is None else record.relinked
@@ -269,6 +272,7 @@ class Lexicon:
         self.__dict__.pop("_spellings", None)
         for key in [key for key, term in self.keys.items() if term not in self.terms]:
             del self.keys[key]
+        self.key_links = {root: head for root, head in self.key_links.items() if gone.isdisjoint((root, head))}
         self.forgettings += 1
         self._blocks, self._terms_in_blocks = ["\n"], 0
 
@@ -311,9 +315,7 @@ class Lexicon:
         return lexicon
 
 
-_STORED_AS_THEY_ARE = (
-    "version log_id format pins canonicals unruled links keys last_rule_id unsettled relinked has_gaps".split()
-)
+_STORED_AS_THEY_ARE = "version log_id format pins canonicals unruled links key_links keys last_rule_id unsettled relinked has_gaps".split()
 
 
 def _put(table: dict[str, str], term: str, value: str, unless: str) -> None:

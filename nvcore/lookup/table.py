@@ -46,7 +46,7 @@ class Certainty(IntEnum):
     USUAL = 3  # it is one word, but may stand in a name
     CERTAIN = 4
     RULED = 5
-    RULED_IF_CONFIRMED = 6  # a rule names one of the words that it can be
+    RULED_IF_CONFIRMED = 6  # a rule names one of the words that it can be, and its spelling is the last option
 
 
 class Offer(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

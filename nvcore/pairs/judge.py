@@ -12,7 +12,7 @@ from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.pairs.difference import difference
 from nvcore.pairs.features import PairFeatures
 from nvcore.pairs.model import Model, shipped_model
-from nvcore.pairs.vetoes import Vetoes
+from nvcore.pairs.vetoes import Vetoes, changes_a_sound
 from nvcore.reasons import FOLDING_REASON, Source
 from nvcore.settings import Settings
 from nvcore.spelling.speller import Speller
@@ -39,6 +39,7 @@ class Verdict(NamedTuple):
     reason: str
     source: Source = "classifier"
     needs_sentence: bool = False  # each sentence decides, so the two form no group
+    joins_keys: bool = False  # it is only suggested for the text, but sure enough for the keys
 
 
 class Judge:
@@ -69,7 +70,7 @@ class Judge:
     def digest(self) -> str:
         """Equal for two judges that give the same verdicts."""
         settings, speller, model = self._settings, self.speller, self.model
-        thresholds = settings.apply_threshold, settings.suggest_threshold
+        thresholds = settings.apply_threshold, settings.key_threshold, settings.suggest_threshold
         of_model = model.calibration, model.svm.intercept, sum(model.svm.weights.values()), len(model.patterns)
         parts = (
             _code_digest(),
@@ -84,7 +85,7 @@ class Judge:
 
     def is_doubly_doubtful(self, first: str, second: str) -> bool:
         """Vetoed and not even sure without the veto. Most such pairs are two words, and would only fill the queue."""
-        return self.verdict(first, second).score < self._settings.apply_threshold and bool(self.veto(first, second))
+        return self.verdict(first, second).score < self._settings.key_threshold and bool(self.veto(first, second))
 
     def judge(
         self, pairs: Sequence[tuple[str, str]], similarities: Sequence[float | None] | None = None
@@ -105,7 +106,8 @@ class Judge:
             return Verdict(False, 0.0, "keep", "they differ in a kind of variation that is kept")
         veto = self.veto(first, second)
         if veto and veto.certain:
-            return Verdict(False, 0.0, "keep", veto.reason)
+            score = self.model.score(self.features(first, second)) if first.lower() == second.lower() else 0.0
+            return Verdict(score >= 0.5, score, "keep", veto.reason)  # Setup and setup are one word, and both stay
         can_be_linked = not (self.speller.is_builtin(one.standard) and self.speller.is_builtin(other.standard))
         shared = self._forms(one.standard) & self._forms(other.standard)
         if not veto and one.by_words == other.by_words and (can_be_linked or not shared):
@@ -116,13 +118,22 @@ class Judge:
         reason = describe_difference(first, second)
         if score < self._settings.suggest_threshold:
             return Verdict(score >= 0.5, score, "keep", veto.reason if veto else f"{reason}, as different words do")
-        if similarity is not None and similarity >= LIKE_CONTEXTS:
+        is_seen_alike = similarity is not None and similarity >= LIKE_CONTEXTS
+        if is_seen_alike:
             reason += " and stand beside the same words"
             veto = None if veto and veto.yields else veto
         if veto:
             return Verdict(score >= 0.5, score, "suggest", f"{reason}, but {veto.reason}")
-        if score < self._settings.apply_threshold:
-            return Verdict(score >= 0.5, score, "suggest", f"{reason}, but the score is below the apply threshold")
+        settings = self._settings
+        needed = settings.apply_threshold
+        if needed < 1 and first.lower() == second.lower():  # a name's capitals make no other word
+            needed = min(needed, settings.key_threshold)
+        doubt = "the score is below the apply threshold" if score < needed else ""
+        if not (doubt or is_seen_alike) and changes_a_sound(first, second):
+            doubt = "another sound may make another name"
+        if doubt:
+            joins_keys = score >= settings.key_threshold
+            return Verdict(score >= 0.5, score, "suggest", f"{reason}, but {doubt}", joins_keys=joins_keys)
         return Verdict(score >= 0.5, score, "merge", f"{reason}, as variants do")
 
     def _forms(self, word: str) -> set[str]:

@@ -34,6 +34,12 @@ class Veto(NamedTuple):
     yields: bool = False  # to contexts that are alike
 
 
+def changes_a_sound(first: str, second: str) -> bool:
+    """Whether two loanwords differ in more than how a sound is written: ヤマザキ and ヤマサキ."""
+    words = katakana_around(difference(first, second))
+    return bool(words and len({sound_key(word.replace("=", "").replace("・", "")) for word in words}) > 1)
+
+
 class Vetoes:
     def __init__(self, speller: Speller, features: PairFeatures) -> None:
         self._speller = speller

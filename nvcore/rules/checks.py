@@ -1,10 +1,13 @@
 """What makes a rule well formed, and a set of rules consistent. Neither depends on any term."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from nvcore.errors import InputError, RuleConflict
 from nvcore.lexicon.records import Rule
+from nvcore.text.folding import fold
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 _WORDS_OF = {"merge": 2, "apart": 2, "protect": 1, "canonical": 1, "style": 1}
@@ -45,19 +48,33 @@ def bonds_of(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
     return bonds
 
 
-def refuse_contradictions(rules: Sequence[Rule]) -> None:
+def refuse_contradictions(rules: Sequence[Rule], added: Sequence[Rule]) -> None:
     """Of two `canonical` rules the newer holds, so only `apart` and `protect` can contradict another."""
-    bonds = bonds_of(rules)
+    for involved, cause in _contradictions([*rules, *added]):
+        if any(rule in added for rule in involved):  # an older release accepted more
+            raise _conflict(involved, cause)
+
+
+def _contradictions(rules: Sequence[Rule]) -> Iterator[tuple[list[Rule], str]]:
+    # `apart` reaches every width of its words, unless it is about their width.
+    widthless = [replace(rule, words=tuple(map(fold, rule.words))) for rule in rules]
+    bonds, widthless_bonds, by_id = bonds_of(rules), bonds_of(widthless), {rule.id: rule for rule in rules}
     named: dict[int, list[Rule]] = defaultdict(list)
-    for rule in rules:
-        bond = bonds.get(rule.words[0])
-        if bond and rule.kind == "apart" and bond is bonds.get(rule.words[1]):
-            raise _conflict([rule, *bond], f"{' and '.join(rule.words)} cannot be both one word and two")
-        if bond and rule.kind in ("protect", "canonical"):
+    for rule, plain in zip(rules, widthless, strict=True):
+        word = rule.words[0]
+        if rule.kind == "apart":
+            among = widthless_bonds if plain == rule else bonds
+            if (bond := among.get(word)) and bond is among.get(rule.words[1]):
+                merges = [by_id[merge.id] for merge in bond]
+                yield [rule, *merges], f"{' and '.join(rule.words)} cannot be both one word and two"
+        elif (bond := bonds.get(word)) and rule.kind in ("protect", "canonical"):
             for rival in named[id(bond)]:
                 if rival.words != rule.words and "protect" in (rule.kind, rival.kind):
-                    raise _conflict([rule, rival, *bond], "merged words have only one canonical form")
+                    yield [rule, rival, *bond], "merged words have only one canonical form"
             named[id(bond)].append(rule)
+            for merge in bond if rule.kind == "protect" else ():
+                if merge.words[0] == word:
+                    yield [rule, merge], f"{word} cannot both stay and be written as {merge.words[1]}"
 
 
 def _conflict(rules: list[Rule], cause: str) -> RuleConflict:

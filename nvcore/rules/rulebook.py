@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract
 
-from nvcore.dictionary.inflection import Lexemes, inflect_together, lexemes_of
+from nvcore.dictionary.inflection import Lexemes, inflect_together, lexeme, lexemes_of
 from nvcore.lexicon.records import Rule
 from nvcore.pairs.judge import Judge
 from nvcore.reasons import Step
@@ -16,7 +17,9 @@ from nvcore.rules.checks import describe
 from nvcore.rules.grouping import Ruling, regroup
 from nvcore.spelling.composer import Composer
 from nvcore.text.folding import fold
-from nvcore.text.scripts import is_katakana
+from nvcore.text.positions import Where
+from nvcore.text.scripts import is_katakana, script
+from nvcore.text.sudachi import Analyzer
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 _UNLISTED_STRETCH = re.compile("[ァ-ヺ][ァ-ヺー・]{3,}|[A-Za-z]{4,}")
@@ -29,8 +32,14 @@ class InSentence(NamedTuple):
     lexemes: Lexemes  # where the spelling is one of these, the ruling holds
     others: Lexemes | None  # or else wherever it is none of these
 
-    def holds_for(self, lexeme: tuple[str, str] | None) -> bool:
-        return lexeme in self.lexemes if self.others is None else lexeme not in self.others
+    def holds_in(self, before: str, spelling: str, after: str, analyzer: Analyzer) -> bool:
+        morpheme = analyzer.in_context(before, spelling, after)
+        own = morpheme and lexeme(morpheme)
+        if self.others is None:
+            return own in self.lexemes
+        # Sudachi takes the noun for a verb before a suffix, as in 申し込み書.
+        following = analyzer.analyze(spelling + after)[1:2] if own in self.others else []
+        return own not in self.others or any(each.pos[:2] == ("接尾辞", "名詞的") for each in following)
 
 
 class _Finder:
@@ -92,6 +101,8 @@ class Rulebook:
                 return ruling.answer, [_step(key, ruling)]
         if len(spelled) > MAX_TERM_LENGTH:
             return spelled, []
+        if plain != term and (around := self._around_width(term, plain, composer)):
+            return around
         if ruling := self._of_variant(spelled):
             return ruling.answer, [_step(spelled, ruling)]
         answer, steps = self._with_groups(spelled)
@@ -115,11 +126,27 @@ class Rulebook:
         found = self.in_sentence.get(spelling)
         return _step(spelling, found.ruling) if found and found.ruling.answer == becomes else None
 
+    def _around_width(self, term: str, plain: str, composer: Composer) -> tuple[str, list[Step]] | None:
+        """For a compound that holds a word whose width is protected: ＮＴＴ東日本."""
+        fold = self._speller.fold
+        for start, end in self._find_own(term):
+            word, first = term[start:end], len(fold(term[:start]))
+            last = first + len(fold(word))
+            is_set_off = all(script(plain[at - 1 : at]) != script(plain[at : at + 1]) for at in (first, last))
+            if word != fold(word) and (is_set_off or self._speller.is_word_in(plain, first, last)):
+                before, after = (self._around(rest, composer) for rest in (term[:start], term[end:]))
+                return before + self.own[word].answer + after, [_step(word, self.own[word])]
+        return None
+
     def _around(self, rest: str, composer: Composer) -> str:
         return rest and self.apply(rest, rest if self._suggest_only else composer(rest), composer)[0]
 
     def _with_groups(self, text: str) -> tuple[str, list[Step]]:
         found = {span: self.of_groups[text[slice(*span)]] for span in self._find_group(text)}
+        for start, end in [span for span in found if text[slice(*span)] in self.in_sentence]:
+            word = text[start:end]
+            if not self.in_sentence[word].holds_in(text[:start], word, text[end:], self._speller.analyzer):
+                del found[start, end]
         for stretch in _UNLISTED_STRETCH.finditer(text) if self.unlisted else ():
             if stretch.span() not in found and (ruling := self._of_variant(stretch[0])):
                 found[stretch.span()] = ruling
@@ -163,7 +190,8 @@ class Rulebook:
             if self._suggest_only:
                 return word
             head = self._heads[word] = composer(word)
-            return next(iter(self._speller.options(head)), head)
+            counters = (each.spelling for each in self._speller.words.offer(head).options if each.where == Where.NUMBER)
+            return next(chain(self._speller.options(head), counters), head)
 
         of_spellings, of_groups = regroup(rules, head_of)
         for word, (answer, rule) in of_spellings.items():
@@ -176,11 +204,13 @@ class Rulebook:
 
     def _rule_group(self, head: str, named: set[str], ruling: Ruling, is_inflected: bool) -> None:
         speller = self._speller
-        spellings = {head, *named} if self._suggest_only else {head, *named, *speller.variants(head)}
+        heads = {head, *(self._heads.get(word, word) for word in named)}
+        spellings = {*heads, *named, *(() if self._suggest_only else chain(*map(speller.variants, heads)))}
         lexemes = frozenset().union(*(lexemes_of(word, speller.analyzer) for word in named))
         is_doubtful = is_inflected or head not in {self._heads.get(word, word) for word in named}
-        for spelling in spellings:
-            others = lexemes_of(spelling, speller.analyzer) - lexemes if spelling != ruling.answer else frozenset()
+        for spelling in sorted(spellings):
+            own = lexemes_of(spelling, speller.analyzer) or lexemes_of(speller.word(spelling), speller.analyzer)
+            others = own - lexemes if spelling != ruling.answer else frozenset()
             if is_doubtful and others:
                 self.in_sentence[spelling] = InSentence(ruling, lexemes, None)
                 continue

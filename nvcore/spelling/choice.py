@@ -30,6 +30,7 @@ class Choice:
         """A built-in word; then what the style asks for; then the clearly commonest; then the most standard."""
         spellings = [incumbent, *(rival for rival in rivals if may_become(incumbent, rival))]
         in_style = [each for each in spellings if all(may_become(other, each) for other in spellings)]
+        in_style = [each for each in in_style if self._by_words(each) not in {*in_style} - {each}]
         first, *others = list(filter(self._speller.is_builtin, spellings)) or in_style or spellings
         leader = max(others, key=count, default=first)
         if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
@@ -37,6 +38,10 @@ class Choice:
         if count(first) >= FEWEST_SIGHTINGS:
             return first
         return min([first, *others], key=self._rank)
+
+    def _by_words(self, spelling: str) -> str:
+        """A compound of loanwords is spelled as they are on their own: コンピューターシステム."""
+        return self._speller.spell_alone(spelling).by_words if is_katakana(spelling) else spelling
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""

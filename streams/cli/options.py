@@ -38,7 +38,8 @@ def combined(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 _engine_options = combined(
     setting("--model", type=EXISTING_FILE, help="A model written by `nvstream train`, in place of the built-in one."),
     setting("--context-model", type=EXISTING_FILE, help="The same for the model of `nvstream train --text`."),
-    setting("--apply-threshold", default=Settings.apply_threshold, help="Merge a pair that scores at least this."),
+    setting("--apply-threshold", default=Settings.apply_threshold, help="Merge a pair in the text from this score."),
+    setting("--key-threshold", default=Settings.key_threshold, help="Give a pair one key from this score."),
     setting("--suggest-threshold", default=Settings.suggest_threshold, help="Suggest one that scores at least this."),
     setting("--fold-case/--no-fold-case", default=Settings.fold_case, help="Unify letter case in words and names."),
     setting("--phrases/--no-phrases", default=Settings.phrases, help="Find variants that span several tokens."),

@@ -1,9 +1,14 @@
 """What a rule reaches, and what it leaves, with the release's dictionaries."""
 
+from functools import cache
 from itertools import product
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
+from nvcore.dictionary.roles import NOUN
+from nvcore.errors import RuleConflict
 from nvcore.lexicon.records import Rule, encode_record
 from nvcore.lexicon.store import decide_and_commit
 from tests.engine.tiny import Rig
@@ -24,6 +29,15 @@ from tests.engine.tiny import Rig
         (("protect", "出来る"), "利用出来ます。", "利用出来ます。"),
         (("canonical", "行なう"), "調査を行わない", "調査を行なわない"),
         (("canonical", "行なう"), "学校へ行った", "学校へ行った"),
+        (("canonical", "行なう"), "調査を行った", "調査を行なった"),
+        (("canonical", "行なう"), "学校へ行つた", "学校へ行った"),
+        (("canonical", "申込"), "講座に申し込みます。申し込み書の", "講座に申し込みます。申込書の"),
+        (("canonical", "見積"), "費用を見積もりたい。見積もりが要る", "費用を見積もりたい。見積が要る"),
+        (("canonical", "ご飯"), "朝ごはんと晩御飯", "朝ご飯と晩ご飯"),
+        (("canonical", "カビ"), "カビ臭い", "カビ臭い"),
+        (("protect", "ＮＴＴ"), "ＮＴＴグループとＮＴＴ東日本とＫＤＤＩ", "ＮＴＴグループとＮＴＴ東日本とKDDI"),
+        (("protect", "ｻｰﾊﾞ"), "ｳｪﾌﾞｻｰﾊﾞとｻｰﾊﾞ管理", "ウェブｻｰﾊﾞとｻｰﾊﾞ管理"),
+        (("apart", "か所", "箇所"), "3箇所と3か所", "3箇所と3か所"),
         (("protect", "美味い"), "美味かった", "美味かった"),
         (("protect", "問合せる"), "担当者に問合せる。", "担当者に問合せる。"),
         (("protect", "Ｗｅｂ サイト"), "当社のＷｅｂ サイトのｻｰﾊﾞ", "当社のＷｅｂ サイトのサーバー"),
@@ -50,6 +64,50 @@ def test_a_rule_leaves_the_rest_of_a_compound_as_it_was(rule, texts):
     rig.rule("protect", rule)
     assert [rig.text(text) for text in texts.split() * 2] == [never.text(text) for text in texts.split() * 2]
     assert len(set(map(rig.text, texts.split()))) == 1
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [("protect", "ユーザ"), ("merge", "ユーザ", "利用者")],
+        [("apart", "サーバ", "サーバー"), ("merge", "ｻｰﾊﾞ", "サーバー")],
+        [("apart", "PC", "パソコン"), ("merge", "パソコン", "ＰＣ")],
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_rule_that_could_not_take_effect_is_refused(rules, step):
+    rig, (first, second) = Rig(), rules[::step]
+    rig.rule(*first)
+    with pytest.raises(RuleConflict, match="contradicts rule 1"):
+        rig.rule(*second)
+
+
+SENTENCES = "今日は{}について話す|新しい{}の件です|その{}と別の件".split("|")
+BYSTANDERS = "サーバの申込を受付けた。子供が3ヶ月前に引越した。学校へ行った。"
+
+
+@cache
+def listed_nouns():
+    """Each common noun that has a built-in variant, with that variant."""
+    speller = Rig().engine.judge.speller
+    entries = ((word, speller.dictionary.entry(word)) for word in speller.dictionary.words())
+    common = (word for word, entry in entries if entry.level > 35 and entry.variants and entry.role == NOUN)
+    return [(word, variant) for word in common for variant in speller.variants(word)[:1] if len(word) > 1]
+
+
+@settings(max_examples=60)
+@given(st.data(), st.sampled_from(["canonical", "protect", "apart"]), st.sampled_from(SENTENCES))
+def test_any_rule_on_a_built_in_word_reaches_it_and_no_other_word(data, kind, sentence):
+    word, variant = data.draw(st.sampled_from(listed_nouns()))
+    rig = Rig()
+    others = rig.text(BYSTANDERS)
+    assume(word not in others)
+    rig.rule(kind, *((word, variant) if kind == "apart" else [variant]))
+    before, after = sentence.split("{}")
+    written = [[*rig.engine.split(before), each, *rig.engine.split(after)] for each in (word, variant)]
+    expected = [variant if kind == "canonical" else word, variant]
+    assert rig.stream(*written) == [sentence.format(each) for each in expected]
+    assert rig.text(BYSTANDERS) == others
 
 
 def test_the_newer_choice_of_a_spelling_holds_until_it_is_undone():

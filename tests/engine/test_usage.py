@@ -33,7 +33,7 @@ def test_a_group_moves_to_a_clear_leader_and_does_not_flap():
 
 def test_a_move_reaches_compounds_and_other_encodings():
     rig = Rig(tiny_judge())
-    rig.stream([SHORT + "管理"], ["ｽﾞﾝﾀﾞﾘﾃｨ管理"])
+    rig.stream([SHORT], [SHORT + "管理"], ["ｽﾞﾝﾀﾞﾘﾃｨ管理"])
     rig.stream(*[[LONG]] * 12)
     assert rig.keys[SHORT + "管理"] == rig.keys["ｽﾞﾝﾀﾞﾘﾃｨ管理"] == LONG + "管理"
 
