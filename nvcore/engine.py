@@ -16,6 +16,7 @@ from nvcore.answers import Answers, Offers, Published
 from nvcore.discovery.draft import Draft, Why
 from nvcore.discovery.learner import Learner
 from nvcore.discovery.neighbours import Neighbours
+from nvcore.discovery.privacy import public_rows
 from nvcore.discovery.rejudging import Rejudging
 from nvcore.discovery.rewrites_made import RewritesMade
 from nvcore.discovery.ruling import add_rules, undo_rule
@@ -108,7 +109,7 @@ class Engine:
         if record := self.propose_settling():
             return record
         batch = self.scan(documents)
-        new = [term for term in batch.new_terms() if self._must_learn(term)]
+        new = self._new_terms(batch)
         if new or not self.lexicon.pins:
             return self._learn_from(batch, new)
         self.usage.observe(batch)
@@ -133,7 +134,7 @@ class Engine:
         """The documents, looked up in the draft that would answer them: under these rules, or else those in force."""
         learner, published = self._learner(rules, remember=False), self.published
         draft, offers = learner.draft, Offers(published.answers, published.canonical)
-        learner.learn(filter(self._must_learn, Batch(documents, Table(offers), offers).new_terms()))
+        learner.learn(self._new_terms(Batch(documents, Table(offers), offers)))
         is_as_published = draft.answers.rulebook is published.answers.rulebook and self.lexicon.is_settled
         offers = Offers(draft.answers, draft.canonical if is_as_published else draft.answers.canonical)
         return Batch(documents, Table(offers), offers), draft
@@ -235,6 +236,9 @@ class Engine:
 
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:
         return Learner(Draft(self.published, self.usage.count, rules, afresh), self._neighbours, remember)
+
+    def _new_terms(self, batch: Batch) -> list[str]:
+        return list(filter(self._must_learn, batch.new_terms(*public_rows(batch))))
 
     def _must_learn(self, term: str) -> bool:
         """Whether a term has to enter the lexicon before it is answered."""

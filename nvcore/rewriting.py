@@ -93,12 +93,11 @@ class Batch:
     def document_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
 
-    def new_terms(self) -> list[str]:
-        """Those that the lexicon has yet to learn, in order."""
-        rows = self.ids[(self.flags & NEW).nonzero()].tolist()
-        if self.words:
-            rows += self.run_ids[(self.table.head[self.run_ids, 0] & NEW).nonzero()].tolist()
-        return [self.table.terms[row] for row in dict.fromkeys(rows)]
+    def new_terms(self, ids: Ids, run_ids: Ids) -> list[str]:
+        """Among these rows, the terms that the lexicon has yet to learn, in order."""
+        rows = np.concatenate((ids[(self.flags & NEW).nonzero()], run_ids))
+        rows = rows[(self.table.head[rows, 0] & NEW).nonzero()]
+        return [self.table.terms[row] for row in dict.fromkeys(rows.tolist())]
 
     def holds(self) -> NDArray[np.uint8]:
         holds = np.zeros(len(self.tokens), np.uint8)

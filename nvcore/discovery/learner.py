@@ -11,7 +11,7 @@ from nvcore.discovery.draft import Draft, Why
 from nvcore.discovery.neighbours import Neighbours, can_have_neighbours
 from nvcore.lexicon.records import Link, Record
 from nvcore.pairs.judge import Verdict
-from nvcore.spelling.choice import Choice, may_become
+from nvcore.spelling.choice import Choice
 from nvcore.text.keys import lowers_a_capital
 from nvcore.text.scripts import HIRAGANA
 from nvcore.text.terms import is_learnable
@@ -29,6 +29,7 @@ class Learner:
         self._judge, self._speller = draft.judge, draft.judge.speller
         self._neighbours, self._remember = neighbours, remember
         self._choose = Choice(self._speller)
+        self.may_become = self._choose.may_become
 
     def learn(self, terms: Iterable[str], stop: Callable[[], bool] = bool) -> bool:
         """Take the terms in order. Says whether all were taken before `stop` held."""
@@ -102,14 +103,14 @@ class Learner:
             self._move(head, term, replace(link, reason=verdict.reason))
         elif lowers_a_capital(term, head):
             self.draft.suggest(term, head, Why(verdict.score, verdict.source, f"{verdict.reason}, but a capital stays"))
-        elif may_become(term, head) and not self._speller.is_builtin(term):
+        elif self.may_become(term, head) and not self._speller.is_builtin(term):
             self.draft.relink(term, link)
         return True
 
     def choose_again(self, head: str) -> None:
         """Move a learned group to the spelling that has come to lead it."""
         leader = self._choose(head, self._composer.linked_to(head), self._weight)
-        is_better = self._weight(leader) > self._weight(head) or not may_become(leader, head)
+        is_better = self._weight(leader) > self._weight(head) or not self.may_become(leader, head)
         if leader != head and is_better and (link := self._composer.link(leader)):
             self._move(head, leader, link)
 

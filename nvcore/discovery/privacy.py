@@ -40,6 +40,7 @@ _IDENTIFIER = re.compile(rb"(?:[Dm]|ddd)[adDml]*")  # it holds three digits in a
 _MARKS = re.compile(rb"[TBDm]|dl?d").search
 
 _kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
+_public: "WeakKeyDictionary[Batch, tuple[Ids, Ids]]" = WeakKeyDictionary()
 
 
 def private_places(batch: Batch) -> NDArray[np.bool_]:
@@ -65,7 +66,12 @@ def private_places(batch: Batch) -> NDArray[np.bool_]:
 
 def public_rows(batch: Batch) -> tuple[Ids, Ids]:
     """`batch.ids` and `batch.run_ids`, with the row of a document's edge in place of whatever is private."""
-    private = private_places(batch)
+    if (rows := _public.get(batch)) is None:
+        rows = _public[batch] = _without(private_places(batch), batch)
+    return rows
+
+
+def _without(private: NDArray[np.bool_], batch: Batch) -> tuple[Ids, Ids]:
     if not private.any():
         return batch.ids, batch.run_ids
     spans = np.array(batch.runs, np.intp).reshape(-1, 2)

@@ -7,7 +7,6 @@ from nvcore.discovery.draft import Why
 from nvcore.discovery.learner import Learner
 from nvcore.lexicon.records import PinnedSettings, Record
 from nvcore.lexicon.state import Lexicon
-from nvcore.spelling.choice import may_become
 from nvcore.text.terms import is_private
 
 _TERMS_A_STEP = 2000
@@ -101,7 +100,7 @@ class Rejudging:
                 continue
             if composer.path(link.head)[-1] == root:  # the dictionary now joins them, the other way round
                 draft.relink(root, None)
-            elif not may_become(root, link.head) and not composer.speller.is_builtin(link.head):
+            elif not learner.may_become(root, link.head) and not composer.speller.is_builtin(link.head):
                 learner.choose_again(link.head)
         return draft.record()
 

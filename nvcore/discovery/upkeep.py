@@ -76,16 +76,12 @@ class Upkeep:
 
         A variant that one document brought counts as none, unless it was learned: its answer follows from the release.
         """
-        lexicon, count, is_built_in = (
-            self._lexicon,
-            self._usage.count,
-            self._new_learner().draft.judge.speller.is_listed,
-        )
+        lexicon, count, speller = self._lexicon, self._usage.count, self._new_learner().draft.judge.speller
         kept = self._usage.recent(recent).union(
             lexicon.unruled, lexicon.unruled.values(), lexicon.links, lexicon.key_links, lexicon.key_links.values()
         )
         for variant, canonical in lexicon.canonicals.items():
-            if variant in kept or count(variant) > 1 or is_built_in(variant):
+            if variant in kept or count(variant) > 1 or speller.is_listed(speller.fold(variant)):
                 kept.update((variant, canonical))
         kept.update(word for rule in lexicon.rules.values() for word in rule.words)
         return (term for term in lexicon.terms if term not in kept)

@@ -315,7 +315,10 @@ class Lexicon:
         return lexicon
 
 
-_STORED_AS_THEY_ARE = "version log_id format pins canonicals unruled links key_links keys last_rule_id unsettled relinked has_gaps".split()
+_STORED_AS_THEY_ARE = (
+    *"version log_id format pins canonicals unruled links key_links keys".split(),
+    *"last_rule_id unsettled relinked has_gaps".split(),
+)
 
 
 def _put(table: dict[str, str], term: str, value: str, unless: str) -> None:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from operator import attrgetter
 
 import numpy as np
 
-from nvcore.lookup.table import Ids, Table
+from nvcore.lookup.table import FOLDS, Ids, Table
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 Span = tuple[int, int]
@@ -73,7 +72,7 @@ class Phrasebook:
         self.terms = terms
         self._starts = {term[:end] for term in terms for end in range(1, len(term))}
         self._rests = {term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1)}
-        self._known: tuple[Table | None, np.ndarray] = None, np.zeros((0, 2), bool)
+        self._known: tuple[Table | None, np.ndarray, int] = None, np.zeros((0, 2), bool), 0
 
     def find(self, table: Table, ids: Ids) -> Iterator[Span]:
         """The longest at each place. None overlap."""
@@ -88,9 +87,20 @@ class Phrasebook:
                 yield start, (free := found)
 
     def _may_start_and_go_on(self, table: Table) -> np.ndarray:
-        known = self._known[1] if self._known[0] is table else np.zeros((0, 2), bool)
-        if new := list(map(attrgetter("folded"), table.offers[len(known) :])):
-            columns = [np.fromiter(map(each.__contains__, new), bool, len(new)) for each in (self._starts, self._rests)]
-            known = np.concatenate((known, np.stack(columns, axis=1)))
-            self._known = table, known
-        return known
+        own, marks, done = self._known
+        size = len(table)
+        if own is not table:  # the pieces are far fewer than the rows, so they are looked up
+            marks, done = np.zeros((len(table.head), 2), bool), size
+            for column, pieces in enumerate((self._starts, self._rests)):
+                marks[[row for row in map(table.ids.get, pieces) if row is not None], column] = True
+            rows = (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
+        else:
+            rows = list(range(done, size))
+        if len(marks) < size:
+            marks = np.concatenate((marks, np.zeros((len(table.head) - len(marks), 2), bool)))
+        if rows:
+            folded = [table.offers[row].folded for row in rows]
+            for column, pieces in enumerate((self._starts, self._rests)):
+                marks[rows, column] = list(map(pieces.__contains__, folded))
+        self._known = table, marks, size
+        return marks

@@ -126,7 +126,7 @@ class Judge:
             return Verdict(score >= 0.5, score, "suggest", f"{reason}, but {veto.reason}")
         settings = self._settings
         needed = settings.apply_threshold
-        if needed < 1 and first.lower() == second.lower():  # a name's capitals make no other word
+        if needed < 1 and (is_seen_alike or first.lower() == second.lower()):  # capitals make no other word
             needed = min(needed, settings.key_threshold)
         doubt = "the score is below the apply threshold" if score < needed else ""
         if not (doubt or is_seen_alike) and changes_a_sound(first, second):

@@ -15,22 +15,14 @@ _FAR_COMMONER = 12  # in levels, so 16 times
 _SHORTEST_COUNTED_KANA = 3  # the count of ちっ is that of pieces of other words
 
 
-def may_become(spelling: str, other: str) -> bool:
-    """Whether the style allows it, however the stream's counts fall."""
-    return not (
-        lowers_a_capital(spelling, other) or loses_long_vowel(spelling, other) or brings_in_kanji(spelling, other)
-    )
-
-
 class Choice:
     def __init__(self, speller: Speller) -> None:
         self._speller, self._entry = speller, speller.dictionary.entry
 
     def __call__(self, incumbent: str, rivals: Iterable[str], count: Callable[[str], int]) -> str:
         """A built-in word; then what the style asks for; then the clearly commonest; then the most standard."""
-        spellings = [incumbent, *(rival for rival in rivals if may_become(incumbent, rival))]
-        in_style = [each for each in spellings if all(may_become(other, each) for other in spellings)]
-        in_style = [each for each in in_style if self._by_words(each) not in {*in_style} - {each}]
+        spellings = [incumbent, *(rival for rival in rivals if self.may_become(incumbent, rival))]
+        in_style = [each for each in spellings if all(self.may_become(other, each) for other in spellings)]
         first, *others = list(filter(self._speller.is_builtin, spellings)) or in_style or spellings
         leader = max(others, key=count, default=first)
         if count(leader) >= max(FEWEST_SIGHTINGS, CLEAR_LEAD * count(first)):
@@ -39,9 +31,13 @@ class Choice:
             return first
         return min([first, *others], key=self._rank)
 
-    def _by_words(self, spelling: str) -> str:
-        """A compound of loanwords is spelled as they are on their own: コンピューターシステム."""
-        return self._speller.spell_alone(spelling).by_words if is_katakana(spelling) else spelling
+    def may_become(self, spelling: str, other: str) -> bool:
+        """Whether the style allows it, however the stream's counts fall."""
+        if spelling != other and is_katakana(other) and self._speller.spell_alone(other).by_words == spelling:
+            return False  # a compound of loanwords is spelled as they are on their own: コンピューターシステム
+        return not (
+            lowers_a_capital(spelling, other) or loses_long_vowel(spelling, other) or brings_in_kanji(spelling, other)
+        )
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""

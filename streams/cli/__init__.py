@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Any
@@ -10,6 +11,9 @@ import click
 
 from nvcore.errors import NvstreamError
 from streams.cli import commands
+
+# The model's matrices are small, so further BLAS threads only spin. NumPy reads this as it is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class LazyGroup(click.Group):

@@ -52,12 +52,12 @@ def test_a_variant_that_no_dictionary_lists_is_normalized_at_first_sight(normali
 
 
 def test_a_better_spelling_takes_over_only_with_an_event(normalizer):
-    assert normalizer.normalize(["モニャリス・ターミナル"]).normalized == ["モニャリス・ターミナル"]
-    [event] = normalizer.normalize(["モニャリスターミナル"]).discoveries
+    assert normalizer.normalize(["スロットル・レバー"]).normalized == ["スロットル・レバー"]
+    [event] = normalizer.normalize(["スロットルレバー"]).discoveries
     assert (event.type, event.previous, event.canonical) == (
         "changed",
-        "モニャリス・ターミナル",
-        "モニャリスターミナル",
+        "スロットル・レバー",
+        "スロットルレバー",
     )
 
 
@@ -144,7 +144,7 @@ def test_text_that_other_normalizers_damage_is_unchanged(normalizer, written):
         ("Falcotnet FalcotNet", "FalcotNet"),
         ("linux Linux", "Linux"),
         ("ファンゴッホ ファン・ゴッホ", "ファン・ゴッホ"),
-        ("パッケットサイズ パケットサイズ", "パケットサイズ"),
+        ("トローンボーン トロンボーン", "トロンボーン"),
     ],
 )
 def test_a_canonical_form_is_a_spelling_that_people_write(normalizer, spellings, canonical):

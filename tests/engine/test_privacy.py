@@ -52,4 +52,7 @@ def test_usage_holds_none_of_them_and_a_pickle_no_sentence():
         normalizer.normalize_text(text)
     state = normalizer.__getstate__()
     assert [piece for pieces in PRIVATE.values() for piece in pieces.split() if piece.encode() in state.usage] == []
+    assert [
+        piece for piece in ("花子", "健太郎", "スミス", "青山", "hanako") if piece.encode() in pickle.dumps(state)
+    ] == []
     assert [text for text in ("4111111111111111", "申込をします") if text.encode() in pickle.dumps(normalizer)] == []

@@ -4,6 +4,8 @@ import json
 import random
 from itertools import product
 
+import pytest
+
 from nvcore import Normalizer
 from nvcore.discovery import tally
 from nvcore.discovery.tally import USAGE_FORMAT, Tally, encode_tally
@@ -49,10 +51,10 @@ def beside(word, neighbours):
 
 
 def test_like_contexts_promote_a_suggestion_and_unlike_ones_take_it_out_of_the_queue():
-    same, other = list(product("朝昼夜", ["走る", "飛ぶ"])), list(product("海山川", ["沈む", "光る"]))
+    same, other = list(product("朝昼夜春夏", "走飛歩泳")), list(product("海山川森谷", "沈光鳴眠"))
     for contexts, is_merged in ((same, True), (other, False)):
         rig = Rig()
-        rig.stream(*[["の", "が"]] * 3000, ["ゴメーロス"], ["ゴメロス"])
+        rig.stream(*[["の", "が"]] * 9000, ["ゴメーロス"], ["ゴメロス"])
         assert list(rig.lexicon.suggestions) == [("ゴメロス", "ゴメーロス")]
         rig.stream(*beside("ゴメーロス", same), *beside("ゴメロス", contexts))
         assert (len(set(rig.answers(["ゴメーロス"], ["ゴメロス"]))) == 1) == is_merged
@@ -60,11 +62,50 @@ def test_like_contexts_promote_a_suggestion_and_unlike_ones_take_it_out_of_the_q
 
 
 def test_unlike_contexts_withdraw_a_doubtful_merge_of_two_common_spellings():
-    rig, first, second = Rig(), "ズワルテンベルク", "ズワルテンベルグ"
+    rig, first, second = Rig(), "プロメテウス", "プロメーテウス"
     rig.stream(*[["の", "が"]] * 9000, [first], [second])
     assert rig.answers([second]) == [first]
     rig.stream(*beside(first, product("朝昼夜春夏", "走飛歩泳")), *beside(second, product("海山川森谷", "沈光鳴眠")))
     assert (rig.answers([second]), moves(rig)) == ([second], [(second, second)])
+
+
+def test_one_document_respells_nothing_that_went_out():
+    for usual, slip, times in (
+        ("デビルマン", "デビルマーン", 1),
+        ("アイリスオーヤマ", "アイリスオーヤマー", 100),
+        (SHORT, LONG, 1),
+    ):
+        rig = Rig()
+        rig.stream(*[[usual, "の", "方"]] * times)
+        rig.stream([slip, "と"] * 400)
+        assert rig.answers([usual]) == [usual]
+
+
+def test_a_few_sentences_and_a_repeated_line_lift_no_veto():
+    rig, words = Rig(), ("ベルナドール", "ベルナトール")
+    rig.stream(*[["の", "が"]] * 9000)
+    for word in words:
+        rig.stream(*beside(word, zip("朝昼夜春夏", "走飛歩泳寝", strict=True)), [word, "が", "走る"] * 300)
+    assert rig.answers(*([word] for word in words)) == list(words)
+
+
+def test_one_document_of_rewritten_words_does_not_stop_the_learning():
+    rig, rng = Rig(max_vocabulary=600), random.Random(0)
+    words = ["".join(rng.choices("ＡＢＣＤＥＦＧＨＩＪＫ", k=8)) for _ in range(310)]
+    rig.stream([token for word in words for token in (word, "と")])
+    for _ in range(8):
+        rig.stream(["".join(rng.choices("abcdefghijk", k=8)) for _ in range(40)])
+    rig.stream([SHORT], [LONG])
+    assert len(set(rig.answers([SHORT], [LONG]))) == 1
+
+
+@pytest.mark.parametrize(
+    "words", [("アウトロー", "アウトロ"), ("グレゴリー", "グリゴリー"), ("ヤマサキマリ", "ヤマザキマリ")]
+)
+def test_a_merge_that_is_not_sure_reaches_the_keys_and_the_queue_but_not_the_text(words):
+    rig = Rig()
+    assert [rig.stream([word])[0] for word in words * 2] == [*words * 2]
+    assert [set(pair) for pair in (*rig.lexicon.key_links.items(), *rig.lexicon.suggestions)] == [set(words)] * 2
 
 
 def test_a_pair_is_suggested_once_whichever_way_round():

@@ -84,7 +84,7 @@ def test_no_threshold_overrides_a_veto(pair):
 
 
 def test_the_thresholds_turn_a_merge_into_a_suggestion_and_then_into_nothing(judge):
-    pair = "ズワルテンベルク", "ズワルテンベルグ"
+    pair = "ズンダリティ", "ズンダリティー"
     verdict = judge.verdict(*pair)
     assert (verdict.action, verdict.source) == ("merge", "classifier")
     assert Judge.of(Settings(apply_threshold=1)).verdict(*pair).action == "suggest"
