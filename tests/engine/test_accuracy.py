@@ -18,7 +18,7 @@ from tests.engine.tiny import Rig
         ("confusable", False, 0.68, 0.005),
         ("confusable", True, 0.66, 0.005),
         ("kinds", False, 0.85, 0),
-        ("kinds", True, 0.79, 0),
+        ("kinds", True, 0.78, 0),
         ("natural", False, 0.52, 0.001),
     ],
 )

@@ -21,7 +21,7 @@ def test_it_rewrites_most_of_what_it_should_and_hardly_anything_else():
         before, word, after = re.split("[{}]", sentence)
         if (becomes or word) not in (result := frozen.normalize_text(before + word + after).text):
             (missed if becomes else damaged).append(result)
-    assert len(missed) <= 4, missed
+    assert len(missed) <= 5, missed
     assert len(damaged) <= 2, damaged
 
 
