@@ -8,6 +8,7 @@ import msgspec
 from nvcore.errors import InputError
 from nvcore.logic.calculus.terms import Term
 from nvcore.logic.chunking.sentences import Sentence, with_provisos
+from nvcore.logic.chunking.structure import LeadTracker
 from nvcore.logic.grammar.lexicon import fold, phrase_key
 from nvcore.logic.translation import Translator, describe
 
@@ -62,14 +63,16 @@ class DocumentTranslator:
         texts = with_provisos(
             Sentence(number, " ".join(word.text for word in words)) for number, words in enumerate(sentences, 1)
         )
-        members["logic"] = [self._translated(words, text) for words, text in zip(sentences, texts, strict=True)]
+        leads = LeadTracker()
+        members["logic"] = [self._translated(words, text, leads) for words, text in zip(sentences, texts, strict=True)]
         return msgspec.json.encode(members)
 
-    def _translated(self, words: list[_Word], sentence: Sentence) -> dict[str, Any]:
+    def _translated(self, words: list[_Word], sentence: Sentence, leads: LeadTracker) -> dict[str, Any]:
         text = phrase_key([sentence.text])
         provisos = [phrase_key([proviso]) for proviso in sentence.provisos]
         # The chunker cuts the text anew, and frames should not quote spaces that the document lacks.
-        translation = self._translator.translate(text if self._translator.chunker else sentence.text, provisos)
+        given = text if self._translator.chunker else sentence.text
+        translation = self._translator.translate(given, provisos, leads.lead_of(text))
         place = {"start": words[0].start, "end": words[-1].end, "text": text[:MAX_QUOTED]}
         answer = place | describe(translation, lambda form: self._convert(form, sentence.line))
         if answer["form"] is None:

@@ -143,13 +143,15 @@ def test_hours_run_by_the_clock(found, discovered, reported, kinds):
 def test_findings_set_the_status_only_when_asked(run):
     breach = (UNLESS, [f"2026-02-05  {DISCLOSE}"])
     assert (run(*breach).exit_code, run(*breach, "--fail-on-findings").exit_code) == (0, 1)
-    assert run("The buyer shall pay.", ["2026-01-01  start(buyer)"], "--fail-on-findings").exit_code == 0
+    assert run("The buyer shall pay.", [], "--fail-on-findings").exit_code == 0
 
 
 def test_a_whole_contract_is_checked_and_what_was_not_read_is_named(run):
-    result = run((DATA / "contract_en.txt").read_text("utf-8"), ["2026-04-03  resell(customer,service)"])
+    result = run(
+        (DATA / "contract_en.txt").read_text("utf-8") + "No refunds.", ["2026-04-03  resell(customer,service)"]
+    )
     assert "Breach: resell(customer,service)" in result.stdout
     assert [line for line in result.stderr.splitlines() if "not translated" in line] == [
-        "<stdin>:9: not translated: it has no subject with a word that marks a duty, a permission or a ban"
+        "<stdin>:22: not translated: it has no subject with a word that marks a duty, a permission or a ban"
     ]
     assert result.exit_code == 1

@@ -39,7 +39,6 @@ ENGLISH = {
     "Developer must only collect logs.": "obl(only(collect(developer,logs)))",
     "You may, but are not required to, keep a copy.": "perm(qualified(keep(you,copy),{but are not required to}))",
     "You must not (even in part) copy the code.": "obl(not(qualified(copy(you,code),{(even in part)})))",
-    "The buyer shall pay only if the goods are sound.": "implies({only if the goods are sound},obl(pay(buyer)))",
     "The buyer may sue if the buyer pays the fees and the service charges.": (
         "implies({the buyer pays the fees and the service charges},perm(sue(buyer)))"
     ),
@@ -66,7 +65,6 @@ JAPANESE = {
     "甲は、百日以内に代金を支払わなければならない。": "obl(within(支払う(甲,代金),days(100)))",
     "乙は、資料を複製、改変又は翻案してはならない。": ("obl(not(or(翻案(乙,資料),or(複製(乙,資料),改変(乙,資料)))))"),
     "甲は、書類を作成し、これを保存しなければならない。": "obl(保存(甲,書類) ∧ 作成(甲,書類))",
-    "乙は、資料を複製し、販売してはならない。": "obl(not(qualified(販売(乙),{資料を複製し})))",
     "乙は、無断で、権利を譲渡し、又は担保に供してはならない。": (
         "obl(not(or(qualified(供する(乙,権利,担保),{無断で}),qualified(譲渡(乙,権利),{無断で}))))"
     ),
@@ -135,8 +133,8 @@ def test_a_sentence_that_states_no_norm_has_no_frame(language, sentence):
         ("en", "The buyer shall not copy and sell the goods."),
         ("en", "Only the owner may close the account."),
         ("en", "The buyer pays the price."),
-        ("en", "Your use of the Service must not break the law."),
-        ("ja", "買主は代金を支払う。"),
+        ("en", "The buyer shall pay only if the goods are sound."),
+        ("ja", "乙は、資料を複製し、販売してはならない。"),
         ("ja", "甲は、割合を変更し、又は給与を支給しないものとする。"),
         ("ja", "通路の幅は、八十センチメートル以上でなければならない。"),
         ("ja", "事故のときは、甲は通知するものとし、乙は修理するものとする。"),

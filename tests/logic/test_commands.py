@@ -173,7 +173,8 @@ def test_check_reports_each_finding_with_its_clause(write):
         "2026-05-11  Conflict: resell(buyer,goods): the first clause's permission meets the second's ban",
         f"    contract.txt:3: {third}",
         f"    contract.txt:2: {second}",
-        "Checked 3 clauses from 2026-04-01 to 2026-05-12: 1 missed deadline, 1 breach, 1 conflict, 0 open duties",
+        "Checked 3 clauses from 2026-04-01 to 2026-05-12: 1 missed deadline, 1 breach, 1 conflict, 0 open duties; "
+        "1 event that no clause mentions",
     ]
     assert (result.exit_code, result.stderr) == (0, "events.tsv:6: no clause mentions pay(buyer,prize)\n")
 

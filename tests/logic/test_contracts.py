@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from nvcore.logic.chunking.sentences import split_document
+from nvcore.logic.chunking.structure import split_document
 from tests.logic.support import DATA, logic
 
 
@@ -26,12 +26,12 @@ def test_a_japanese_contract_gives_a_row_for_each_norm():
         ("10", "duty", "甲", "通知", "成果物を受領した日から5営業日以内"),
         ("10", "duty", "甲", "検査", "成果物を受領した日から5営業日以内"),
         ("13", "duty", "甲", "支払う", "30日以内"),
-        ("13", "unread", "", "", ""),
+        ("13", "duty", "甲", "負担", ""),
         ("14", "permission", "甲", "請求", ""),
         ("18", "prohibition", "乙", "開示", ""),
         ("19", "prohibition", "", "複製", ""),
         ("20", "prohibition", "乙", "再委託", ""),
-        ("23", "unread", "", "", ""),
+        ("23", "duty", "乙", "提出", "毎月末日まで"),
     ]
     assert rows[6]["exceptions"] == "ただし、甲が承諾したときは、この限りでない"
 
@@ -40,10 +40,11 @@ def test_an_english_contract_gives_a_row_for_each_norm():
     assert columns(table("en", DATA / "contract_en.txt"), "line", "modality", "action", "conditions", "exceptions") == [
         ("7", "duty", "pay", "If Provider sends an invoice", ""),
         ("7", "permission", "suspend", "if Customer fails to pay the fees", ""),
-        ("9", "unread", "", "", ""),
+        ("9", "duty", "be responsible for", "", ""),
         ("12", "prohibition", "use", "", ""),
-        ("13", "prohibition", "resell", "", ""),
-        ("13", "prohibition", "disclose", "", ""),
+        ("13", "prohibition", "", "", ""),
+        ("14", "prohibition", "resell", "", ""),
+        ("15", "prohibition", "disclose", "", ""),
         (
             "18",
             "duty",

@@ -5,7 +5,7 @@ import pytest
 from nvcore.logic.learning.learner import learn
 from nvcore.logic.storage.models import load_lexicons
 from nvcore.logic.translation import Translator
-from tests.logic.support import answer, logic, pairs
+from tests.logic.support import answer, legal, logic, pairs
 
 
 def taught(language, *rows):
@@ -100,3 +100,44 @@ def test_learn_reports_each_earlier_answer_that_it_changes(tmp_path):
         "  The clerk may stamp the form.\n    was: perm(stamp(clerk,form))\n    now: obl(stamp(clerk,form))\n" in report
     )
     assert ("The bank may sue." in report, "The bank must pay." in report) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("language", "pair", "sentence", "form"),
+    [
+        (
+            "en",
+            ("The tenant is barred from keeping a dog.", "obl(not(keep(tenant,dog)))"),
+            "The lodger is barred from subletting the room.",
+            "obl(not(sublet(lodger,room)))",
+        ),
+        (
+            "ja",
+            ("甲は、契約を解除する権限がある。", "perm(解除(甲,契約))"),
+            "乙は、資料を閲覧する権限があります。",
+            "perm(閲覧(乙,資料))",
+        ),
+    ],
+    ids=["gerund", "polite"],
+)
+def test_a_taught_modal_holds_whatever_the_verb_or_the_style(language, pair, sentence, form):
+    assert answer(Translator(taught(language, pair).model), sentence) == form
+
+
+@pytest.mark.parametrize("form", ["obl(支払う(甲,報酬))", "perm(支払う(甲,報酬))"])
+def test_a_particle_gains_no_modality(form):
+    assert "は" not in [entry.word for entry in taught("ja", ("甲は報酬を支払う", form)).entries]
+
+
+def test_learn_reports_a_sentence_that_gains_a_form(tmp_path):
+    (tmp_path / "new.tsv").write_text("The buyer vows to pay.\tobl(pay(buyer))\n", "utf-8")
+    (tmp_path / "mine.txt").write_text("The bank vows to lend.\n", "utf-8")
+    arguments = ("--lexicon", "contracts-en", "--earlier", tmp_path / "mine.txt", "-o", tmp_path / "model")
+    report = logic("learn", tmp_path / "new.tsv", *arguments).stdout
+    assert "1 earlier answer of contracts-en changed:\n  The bank vows to lend.\n    was: no form" in report
+
+
+def test_may_not_is_never_composed_as_a_permission():
+    translation = Translator(legal("en").model).translate("the tenant may not sublet the premises")
+    assert translation.form is None
+    assert "may not" in translation.reason

@@ -5,26 +5,8 @@ from collections.abc import Collection, Sequence
 
 from nvcore.logic.chunking.japanese_tokens import tokenize
 from nvcore.logic.chunking.passage import Passage, Span, Token
+from nvcore.logic.chunking.vocabulary import ENGLISH
 
-_ENGLISH_ACTORS = """
-    i you we he she they party person people individual entity company corporation firm business organization
-    organisation government authority agency bank board committee council court tribunal landlord landlady tenant
-    client agent applicant participant recipient consultant claimant defendant respondent registrant occupant resident
-    merchant student parent affiliate subsidiary member personnel staff guest host principal representative attorney
-    counsel beneficiary fiduciary secretary notary guardian custodian university school institution association
-    partnership venture distributor owner user employer employee side anyone everyone heir spouse architect expert
-    accountant inc. inc llc ltd. ltd corp. corp gmbh plaintiff president patient hospital
-""".split()
-_ENGLISH_THINGS = """
-    it this that these those there nothing agreement contract term section clause article provision schedule exhibit
-    addendum appendix annex order offer number matter transfer waiver letter paper server computer browser error
-    factor fee guarantee service product software content data information law right license licence notice price
-    rent interest tax charge cost invoice goods work deliverable feature account site website platform policy use
-    access failure breach claim dispute remedy loss damage delay change update result period time list request
-    disclaimer border quarter register behavior behaviour trigger header folder tier identifier parameter filter
-    counter cover power water chapter answer reminder remainder sum amount title risk document material property
-    credit refund report record copy form plan program system support trial release preview heading
-""".split()
 _AGENT_ENDING = re.compile(r".{2,}(er|or|ee|ist|ian)")
 _THING_ENDING = re.compile(r".{2,}(ment|ion|ance|ence|ity|ness|ing|ure|ship|ware|al|age|ty|cy)")
 
@@ -32,7 +14,7 @@ _JAPANESE_ACTOR = re.compile(
     r"([者人長官吏員会社庁省局署所院県村主士師司商家隊団盟党民]|大臣|[知理幹監判検主]事|組合|機構|団体|機関|政府|内閣|銀行|金庫|公庫|基金"
     r"|本部|企業|大学|学校|主体|税関|警察|[大公]使|[部事官]補|[遺親家]族|法廷|船舶|船|車両|航空機|顧客|客|相手方|双方|一方|他方|[先元]|都|国|市|[別政]区"
     r"|保険医|[科獣業]医|親|子|夫|妻|役|[甲乙丙丁]|ユーザー?|ベンダー?|メンバー|オーナー|パートナー|センター|クライアント"
-    r"|ライセン[シサ]ー|テナント|スタッフ|お客様|お客さま)(等|ら)?$"
+    r"|ライセン[シサ]ー|テナント|スタッフ|当方|[のいるた]方|お客様|お客さま)(等|ら)?$"
 )
 _JAPANESE_THING = re.compile(
     r"(定員|人員|[場住居箇個カか]所|機会|[総例]会|聴取会|講習会|公聴会|全長|延長|身長|[様冊利電種]子|懲役|様式|外国|宛先|送付先|振込先|連絡先)等?$"
@@ -52,9 +34,9 @@ def acts_in_english(head: str, taught: Collection[str]) -> bool | None:
     """`head` is the noun as it was written."""
     word = head.lower()
     forms = (word, word.removesuffix("s"), re.sub("ies$", "y", word), word.removesuffix("es"))
-    if any(form in taught or form in _ENGLISH_ACTORS for form in forms):
+    if any(form in taught or form in ENGLISH["actors"] for form in forms) or re.fullmatch(r"\d+[a-z]{3,}", word):
         return True
-    if any(form in _ENGLISH_THINGS or _THING_ENDING.fullmatch(form) for form in forms):
+    if any(form in ENGLISH["things"] or _THING_ENDING.fullmatch(form) for form in forms):
         return False
     return True if any(_AGENT_ENDING.fullmatch(form) for form in forms[:2]) else None
 

@@ -1,20 +1,23 @@
 """The outline of an English sentence: each modal, the subject before it and the verbs after it."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_acts import MixedJoiners, adverb, fill, read_acts
-from nvcore.logic.chunking.english_conditions import read_opening, take_closing
+from nvcore.logic.chunking.english_audit import describes
+from nvcore.logic.chunking.english_conditions import opens_phrase, read_opening, take_closing
 from nvcore.logic.chunking.english_deadlines import note_advance_notice, split_deadline, take_deadline
-from nvcore.logic.chunking.english_subjects import STATES, cores, head_of, next_clause, subject_acts
+from nvcore.logic.chunking.english_modals import IMPLIED, reworded, with_promises
+from nvcore.logic.chunking.english_subjects import cores, head_of, next_clause, subject_acts
 from nvcore.logic.chunking.english_tokens import (
     DETERMINERS,
     ITEM,
     JOINERS,
     PREPOSITIONS,
+    SUBORDINATORS,
     is_adverb,
     is_bare_verb,
     is_content,
@@ -24,35 +27,56 @@ from nvcore.logic.chunking.english_tokens import (
     tokenize,
     trimmed,
 )
-from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Modifier, NoNorm, Unfamiliar
+from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Modifier, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
+from nvcore.logic.chunking.vocabulary import ENGLISH
 from nvcore.logic.parsing.words import analyses
 
-_REPORT = re.compile(
-    r"((?:\S+ ){1,4}?)((agree|acknowledge|understand|covenant|undertake|represent|warrant)s? (and )?)+that\b"
-)
-_INVERSION = re.compile(r"(in no (event|case)|under no circumstances?|at no time) (shall|will|may) ")
-_DESCRIBES = ("is", "are", "means", "mean", "refers", "refer", "includes", "does", "do", "has", "have")
-_BEFALLS = "receive get incur retain continue forfeit earn".split()  # these are acts after "must", but not after "will"
-_DEEMED = "deem govern construe interpret consider treat bind entitle limit hold affect regard understand".split()
-_ASSURES = "guarantee promise warrant control assure ensure".split()  # "we cannot guarantee" forbids nothing
-_OF_A_CONTRACT = """
-    apply govern survive commence begin start continue remain end terminate expire renew prevail control constitute
-    supersede bind inure accrue become mean affect limit
-""".split()
+BAN, UNLESS = "shall not", "unless"
+
 _BINDING = ("shall", "must")
+_NARRATES = ("have to", "need to", "cannot", "can't", "can not")  # after "we", what is needed or possible
+_SECRET = re.compile(
+    r"(keep|hold|treat) .+? ((strictly |as )?(confidential|secret)|in (\S+ )?confidence)( [,;]| and| for| during|$)"
+)
+_LIFTS = re.compile(r"(however , )?(\S+ ){1,3}(does|do|shall|will) not apply (?=(if|when|where) )")
 
 
 def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
+    """If the sentence does not start with a norm, a later clause of it may state one."""
     tokens = tokenize(passage.text, span)
-    if report := _REPORT.match(joined(tokens)):
-        speaker, tokens = tokens[: len(report[1].split())], trimmed(tokens[len(report[0].split()) :])
-        if joined(tokens[:1]) == "it":
-            tokens = [*(token for token in speaker if not is_adverb(token)), *tokens[1:]]
-    tokens = _uninverted(tokens, cues)
+    try:
+        return _clauses(reworded(list(tokens), cues), cues)
+    except Abstention:
+        for cut in (0, *_later_clauses(tokens)):
+            with contextlib.suppress(Abstention):
+                clauses = _clauses(with_promises(reworded(tokens[cut:], cues)), cues)
+                if skipped := trimmed(tokens[:cut]):
+                    _follow(clauses, skipped, passage, cues)
+                return clauses
+        raise
+
+
+def _later_clauses(tokens: Sequence[Token]) -> Iterator[int]:
+    for position in range(2, len(tokens) - 2):
+        previous, word = tokens[position - 1].text, tokens[position].text
+        if word in (";", ":", "—", "–") or (word in ("and", "but") and (previous == "," or word == "but")):
+            yield position + 1
+
+
+def _follow(clauses: list[Clause], skipped: list[Token], passage: Passage, cues: Cues) -> None:
+    """A condition that opens the sentence holds for a later clause too."""
+    comma = next((n for n, token in enumerate(skipped) if token.text == ","), len(skipped))
+    for clause in clauses if opens_phrase(skipped[:comma], cues) else ():
+        clause.conditions[:0] = read_opening(skipped[:comma], cues)[0]
+    if any(token.text in SUBORDINATORS for token in skipped[1:]) or not describes(passage, span_of(skipped), cues):
+        clauses[0].unread.append(span_of(skipped))
+
+
+def _clauses(tokens: list[Token], cues: Cues) -> list[Clause]:
     if (core := next(cores(tokens, cues), None)) is None:
-        raise _without_core(tokens, cues)
-    if tokens[-1].text == ":":
+        raise Unfamiliar("it has no subject with a word that marks a duty, a permission or a ban")
+    if tokens[-1].text == ":" and not re.search(r"\b(following|follows|below)\b", joined(tokens)):
         raise Abstention("it opens a list that does not follow")
     conditions, modifiers = read_opening(tokens[: core.subject], cues)
     clauses: list[Clause] = []
@@ -60,38 +84,35 @@ def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
     while True:
         cut, following = next_clause(tokens, core.modal_end + len(_before_verb(tokens[core.modal_end :])[0]), cues)
         clause = _clause(subject, tokens[core.subject_end : cut], core.modal - core.subject_end, modifiers, cues)
-        if (
-            clauses
-            and clause.conditions
-            and tokens[core.subject - 2].text not in (",", ";")
-            and tokens[core.subject - 1].text != ";"
-        ):
+        is_set_off = any(token.text in (",", ";", ITEM) for token in tokens[core.subject - 2 : core.subject])
+        if clauses and clause.conditions and not is_set_off:
             raise Abstention("its last condition may hold for one clause or for both; split it")
+        commas = {token.end + 1 for token in tokens[core.modal_end : cut] if token.text == ","}
+        if clauses and following is None:  # what a comma sets off at the end may hold for the earlier clauses too
+            clause.unread += [
+                m.span for m in clause.acts[-1].modifiers if m.role == "deadline" and m.span.start in commas
+            ]
         clause.conditions[:0] = conditions
         clause.count_from(lambda deadline: split_deadline(deadline, tokens))
-        clauses.append(clause)
+        clauses += [clause, *_secrecy(clause, tokens[core.modal_end : cut], cues)]
         if following is None:
             return clauses
         core, subject = following, tokens[following.subject : following.subject_end] or subject
 
 
-def _uninverted(tokens: list[Token], cues: Cues) -> list[Token]:
-    """Reorders "in no event shall the seller disclose" as "the seller shall not disclose"."""
-    if not _INVERSION.match(joined(tokens)):
-        return tokens
-    verb = next((n for n in range(5, min(len(tokens), 10)) if acts_in_english(tokens[n - 1].lemma, cues.actors)), 0)
-    return [*tokens[4:verb], tokens[3], tokens[1]._replace(text="not"), *tokens[verb:]] if verb else tokens
-
-
-def _without_core(tokens: Sequence[Token], cues: Cues) -> Abstention:
-    """A party may promise in the plain present, so only a sentence about something else surely states no norm."""
-    verb = next((n for n, token in enumerate(tokens) if token.text in _DESCRIBES), 0)
-    has_modal = any(phrase_at(tokens, position, cues.modals) for position in range(len(tokens)))
-    defines = joined(tokens[verb : verb + 1]) in ("means", "mean", "refers", "refer")
-    is_about_thing = not has_modal and subject_acts(tokens[: verb or 2], cues) is False
-    if tokens and (defines or is_about_thing):
-        return NoNorm("it states no duty, permission or ban")
-    return Unfamiliar("it has no subject with a word that marks a duty, a permission or a ban")
+def _secrecy(clause: Clause, tokens: list[Token], cues: Cues) -> list[Clause]:
+    """A duty to keep something confidential is a ban on disclosing it."""
+    match = _SECRET.match(joined(tokens))
+    if not match or cues.negates(clause.modal) or cues.permits(clause.modal) or clause.is_choice:
+        return []
+    start, end = (len(match.string[:n].split()) for n in match.span(2))
+    keep, secret = clause.acts[0], span_of(tokens[start:end])
+    keep.object, keep.recipient = span_of(tokens[1:start]), None
+    keep.modifiers = [modifier for modifier in keep.modifiers if modifier.span.end > secret.end]
+    ban = Act(secret, "disclose", keep.object, modifiers=list(keep.modifiers))
+    if not any(modifier.span.start <= secret.start for modifier in keep.modifiers):
+        keep.qualify(secret)
+    return [Clause(clause.bearer, BAN, [ban], conditions=list(clause.conditions))]
 
 
 def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Modifier], cues: Cues) -> Clause:
@@ -101,6 +122,11 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
     between, rest = _before_verb(tokens[at + size :])
     if not rest:
         raise Abstention("no verb follows its modal")
+    if joined(subject) == "we" and modal in _NARRATES:
+        raise Abstention(f'"we {modal}" may tell what is needed or possible, and state no norm')
+    is_total = joined(rest[1:2]) == "no" and _is_total_ban(rest)
+    if is_total:
+        between, rest = [*between, rest[1]._replace(text="not")], [rest[0], *rest[2:]]
     subject, modal, between = _negation(subject, modal, between, cues)
     conditions, modifiers = [], list(opening)
     for part in (tokens[:at], between):
@@ -109,19 +135,41 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
         conditions += found[0]
         modifiers += found[1] + [m for token in part if is_adverb(token) and len(part) <= 2 for m in adverb(token)]
     rest, closing = take_closing(rest, cues)
-    clause = Clause(span_of(subject), modal, [], conditions=conditions + closing)
-    if rest[0].text in ("be", "have") and _is_requirement(modal, subject, rest[1:], cues):
+    bearer = span_of(subject) if subject[0].start < subject[-1].end else None
+    clause = Clause(bearer, modal, [], conditions=conditions + closing)
+    clause.is_implied = tokens[at].tags == IMPLIED or modal.startswith("can")
+    if modal.endswith((" for", " from")) and not any(token.tags for token in rest[:2]):
+        if modal.endswith("from") or not subject_acts(subject, cues):
+            raise Abstention("no verb follows its modal")
+        clause.acts = [Act(span_of(tokens[at : at + size]), "be responsible for")]
+        fill(clause.acts[0], [*between, *rest], cues)
+        modifiers = list(opening)
+    elif rest[0].text in ("be", "have") and _is_requirement(modal, subject, rest[1:], cues):
         clause.acts = [Act(span_of(rest[:1]), rest[0].text, span_of(trimmed(rest[1:])))]
     elif rest[0].text == "be":
         _passive(clause, subject, rest[1:], cues)
     else:
         _active(clause, subject, rest, cues)
+    for act in clause.acts if cues.permits(modal) else ():  # "may check it before sharing it" sets no deadline
+        early = {token.start for token in rest if token.text in ("before", "prior")}
+        act.modifiers = [replace(m, role="qualifier") if m.span.start in early else m for m in act.modifiers]
+    is_duty = not (cues.negates(modal) or cues.permits(modal) or clause.is_choice)
+    if is_duty and len({act.object for act in clause.acts}) > 1 and rest[-1].text != ",":
+        clause.unread += [case.span for case in closing]  # it may hold for the last verb alone
+    if is_total and len(clause.acts) > 1:
+        raise Abstention('"no" negates one of its verbs; split it')
     for act in clause.acts:
         has_deadline = any(other.role == "deadline" for other in act.modifiers)
         act.modifiers += [
             replace(m, role="qualifier") if m.role == "deadline" and has_deadline else m for m in modifiers
         ]
     return clause
+
+
+def _is_total_ban(tokens: Sequence[Token]) -> bool:
+    """Like "make no statement". "Pay no fee" denies a duty, and "no more than" sets a limit."""
+    denies = tokens[0].text in ENGLISH["states"] | ENGLISH["befalls"] | {"pay", "owe", "bear", "assume", "acquire"}
+    return not denies and len(tokens) > 2 and "than" not in joined(tokens[2:4]) and "liab" not in joined(tokens[2:4])
 
 
 def _is_requirement(modal: str, subject: Sequence[Token], rest: Sequence[Token], cues: Cues) -> bool:
@@ -142,7 +190,7 @@ def _before_verb(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
                 (n for n in range(position + 1, len(tokens)) if _ends_insertion(tokens, n, closers)), len(tokens)
             )
             position += position < len(tokens) and tokens[position].text == ","
-        elif is_adverb(token) or token.text in (":", "not", "never") or (position and token.text in JOINERS):
+        elif is_adverb(token) or token.text in (":", "not", "never", "neither") or (position and token.text in JOINERS):
             position += 1
         else:
             break
@@ -173,14 +221,14 @@ def _negation(
     """Reads "neither party may" and "will also not" as "may not" and "will not"."""
     is_aside = joined(between).startswith((", but ", ", and ", ", nor "))  # "may, but is not required to,"
     own = between[max(n for n, token in enumerate(between) if token.text == ",") :] if is_aside else between
-    negations = [token for token in own if token.text in ("not", "never", "no")]
+    negations = [token for token in own if token.text in ("not", "never", "no", "neither")]
     is_denied = subject[0].text in ("neither", "no") and len(subject) > 1
     if any(token.text in ("no", "none", "nobody", "nothing") for token in head_of(subject)[is_denied:]):
         raise Unfamiliar("its subject is a denial")
     if not negations and not is_denied:
         return subject, modal, between
     if len(negations) + is_denied > 1 or f"{modal} not" not in cues.modals or any(t.text == "no" for t in negations):
-        raise (NoNorm if subject_acts(subject, cues) is False else Abstention)("its negation is of an unfamiliar kind")
+        raise Abstention("its negation is of an unfamiliar kind")
     return subject[is_denied:], f"{modal} not", [token for token in between if token not in negations]
 
 
@@ -192,19 +240,19 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
     is_name = head_of(subject)[-1].lemma[0].isupper() and not head_of(subject)[-1].text.endswith("s")
     is_name &= subject[0].text not in ("this", "these", "that", "such")
     # "Scheduled Downtime" has capitals too, but is a common noun, and does nothing to anything.
-    has_object = any(is_content(token) or token.text in DETERMINERS | {"you", ","} for token in tokens[1:2])
+    has_object = any(is_content(token) or token.text in DETERMINERS | {"you", "that", ","} for token in tokens[1:2])
     is_name &= len(subject) == 1 or has_object
-    verdict = False if verdict is None and not is_name and verb in _OF_A_CONTRACT and not has_object else verdict
+    verdict = (
+        False if verdict is None and not is_name and verb in ENGLISH["of_a_contract"] and not has_object else verdict
+    )
     if verdict is False or (verdict is None and first in ("will", "can") and not (is_name or joined(subject) == "it")):
-        may_bind = first in _BINDING and verb not in _OF_A_CONTRACT
-        raise (Abstention if may_bind else NoNorm)(
-            f'"{joined(head_of(subject))}" is not known to act, so it bears no norm'
-        )
-    is_forecast = verb in _BEFALLS and first == "will" and joined(tokens[1:2]) != "to"
-    if verb in STATES or is_forecast or (first == "cannot" and verb in _ASSURES):
-        raise (Abstention if first in _BINDING else NoNorm)(
-            f'"{clause.modal} {verb}" describes a state, and not an act'
-        )
+        if not (first in _BINDING or clause.modal == "may not") or verb in ENGLISH["of_a_contract"] | {"result"}:
+            raise Abstention(f'"{joined(head_of(subject))}" is not known to act, so it bears no norm')
+        clause.bearer, clause.is_implied = None, True  # "content must comply" binds whoever answers for it
+    is_forecast = verb in ENGLISH["befalls"] and clause.modal in ("will", "agree to") and joined(tokens[1:2]) != "to"
+    is_ability = (first == "cannot" and verb in ENGLISH["assures"]) or (first == "can" and verb in ENGLISH["pointers"])
+    if verb in ENGLISH["states"] or is_forecast or is_ability:
+        raise Abstention(f'"{clause.modal} {verb}" describes a state, and not an act')
     is_negative = cues.negates(clause.modal)
     try:
         clause.acts, clause.is_choice = read_acts(tokens, cues)
@@ -212,6 +260,8 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
         if is_negative or not cues.permits(clause.modal):
             raise
         clause.acts, clause.is_choice = mixed.acts, True  # however they nest, each is permitted
+    for act in clause.acts if clause.is_implied and not clause.bearer else ():
+        act.qualify(span_of(subject))
     if not is_negative and not cues.permits(clause.modal):
         note_advance_notice(clause.acts[-1], tokens)
     if is_negative and len(clause.acts) > 1 and not clause.is_choice:
@@ -219,14 +269,13 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
 
 
 def _passive(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues: Cues) -> None:
-    """A passive such as "must be paid" binds someone unnamed. With "will" or "may" it may be a forecast."""
+    """A passive such as "must be paid" binds someone unnamed. With "will" or "may" it could also be a forecast."""
     adverbs = [token for token in tokens[:1] if is_adverb(token)]
     tokens = tokens[len(adverbs) :]
     is_binding = clause.modal.split()[0] in _BINDING
     name = analyses(tokens[0].text)[0].lemma if tokens and is_participle(tokens[0]) else ""
-    if not name or name in _DEEMED or joined(tokens[1:2]) in (*JOINERS, ","):
-        unsure = is_binding and name not in _DEEMED
-        raise (Abstention if unsure else NoNorm)(f'"{clause.modal} be" describes a state, and not an act')
+    if not name or name in ENGLISH["deemed"] or joined(tokens[1:2]) in (*JOINERS, ","):
+        raise Abstention(f'"{clause.modal} be" describes a state, and not an act')
     act = Act(span_of(tokens[:1]), name, modifiers=[m for token in adverbs for m in adverb(token)])
     before, after = take_deadline(act.modifiers, tokens[1:])
     clause.bearer = None
@@ -234,8 +283,10 @@ def _passive(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues
         agent = head_of(trimmed(before[1:]))
         if agent and subject_acts(agent, cues):
             clause.bearer, before = span_of(agent), before[1 + len(agent) :]
-    if not clause.bearer and not is_binding and clause.modal != "may not":
-        raise NoNorm(f'"{clause.modal} be {tokens[0].text}" says what can happen, and names nobody who does it')
+    clause.is_implied = not (clause.bearer or is_binding or name == "pay" or clause.modal == "may not")
+    is_refund = re.search("refund|return|reimburse|credit", f"{name} {joined(subject)}")
+    if clause.is_implied and cues.negates(clause.modal) and is_refund:
+        raise Abstention(f'"{clause.modal} be {tokens[0].text}" may forbid the act, or only deny a duty')
     fill(act, before, cues)
     for span in (act.object, span_of(trimmed(after)) if trimmed(after) else None):
         if span:
@@ -243,6 +294,12 @@ def _passive(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues
     act.object, clause.acts = span_of(subject), [act]
 
 
-def proviso(passage: Passage, span: Span) -> Condition:
+def proviso(passage: Passage, span: Span, cues: Cues) -> Condition:
+    """In "this does not apply if ..." the exception is the condition. Any other proviso is one as a whole."""
     whole = Span(span.start, span.start + len(passage[span].rstrip(". ")))
+    tokens = tokenize(passage.text, span)
+    if (lifts := _LIFTS.match(joined(tokens))) and "(" not in passage[span]:
+        case, *others = read_opening(tokens[len(lifts[0].split()) :], cues)[0] or [Condition("", whole, whole)]
+        if not others and case.span.end == tokens[-1].end:
+            return Condition("exception", whole, case.body, UNLESS if case.connective else "")
     return Condition("exception", whole, whole)

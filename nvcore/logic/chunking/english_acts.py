@@ -24,6 +24,7 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Abstention, Act, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
+from nvcore.logic.chunking.vocabulary import ENGLISH
 from nvcore.logic.grammar.categories import parse_category
 
 _TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
@@ -115,6 +116,8 @@ def _until_next_verb(tokens: list[Token], *, is_listed: bool) -> tuple[list[Toke
 def _starts_predicate(tokens: Sequence[Token], joiner: Token) -> bool:
     """Most verbs are nouns too, so one counts only where a noun could not stand: before the start of an object."""
     words = [token for token in tokens[:4] if not is_adverb(token)]
+    if (words and words[0].lemma in ENGLISH["verbs"]) or any(token.tags for token in words[:1]):
+        return True
     if len(words) < 2 or not is_bare_verb(words[0]):
         return False
     is_named = words[1].lemma.istitle() and joiner.text != ","
@@ -129,13 +132,23 @@ def _is_infinitive(tokens: Sequence[Token], position: int) -> bool:
 def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
     """Give the act its deadline, its object, its recipient, and the rest as qualifiers."""
     tokens, after = take_deadline(act.modifiers, tokens)
+    comma = next((n for n, token in enumerate(tokens) if token.text == ","), 0)
+    if comma and all(
+        is_adverb(token) or token.text in JOINERS for token in tokens[:comma]
+    ):  # "modify, briefly, a part"
+        act.qualify(span_of(tokens[:comma]))
+        tokens = tokens[comma + 1 :]
     size = _name_length(tokens)
     name, rest = trimmed(tokens[:size]), tokens[size:]
     if name and name[0].text in ("no", "nothing", "neither", "none", "not", "nobody"):
         raise Abstention(f'"{name[0].text}" after the verb reverses the norm; write it with "not" before the verb')
     words = [token.text for token in name]
     is_party = name and act.name in _GIVES and (words[-1] in _PRONOUNS or acts_in_english(name[-1].lemma, cues.actors))
-    if cues.lists(act.name, _TAKES_OF) and "of" in words[1:-1]:
+    if (
+        cues.lists(act.name, _TAKES_OF)
+        and "of" in words[1:-1]
+        and not RELATIVES.intersection(words[: words.index("of")])
+    ):
         cut = words.index("of")
         act.marker, act.recipient, act.object = "of", span_of(name[:cut]), span_of(name[cut + 1 :])
     elif cut := _indirect_object(name, cues) if act.name in _GIVES else 0:
@@ -164,6 +177,7 @@ def _name_length(tokens: Sequence[Token]) -> int:
             and is_content(following)
             and (not position or tokens[position - 1].text in DETERMINERS)
         )
+        is_modifier |= joined(tokens[max(position - 1, 0) : position + 1]) == "the following"
         if token.text in RELATIVES or (
             position
             and (is_participle(token) or token.text in _LINKING)
@@ -171,7 +185,9 @@ def _name_length(tokens: Sequence[Token]) -> int:
             and following.text in PREPOSITIONS
         ):
             return next((n for n in range(position, len(tokens)) if tokens[n].text == ";"), len(tokens))
-        if token.text in ("prior", "following", "subject") and is_modifier:
+        if (token.text in ("prior", "following", "subject") and is_modifier) or joined(tokens[position:]).startswith(
+            ("prior notice", "prior written")
+        ):
             continue
         ends_in_adverb = is_adverb(token) and (
             following is None or following.text in PREPOSITIONS | {"as", *PUNCTUATION}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
@@ -20,29 +21,31 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Condition, Modifier, Role
 from nvcore.logic.chunking.passage import Token, span_of
+from nvcore.logic.chunking.vocabulary import ENGLISH
 
 # These have no meaning of their own in the grammar, so they stay in the text that is kept.
 _CONDITION = re.compile(
-    r"only (if|when|where|after|upon)\b|provided( , however ,| further| always)? that\b|in (the )?case\b"
+    r"only (if|when|where|after|upon)\b|provided( , however ,| further| always)? that\b|provided (your?|we|they)\b"
+    r"|in (the )?case\b"
     r"|upon\b(?! (\S+ ){0,5}notice\b(?! from))|(on|at) (\S+ ){0,4}request\b(?! for)"
 )
-_OPENING_CONDITION = re.compile(r"(should|where|upon|on (termination|expir|receipt|completion))")
+_OPENING_CONDITION = re.compile(r"(should|where|upon|otherwise$|failing|on (termination|expir|receipt|completion))")
 _OPENING_TIME = re.compile(r"(after|following) ")  # the norm arises then, but a frame has it as no condition
 _EXCEPTION = re.compile(r"except\b|save (as|where|that)\b")
 _NO_CONDITION = re.compile(
-    r"(even|as|and|or|including|of|about|regarding|determine|decide|based|rely|agreed) "
-    r"|\S+ (if any|once (a|an|per|each|every|in|during))\b"
+    r"(even|as|between|and|or|including|of|about|regarding|determine|decide|based|rely|agreed) "
+    r"|\S+ (if any|when it comes|once (a|an|per|each|every|in|during))\b"
 )
 _SAYS_NOTHING = re.compile(
     r"in addition|additionally|however|further|furthermore|moreover|also|then|accordingly|therefore|finally|likewise"
-    r"|similarly|for (clarity|example|the avoidance of doubt)"
+    r"|nonetheless|nevertheless|of course|in other words|similarly|for (clarity|example|the avoidance of doubt)"
 )
 
 
 def opens_phrase(tokens: Sequence[Token], cues: Cues) -> bool:
     """Whether the tokens start as something other than a subject does."""
     first = tokens[0]
-    is_opener = first.text in PREPOSITIONS | SUBORDINATORS | {"should"} or is_adverb(first)
+    is_opener = first.text in PREPOSITIONS | SUBORDINATORS | {"should", "even"} or is_adverb(first)
     is_opener &= first.text not in ("either", "both")
     is_reduced = is_participle(first) and joined(tokens[1:2]) in PREPOSITIONS
     return (
@@ -54,6 +57,9 @@ def opens_phrase(tokens: Sequence[Token], cues: Cues) -> bool:
 
 def _role(tokens: Sequence[Token], position: int, cues: Cues) -> Role:
     text = joined(tokens[position : position + 8])
+    is_relative = position and text.startswith("where") and tokens[position - 1].text in ENGLISH["places"]
+    if is_relative or text.startswith("when it comes to"):
+        return ""
     if _EXCEPTION.match(text):
         return "exception"
     if size := phrase_at(tokens, position, cues.connectives):
@@ -62,6 +68,8 @@ def _role(tokens: Sequence[Token], position: int, cues: Cues) -> Role:
 
 
 def _condition(role: Role, tokens: Sequence[Token], cues: Cues) -> Condition:
+    if tokens[0].text == "only" and tokens[1:]:
+        return replace(_condition(role, tokens[1:], cues), span=span_of(tokens), is_necessary=True)
     size = phrase_at(tokens, 0, cues.connectives)
     body = trimmed(tokens[size or tokens[0].text == "except" :]) or tokens
     if joined(tokens[size : size + 1]) == "of":  # "in the event of" takes no clause
@@ -92,10 +100,10 @@ def read_opening(tokens: Sequence[Token], cues: Cues) -> tuple[list[Condition], 
         is_new = _role(tokens, position, cues) or _is_deadline(rest) if in_clause else opens_phrase(rest[:1], cues)
         if not parts or (follows_comma and is_new):
             parts.append([])
-            in_clause = token.text in SUBORDINATORS or bool(_role(tokens, position, cues))
+            in_clause = token.text in SUBORDINATORS | {"even"} or bool(_role(tokens, position, cues))
         parts[-1].append(token)
     conditions, modifiers = [], []
-    for part in filter(None, (trimmed([*p[:-1]] if p[-1].text == "then" else p) for p in parts)):
+    for part in filter(None, (trimmed(p[:-1] if joined(p[-1:]) == "then" else p) for p in map(trimmed, parts))):
         if role := _role(part, 0, cues) or ("condition" if _OPENING_CONDITION.match(joined(part)) else ""):
             conditions.append(_condition(role, part, cues))
         elif _OPENING_TIME.match(joined(part)):

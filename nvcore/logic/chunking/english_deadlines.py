@@ -15,8 +15,11 @@ _LENGTH = rf"(\S+ ){{1,3}}?{_UNIT}"
 _DEADLINE = re.compile(
     rf"(?P<period>(within|not? later than) {_LENGTH})(?P<since> (after|of|from|following) )?"
     rf"|(at least|not? (less|fewer) than) {_LENGTH}'? (before|prior to|in advance)"
+    rf"|(\d+|[a-z]+ty|ten|five|seven|fourteen|fifteen) {_UNIT} (before|prior to)\b"
+    r"|(before|prior to) (\w+ing|the (\S+ )?(date|end|start|expir\w+))\b"
+    r"|(on|by|at) the (\S+ ){1,3}of (each|every|the) (calendar )?month"
     r"|not? later than|on or before|within the (\S+ ){1,3}period\b"
-    r"|by (the (\S+ ){0,3}(date|day|deadline|end)\b|\d{1,2} \w+ \d{4}"
+    r"|by (the (\S+ ){0,3}(date|day|deadline|end)\b|\d{1,2} \w+ \d{4}|\d{4}-\d\d-\d\d"
     r"|(january|february|march|april|may|june|july|august|september|october|november|december) \d)"
 )
 _REST_OF_LIST = re.compile(r"(, (\w+ ){1,3})+, (and|or)( [^\s,;]+)+")  # of cancellation, expiry, or breach

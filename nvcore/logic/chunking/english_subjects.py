@@ -10,6 +10,7 @@ from nvcore.logic.chunking.english_conditions import opens_phrase
 from nvcore.logic.chunking.english_tokens import (
     AUXILIARIES,
     DETERMINERS,
+    ITEM,
     JOINERS,
     PREPOSITIONS,
     RELATIVES,
@@ -21,9 +22,7 @@ from nvcore.logic.chunking.english_tokens import (
     phrase_at,
 )
 from nvcore.logic.chunking.passage import Token
-
-# What befalls a party, or is true of it, is nothing that it can be told to do.
-STATES = "be have lose need become remain own seem appear want wish experience encounter see find mean survive".split()
+from nvcore.logic.chunking.vocabulary import ENGLISH
 
 
 class Core(NamedTuple):
@@ -56,6 +55,7 @@ def _first_part(tokens: Sequence[Token]) -> Sequence[Token]:
 
 def _subject_start(tokens: Sequence[Token], cues: Cues) -> int:
     starts = [0, *(n + 1 for n, token in enumerate(tokens[:-1]) if token.text in (",", "then", ":"))]
+    starts[-1] += joined(tokens[starts[-1] : starts[-1] + 1]) == ITEM and starts[-1] + 1 < len(tokens)
     start = starts.pop()
     if tokens and tokens[start].text in JOINERS:  # a list of subjects
         while starts and not opens_phrase(tokens[starts[-1] : start - 1] or tokens, cues):
@@ -124,13 +124,14 @@ def next_clause(tokens: Sequence[Token], start: int, cues: Cues) -> tuple[int, C
         is_subordinate = (is_subordinate or token.text in RELATIVES | SUBORDINATORS) and token.text != ";"
         if token.text not in ("and", "but", ";") or is_subordinate or tokens[position + 1].text in ("and", "but"):
             continue
-        for modal in range(position + 1, min(position + 6, len(tokens))):
-            subject = tokens[position + 1 : modal]
+        first = position + 1 + (tokens[position + 1].text == ITEM)
+        for modal in range(first, min(first + 5, len(tokens))):
+            subject = tokens[first:modal]
             is_party = not subject or (
                 _is_subject(subject, cues) and subject_acts(subject, cues) and head_of(subject) == subject
             )
             if (size := phrase_at(tokens, modal, cues.modals)) and is_party and "and" not in joined(subject).split():
                 verb = next((t for t in tokens[modal + size :] if not is_adverb(t)), None)
-                if verb and verb.text not in STATES:
-                    return position, Core(position + 1, modal, modal, modal + size)
+                if verb and verb.text not in ENGLISH["states"]:
+                    return position, Core(first, modal, modal, modal + size)
     return len(tokens), None

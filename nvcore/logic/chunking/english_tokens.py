@@ -41,7 +41,14 @@ def tokenize(text: str, span: Span) -> list[Token]:
         is_outside = masked[item.start() - 1] != HIDDEN
         if is_outside and not any(word.lower() in NUMBER_WORDS or word[0].isdigit() for word in before):
             masked[item.start() : item.end()] = ITEM.ljust(len(item[0]))
-    return [Token(match[1].lower(), *match.span(), match[1]) for match in _WORD.finditer("".join(masked), span.start)]
+    tokens = []
+    for match in _WORD.finditer("".join(masked), span.start):
+        if short := re.fullmatch(r"(\w+)['‘](ll|re)", match[1], re.IGNORECASE):
+            cut, verb = match.start(1) + len(short[1]), "will" if short[2].lower() == "ll" else "are"
+            tokens += [Token(short[1].lower(), match.start(), cut, short[1]), Token(verb, cut, match.end(), verb)]
+        else:
+            tokens.append(Token(match[1].lower(), *match.span(), match[1]))
+    return tokens
 
 
 def phrase_at(tokens: Sequence[Token], position: int, phrases: Collection[str]) -> int:

@@ -8,62 +8,70 @@ from dataclasses import replace
 from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import fill, phrases, segments, split_deadline
+from nvcore.logic.chunking.japanese_audit import describes
 from nvcore.logic.chunking.japanese_tokens import (
     COMMA,
+    CONJUNCTIONS,
     DISJUNCTIONS,
+    body,
     ending,
     is_inflected,
     is_noun,
     joined,
-    tokenize,
     trimmed,
 )
-from nvcore.logic.chunking.japanese_topics import STANDS_ALONE, Front, is_event, read_front
-from nvcore.logic.chunking.japanese_verbs import continues, last_joined_verb, take_verb
-from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, NoNorm, Unfamiliar
+from nvcore.logic.chunking.japanese_topics import STANDS_ALONE, Front, is_care, is_event, read_front
+from nvcore.logic.chunking.japanese_verbs import POSTPOSITION, continues, last_joined_verb, take_verb
+from nvcore.logic.chunking.japanese_wording import DUTY, REFRAINS, implied_modal, settle_force, with_disjunctions
+from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
+from nvcore.logic.chunking.vocabulary import JAPANESE
 
-_OPENER = re.compile(r"(ただし|但し|なお|また|さらに|更に)、?")
-_NOT_SO = re.compile(r"この限りで[はな].*|この限りに.*")
-_NO_ACTS = """
-    負う ある なる 掲げる 該当 適合 準用 適用 みなす 読み替える 含む
-    含まれる 有する 失う 喪失 生ずる 生じる 超える こえる よる 帰属 存続 属する
-""".split()
-# These are acts only where someone does them to something.
-_HAPPENINGS = "移転 終了 成立 消滅 発生 継続 構成 準ずる 準じる 準拠 優先".split()
-_DEFINED = re.compile(
-    r"[政省府閣]令で定める[^、]{1,15}$|規則で定める[^、]{1,15}$|^(この|本)(法律|[政省府命]令|規則|契約書?|規約|規程)$"
-)
-_DEFINES = re.compile(
-    r"をいう|をいいます|とみなす|[準適]用する|適用しない|目的とする|とおりとする|この限りで[はな].*|を制定する|締結(する|した)"
-)
-_GOES_ON = {"し": "する", "ず": "ない", "き": "きる", "が": ""}  # the last letter of a modal in mid-sentence
+UNLESS = "場合を除き"
+
+_NOT_SO = re.compile(r"この限りで[はな].*|この限りに.*|(これを)?適用(しない|しません|されない|されません).*")
+_PROVISION = re.compile(r"[前本第][\d一二三四五六七八九十各条項第の]*[条項](の規定|の定め)?は、?")
+_GOES_ON = {
+    "し": "する",
+    "ず": "ない",
+    "き": "きる",
+    "が": "",
+    "い": "う",
+    "り": "る",
+}  # a modal's last letter in mid-sentence
 _MORE_CONDITION = re.compile("とき|場合|^(又は|かつ|若しくは)")
-_BARE_DUTY = ("ものとする", "ものとします", "ないものとする", "ないものとします")
 
 
 def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
     """The last clause is the main one, and comes first."""
-    tokens = _body(passage, span)
-    if not (size := _modal_length(tokens, cues, "")):
-        raise _without_modal(tokens, cues)
+    tokens = body(passage, span)
+    if size := _modal_length(tokens, cues, ""):
+        return clauses_with(tokens[:-size], cues.spellings[joined(tokens[-size:])], cues)
+    if describes(passage, span, cues) or not (implied := implied_modal(tokens)) or implied.modal not in cues.modals:
+        raise Unfamiliar("it has no ending that marks a duty, a permission or a ban")
+    try:
+        clauses = clauses_with(implied.tokens, implied.modal, cues, is_plain=implied.is_plain)
+    except Abstention as why:
+        raise Unfamiliar(str(why)) from None
+    clauses[0].is_implied |= tokens[-1].text == "こと" and implied.modal == DUTY  # a list of bans has this too
+    return clauses
+
+
+def clauses_with(tokens: list[Token], modal: str, cues: Cues, *, is_plain: bool = False) -> list[Clause]:
+    """The clauses of a sentence that ends in this modal, or with `is_plain` in the plain present in its stead."""
     clauses: list[Clause] = []
-    for part, modal in _parts(tokens[:-size], joined(tokens[-size:]), cues):
+    for part, own in _parts(with_disjunctions(tokens) if cues.negates(modal) else tokens, modal, cues):
         if any(case.role != "deadline" for clause in clauses for case in clause.conditions):
             raise Abstention("a condition may hold for one of its clauses or for both; split it")
-        try:
-            found = _clauses(part, modal, clauses[0].bearer if clauses else None, cues)
-        except NoNorm:
-            if len(part) + size < len(tokens):
-                raise Abstention("only part of it states a norm; split it") from None
-            raise
-        clauses = found + clauses
+        clauses = _clauses(part, own, clauses[0] if clauses else None, cues, is_plain=is_plain) + clauses
     return clauses
 
 
 def _modal_length(tokens: Sequence[Token], cues: Cues, completion: str) -> int:
     sizes = range(min(len(tokens) - 1, 16), 0, -1)
-    return next((size for size in sizes if _completed(tokens[-size:], completion) in cues.modals), 0)
+    found = (size for size in sizes if _completed(tokens[-size:], completion) in cues.spellings)
+    # In 一切の責任を負う the verb is 負う itself.
+    return next((size for size in found if is_inflected(tokens[-size - 1]) or tokens[-size].text[0] not in "責義"), 0)
 
 
 def _completed(tokens: Sequence[Token], completion: str) -> str:
@@ -71,43 +79,61 @@ def _completed(tokens: Sequence[Token], completion: str) -> str:
 
 
 def _parts(tokens: list[Token], modal: str, cues: Cues) -> Iterator[tuple[list[Token], str]]:
-    """Each stretch that has a modal of its own, such as ものとし、 or なければならず、."""
+    """Each stretch that has a modality of its own, such as ものとし、 or なければならず、."""
     start = 0
     for position in range(1, len(tokens)):
-        part, last = tokens[start:position], tokens[position - 1].text[-1]
-        if tokens[position].text == COMMA and last in _GOES_ON and (size := _modal_length(part, cues, last)):
-            own = _completed(part[-size:], last)
-            # ことができ、 often goes on into a condition.
-            if not (own.startswith("こと") and _MORE_CONDITION.search(joined(tokens[position + 1 :]))):
-                yield part[:-size], own
-                start = position + 1
+        part, last, rest = tokens[start:position], tokens[position - 1].text[-1], joined(tokens[position + 1 :])
+        if tokens[position].text != COMMA or not part:
+            continue
+        is_free = not (_MORE_CONDITION.search(rest) or re.search("[者社員]は", rest) or rest.startswith(DISJUNCTIONS))
+        if last in _GOES_ON and (size := _modal_length(part, cues, last)):
+            own = cues.spellings[_completed(part[-size:], last)]
+            if own.startswith("こと") and _MORE_CONDITION.search(rest):  # ことができ、 often goes on into a condition
+                continue
+            yield part[:-size], own
+        elif is_free and cues.negates(modal) and not cues.permits(modal) and is_care(part):
+            yield part[: continues(part)], DUTY
+        elif is_free and not (cues.negates(modal) or cues.permits(modal)) and _refrains(part):
+            yield part[:-1], REFRAINS
+        else:
+            continue
+        start = position + 1 + (joined(tokens[position + 1 : position + 2]) in (*CONJUNCTIONS, "また"))
     yield tokens[start:], modal
 
 
-def _clauses(tokens: list[Token], modal: str, earlier_bearer: Span | None, cues: Cues) -> list[Clause]:
+def _refrains(tokens: Sequence[Token]) -> bool:
+    """開示せず、 before a duty. 承諾を得ず and 理由を問わず only say how it is done."""
+    is_negated = len(tokens) > 2 and tokens[-1].text == "ず" and not ending(tokens, POSTPOSITION)
+    return is_negated and tokens[-2].lemma == "する" and is_noun(tokens[-3])
+
+
+def _clauses(tokens: list[Token], modal: str, earlier: Clause | None, cues: Cues, *, is_plain: bool) -> list[Clause]:
     if not tokens:
         raise Abstention(f"{modal} follows no verb, so there is no act")
     if modal.startswith("もので") and tokens[-1].lemma == "た":
         tokens = tokens[:-1]
-    follows_noun = is_noun(tokens[-1]) and not modal.startswith(("でき", "出来"))
+    follows_noun = is_noun(tokens[-1]) and not modal.startswith(("でき", "出来")) and tokens[-1].text != "負担"
     if (found := take_verb(tokens)) is None or (follows_noun and modal.startswith(("もの", "で"))):
-        describes = modal in _BARE_DUTY and tokens[-1].lemma != "ない"
-        raise (NoNorm if describes else Abstention)(f"{modal} follows no verb, so there is no act")
+        raise Abstention(f"{modal} follows no verb, so there is no act")
     before, act = found
-    if act.name == "できる" or (act.name == "ある" and modal not in _BARE_DUTY):
+    if act.name in ("できる", "ある"):
         raise Abstention(f"{act.name} describes a state, and not an act")
     front = read_front(before, cues)
     clause = Clause(None, modal, [act], conditions=front.conditions)
     doer = _acts(clause, front.rest, cues)
-    if modal.startswith("ない") and len({each.object for each in clause.acts}) > 1:
+    if modal.startswith("ない") and len({each.object for each in clause.acts}) > 1 and not clause.is_choice:
         raise Abstention("ない may negate its last verb or all of them; split it")
     _place_topics(clause, front, doer, cues)
-    clause.bearer = clause.bearer or (None if front.topics else earlier_bearer)
-    if modal in _BARE_DUTY:
-        _refuse_description(clause, front)
+    if earlier:
+        clause.bearer = clause.bearer or (None if front.topics else earlier.bearer)
+        pronouns = [span_of([token]) for token in front.rest if token.text == "これ"]
+        for each in clause.acts:
+            if each.object in pronouns or (each.object is None and earlier.acts[0].name in ("保管", "管理", "保持")):
+                each.object = earlier.acts[0].object or each.object
     for aside in front.asides:
         for each in clause.acts:
             fill(each, aside, cues)
+    settle_force(clause, front, tokens, cues, is_plain=is_plain)
     clause.count_from(lambda deadline: split_deadline(deadline, before))
     return [clause, *(_earlier(clause, *found, cues) for found in front.earlier)]
 
@@ -120,36 +146,16 @@ def _earlier(main: Clause, tokens: list[Token], conditions: list[Condition], cue
     return Clause(main.bearer, main.modal, [found[1]], conditions=conditions)
 
 
-def proviso(passage: Passage, span: Span) -> Condition:
+def proviso(passage: Passage, span: Span, _cues: Cues) -> Condition:
     """ただし…ときは、この限りでない is an exception for that case. Any other proviso is one as a whole."""
-    tokens = _body(passage, span)
+    tokens = body(passage, span)
+    whole = Span(span.start, tokens[-1].end if tokens else span.end)
+    tokens = tokens[next((n for n in range(12, 0, -1) if _PROVISION.fullmatch(joined(tokens[:n]))), 0) :]
     case = trimmed(tokens[: len(tokens) - ending(tokens, _NOT_SO)])
     size = ending(case, STANDS_ALONE)
-    whole = Span(span.start, tokens[-1].end if tokens else span.end)
     if len(case) < len(tokens) and 0 < size < len(case) and is_inflected(case[-size - 1]):
-        return Condition("exception", whole, span_of(case[:-size]), "場合を除き" * is_event(case))
+        return Condition("exception", whole, span_of(case[:-size]), UNLESS * is_event(case))
     return Condition("exception", whole, span_of(case) if case else whole)
-
-
-def _body(passage: Passage, span: Span) -> list[Token]:
-    tokens = tokenize(passage.text, span)
-    while tokens and tokens[-1].text in "。.":
-        tokens.pop()
-    return tokens[next((n for n in (3, 2, 1) if _OPENER.fullmatch(joined(tokens[:n]))), 0) :]
-
-
-def _without_modal(tokens: Sequence[Token], cues: Cues) -> Abstention:
-    """A contract may state a duty in the plain present, so only a sentence without an actor surely states none."""
-    doers = [
-        tokens[:n]
-        for n, token in enumerate(tokens)
-        if n and token.text in ("は", "が", "も") and is_noun(tokens[n - 1])
-    ]
-    has_actor = any(acts_in_japanese(doer[-6:], cues.actors) is not False for doer in doers)
-    has_actor |= bool(re.search("の(負担|責任)", joined(tokens)))
-    if tokens and (ending(tokens, _DEFINES) or (not has_actor and (doers or is_noun(tokens[-1])))):
-        return NoNorm("it states no duty, permission or ban")
-    return Unfamiliar("it has no ending that marks a duty, a permission or a ban")
 
 
 def _acts(clause: Clause, tokens: list[Token], cues: Cues) -> Span | None:
@@ -199,9 +205,12 @@ def _place_topics(clause: Clause, front: Front, doer: Span | None, cues: Cues) -
     # With an object and someone to give it to, no other place is left for the only topic.
     gives_to_someone = main.object and recipient and acts_in_japanese(recipient, cues.actors) and not doer
     gives_to_someone = gives_to_someone and len(front.topics) == 1 and "これ" not in joined(front.rest)
+    gives_to_someone = gives_to_someone and not re.search("([金料費額]|給与|賞与|手当|報酬)$", joined(front.topics[0]))
 
     def acts(topic: Sequence[Token]) -> bool:
         verdict = acts_in_japanese(topic, cues.actors)
+        if main.name in JAPANESE["imposes"] and not main.object and not main.recipient and len(front.topics) == 1:
+            return verdict is True and topic[-1].text in ("会社", "当社", "使用者", "甲")  # 違反した者は、解雇する
         if verdict is False and gives_to_someone and not names_deed(topic):
             return True
         return main.object is not None if verdict is None else verdict
@@ -238,13 +247,3 @@ def _office(clause: Clause, tokens: Sequence[Token], cues: Cues) -> Span | None:
                 act.modifiers = [other for other in act.modifiers if other.span != span_of(phrase.tokens)]
             return span_of(phrase.noun)
     return None
-
-
-def _refuse_description(clause: Clause, front: Front) -> None:
-    """ものとする also closes definitions, and statements of what the law is."""
-    main = clause.acts[0]
-    defines = any(_DEFINED.search(joined(topic)) for topic in front.topics)
-    is_copula = main.name == "する" and joined(front.rest[-1:]) == "と"
-    is_state = main.name in _NO_ACTS or (main.name in _HAPPENINGS and not (main.object and clause.bearer))
-    if is_state or (not clause.bearer and (defines or is_copula or main.name.endswith("される"))):
-        raise NoNorm(f"{clause.modal} here says what is the case, not what anyone must do")

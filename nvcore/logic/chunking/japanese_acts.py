@@ -24,11 +24,12 @@ from nvcore.logic.chunking.outline import Act, Condition, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
 
 _RECIPIENT = re.compile(r"に対して?|に|へ")
-_LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?")
+_LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?|前には?")
 _TIME = re.compile(r"[日月年週時分期末]|まで[にの]")
 _ORDINAL = re.compile(r"第[\d〇一二三四五六七八九十百]+[^日週期\d〇一二三四五六七八九十百]$")
 _UNIT = r"(営業日|日|週間?|[かカヵヶケ箇]?月|年|時間)間?"
 _PERIOD = re.compile(rf"[\d〇一二三四五六七八九十百千,]+{_UNIT}以内(に|の間に?|の期間内に)?は?")
+_FIXED_DAY = re.compile(r"(毎月|翌月)の?([\d一二三四五六七八九十]+日|末日?)に")
 _SINCE = re.compile(r"から(起算して)?|より")
 _NO_RECIPIENT = (
     "ため",
@@ -159,10 +160,15 @@ def _marker(segment: Sequence[Token], position: int, so_far: Sequence[Token]) ->
         return size
     if _SINCE.fullmatch(token.text) or ending(so_far, _SINCE):  # it may open a period or a range
         return None if re.search("以内|まで", joined(rest)) else 1
+    if token.text == "少なくとも" or joined(so_far).endswith("少なくとも"):  # it belongs to the period after it
+        return None
     if token.tags[0] == "助詞" and token.text not in ("の", "と", "や", "か", "など"):
         return 1
-    is_adverb = token.tags[0] == "副詞" or token.text in ("に", "なく", "よう")
-    return 0 if is_adverb or (len(so_far) == 1 and is_adverbial(token) and token.text.startswith("毎")) else None
+    is_each = token.text.startswith("毎") and not re.match(
+        r"の?[\d一二三四五六七八九十末]+日?(まで|に)", joined(rest[:6])
+    )
+    is_adverb = token.tags[0] == "副詞" or token.text in ("に", "なく", "よう", "ず", "とおり")
+    return 0 if is_adverb or (len(so_far) == 1 and is_adverbial(token) and is_each) else None
 
 
 def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:
@@ -199,7 +205,8 @@ def _is_recipient(phrase: Phrase) -> bool:
 def _is_deadline(tokens: Sequence[Token]) -> bool:
     size = ending(tokens, _LIMIT)
     is_range = _ORDINAL.search(joined(tokens[-size - 3 : -size]))  # 第一種から第四種までに
-    return bool(size and not is_range and _TIME.search(joined(tokens[-size - 1 :])))
+    is_timed = _TIME.search(joined(tokens[-size - 1 :])) or (len(tokens) > size and tokens[-size].text == "前")
+    return bool(size and not is_range and is_timed) or bool(_FIXED_DAY.fullmatch(joined(tokens)))
 
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from nvcore.logic.chunking.passage import HIDDEN, Span, Token, without_asides
-from nvcore.logic.parsing.words import analyze
+from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, Token, without_asides
+from nvcore.text.sudachi import core_analyzer
 
 COMMA = "、"
 CONJUNCTIONS = (
@@ -26,6 +26,8 @@ _QUOTATION = re.compile(r"「[^「」]*」|『[^『』]*』")
 # Older statutes write あつた for あった, and Sudachi cuts them wrongly.
 _LARGE_TSU = re.compile(r"つ(?=[たて])")
 _COMMA = re.compile(r",(?!\d{3})")
+_OPENER = re.compile(r"(ただし|但し|なお|尚|また|さらに|更に)、?")
+_NAME = re.compile(r"「([^ぁ-ん、。「」]{1,12}|お客(様|さま))」")
 _WHOLE = re.compile("|".join([*CONJUNCTIONS, COMMA]))
 # Verbs that only tie one noun to the next, and so take nothing but the phrase just before them.
 _TIES = re.compile(
@@ -42,8 +44,9 @@ def tokenize(text: str, span: Span) -> list[Token]:
     places = [span.start, *places[1:], span.end]
     whole = {match.start(): match for match in _WHOLE.finditer(visible)}
     tokens, position = [], 0
-    for morpheme in analyze(visible.replace("又は", "及び")):  # the dictionary has names such as 国又
-        end, tags = morpheme.end(), tuple(morpheme.part_of_speech())
+    end = 0
+    for morpheme in core_analyzer().analyze(visible.replace("又は", "及び")):  # the dictionary has names such as 国又
+        end, tags = end + len(morpheme.surface), morpheme.pos
         while position < end:
             # 又は is not the topic's は, and the dictionary has 甲、乙 as one noun.
             if match := whole.get(position):
@@ -51,11 +54,19 @@ def tokenize(text: str, span: Span) -> list[Token]:
                 tokens.append(Token(match[0], places[position], places[stop], match[0], kind))
             else:
                 stop = min([end, *(n for n in range(position, end) if n in whole)])
-                tokens.append(
-                    Token(visible[position:stop], places[position], places[stop], morpheme.dictionary_form(), tags)
-                )
+                name = _NAME.fullmatch(text, places[position], places[stop])
+                word = name[1] if name else visible[position:stop]
+                tokens.append(Token(word, places[position], places[stop], morpheme.lemma, tags))
             position = stop
     return [token for token in tokens if token.text.strip()]
+
+
+def body(passage: Passage, span: Span) -> list[Token]:
+    """A sentence without the conjunction that opens it and the stop that ends it."""
+    tokens = tokenize(passage.text, span)
+    while tokens and tokens[-1].text in "。.:":
+        tokens.pop()
+    return tokens[next((n for n in (3, 2, 1) if _OPENER.fullmatch(joined(tokens[:n]))), 0) :]
 
 
 def joined(tokens: Sequence[Token]) -> str:

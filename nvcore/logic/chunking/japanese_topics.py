@@ -17,16 +17,22 @@ from nvcore.logic.chunking.japanese_tokens import (
     modifies_noun,
     trimmed,
 )
-from nvcore.logic.chunking.japanese_verbs import continues
+from nvcore.logic.chunking.japanese_verbs import continues, take_verb
 from nvcore.logic.chunking.outline import Abstention, Condition, Role
 from nvcore.logic.chunking.passage import Token, span_of
+from nvcore.logic.chunking.vocabulary import JAPANESE
 
 _CONDITION = re.compile(
     r"(とき|時|場合)(に|において|にあって|であって|について|で)?[はも]?|(とき|場合)に限り|(とき|場合)にのみ|際に?は|に(当た?って|あたって|際して?)は?|に(当た?り|あたり)|には|限り"
     r"|で?なければ|であれば|ならば?"
 )
 _EXCEPTION = re.compile(r"(とき|場合|もの)を(除き|除いては?|除くほか|除く外)|場合のほか")
-STANDS_ALONE = re.compile(r"(とき|場合)(に|において|にあって)?は|(とき|場合)(に限り|を除き)")  # needs no comma after it
+STANDS_ALONE = re.compile(
+    r"(とき|場合)(に|において|にあって)?は|(とき|場合)(に限り|にのみ|を除き)|際に?は|限り"
+)  # needs no comma after it
+CONCESSION = re.compile(
+    r"(とき|時|場合)(であっても|でも|においても|にあっても|といえども)$|いかなる(とき|場合)に?も$|(規定|定め|[条項])にかかわらず$"
+)
 _FOCUS = re.compile("に?は")
 _VOLITION = re.compile(r"[よおこそとのもろごぼ]うとする")
 
@@ -38,7 +44,7 @@ class Front:
     conditions: list[Condition] = field(default_factory=list)
     topics: list[list[Token]] = field(default_factory=list)
     asides: list[list[Token]] = field(default_factory=list)  # adverbial phrases before a topic
-    intender: list[Token] = field(default_factory=list)  # the X of Xが…しようとするときは
+    intender: list[Token] = field(default_factory=list)  # the X of Xが…しようとするときは or Xが…するには
     earlier: list[tuple[list[Token], list[Condition]]] = field(default_factory=list)  # acts before a condition
     rest: list[Token] = field(default_factory=list)
 
@@ -51,13 +57,15 @@ def read_front(tokens: Sequence[Token], cues: Cues) -> Front:
         has_comma = joined(following[:1]) == COMMA
         if token.text == COMMA or (has_comma and joined(following[1:2]) in CONJUNCTIONS):
             continue
-        if condition := _condition(stretch, following, cues):
+        if CONCESSION.search(joined(stretch[-7:])):  # "even if" takes nothing from the norm
+            front.asides.append(stretch)
+        elif condition := _condition(stretch, following, cues):
             if front.topics and (size := _own_clause(stretch)):
                 front.earlier.append((stretch[:size], list(front.conditions)))
                 stretch = trimmed(stretch[size:])
                 condition = _condition(stretch, following, cues) or condition
             front.conditions.append(replace(condition, about_bearer=bool(front.topics)))
-            if _VOLITION.search(joined(stretch[-9:])):
+            if _VOLITION.search(joined(stretch[-9:])) or joined(stretch[-3:]).endswith("るには"):
                 subject = next((n for n, other in enumerate(stretch) if other.text == "が"), 0)
                 front.intender = stretch[:subject]
         elif _is_topic(stretch, front, has_comma, cues):
@@ -78,7 +86,14 @@ def _own_clause(stretch: Sequence[Token]) -> int:
     first, *rest = segments(stretch)
     has_subjects = ["が" in (token.text for token in part) for part in (first, *rest[-1:])]
     is_plain = not any(token.text in CONJUNCTIONS for token in stretch[len(first) : len(first) + 2])
-    return len(first) if has_subjects == [False, True] and len(rest) == 1 and is_plain and continues(first) else 0
+    is_own = has_subjects == [False, True] or (has_subjects == [False, False] and is_care(first))
+    return len(first) if is_own and len(rest) == 1 and is_plain and continues(first) else 0
+
+
+def is_care(tokens: Sequence[Token]) -> bool:
+    """Whether the tokens end in a verb such as 保管し, which goes on to another and states a duty by itself."""
+    found = take_verb(tokens[:end]) if (end := continues(tokens)) else None
+    return found is not None and found[1].name in JAPANESE["cares"]
 
 
 def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues) -> Condition | None:
@@ -100,14 +115,18 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
     is_exception = _EXCEPTION.fullmatch(connective) or connective == "限り"
     role: Role = cues.connectives.get(connective, "condition")
     shown = span_of(stretch if connective == "には" else stretch[: len(stretch) - ending(stretch, _FOCUS)])
+    if connective.endswith(("に限り", "にのみ")) and is_clause:
+        return Condition(role, shown, span_of(body), "場合には" * is_event(body), is_necessary=True)
     if connective in cues.connectives and is_clause:
         return Condition(role, shown, span_of(body), connective * is_event(body))
-    if connective == "限り":  # 承諾がない限り holds the norm up, rather than lifts it
-        return Condition("condition", shown, shown)
+    if connective == "限り" and (case := body[: -1 - (joined(body[-2:-1]) in ("が", "の"))]):  # 承諾がない限り
+        return Condition(
+            "exception", shown, span_of(case), "場合を除き" * (case[-1].tags[0] == "動詞" and is_event(case))
+        )
     return (
         Condition("exception", shown, span_of([*body, stretch[-size]]))
         if is_exception
-        else Condition(role, shown, shown)
+        else Condition(role, shown, shown, is_necessary=connective.endswith(("に限り", "にのみ")))
     )
 
 

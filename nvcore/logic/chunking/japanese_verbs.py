@@ -24,6 +24,7 @@ _AFTER_TE = ("おく", "置く", "いる")
 POSTPOSITION = re.compile(
     r"に(対し|より|よっ|基づき|基づい|基き|基い|応じ|従い|従っ|関し|つき|つい|限り|限っ|際し|当たり|当たっ|あたり|あたっ|当り|代え"
     r"|代わり|代わっ|代り|代っ|のっとり|のっとっ|則り|かかはらず|準じ|鑑み|かんがみ|照らし|てらし|おい|あっ|先立ち|先立っ|わたり|伴い|加え|かかわらず|拘らず|即し|沿っ)て?"
+    r"|に(関わらず|応え|向け|備え|反し|比し|併せ|合わせ)て?|を(はじめ|始め)|引き続き|つまり"
     r"|を(除き|除い|除くほか|通じ|通し|もっ|以っ?|問わず|含め|踏まえ)て?|として"
 )
 _TOGETHER = re.compile("とともに|と共に")
@@ -102,7 +103,8 @@ def last_joined_verb(
         own = trimmed(after[bool(joiner) :])
         # The verb could belong to a later clause, or fall under the main verb's causative or only part of a ban.
         is_embedded = any(
-            modifies_noun(own, n) and own[n + 1].text in ("こと", "よう", "とき", "場合") for n in range(len(own))
+            modifies_noun(own, n) and own[n + 1].text in ("こと", "よう", "とき", "場合", "ため")
+            for n in range(len(own))
         )
         is_embedded |= bool(joiner) and (
             any(modifies_noun(own, n) for n in range(len(own))) or joined(own[-2:]) == "して"
@@ -126,4 +128,5 @@ def _listed_noun(tokens: Sequence[Token]) -> tuple[list[Token], Act, str, list[T
         return None
     before = found[0][-1:]
     stands_alone = not before or before[0].text in (COMMA, "を", "に", "て", "で", "なく", *CONJUNCTIONS)
+    stands_alone = stands_alone or bool(ending(found[0], POSTPOSITION))
     return (*found, joiner, []) if stands_alone else None

@@ -9,6 +9,7 @@ from nvcore.logic.chunking.passage import Span
 MAX_ACTS = 12
 
 Role = Literal["condition", "exception", "deadline", "qualifier", "only", "recipient", ""]
+Leftover = Literal["a negation", "a condition", "another norm", "another verb", ""]  # in an opaque phrase
 
 
 class Abstention(Exception):
@@ -17,6 +18,10 @@ class Abstention(Exception):
 
 class NoNorm(Abstention):
     """The sentence defines or describes, and asks nothing of anyone."""
+
+
+class PartOfLead(Abstention):
+    """The item has no norm of its own, and spells out a part of its lead-in."""
 
 
 class Unfamiliar(Abstention):
@@ -32,6 +37,7 @@ class Condition:
     body: Span  # what an opaque constant keeps
     connective: str = ""  # the lexicon's word that goes with the body, if the two are worth trying to parse
     about_bearer: bool = False  # whether a missing subject is the bearer
+    is_necessary: bool = False  # "only if"
 
 
 @dataclass(frozen=True)
@@ -61,12 +67,13 @@ class Clause:
     acts: list[Act]
     is_choice: bool = False  # whether "or" joins the acts
     conditions: list[Condition] = field(default_factory=list)
+    is_implied: bool = False  # whether the sentence could also be a plain statement, as in the present tense
+    unread: list[Span] = field(default_factory=list)  # words beside the clause that may state another norm
 
-    def bodies(self) -> list[Span]:
-        """The stretches of the sentence whose words go into the form."""
+    def phrases(self) -> list[Span]:
+        """The stretches of the sentence whose words go into the form, apart from the conditions."""
         names = [self.bearer, *(name for act in self.acts for name in (act.object, act.recipient))]
-        modifiers = [modifier.body for act in self.acts for modifier in act.modifiers]
-        return [*filter(None, names), *modifiers, *(condition.body for condition in self.conditions)]
+        return [*filter(None, names), *(modifier.body for act in self.acts for modifier in act.modifiers)]
 
     def count_from(self, split: Callable[[Modifier], tuple[Modifier, Condition] | None]) -> None:
         """Turn a deadline that all the acts share into a period, and a condition from which it runs."""

@@ -4,32 +4,50 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from nvcore.logic.chunking.passage import HIDDEN, is_japanese, without_asides
 from nvcore.logic.grammar.lexicon import fold, phrase_key
 
 MAX_PROVISOS = 5
-MAX_HEADING = 150  # characters
+MAX_HEADING = 80  # characters
 WRAPPED_WIDTH = 40  # columns; a shorter line was not broken for want of room
 MAX_WRAPPED_LINES = 60
+MAX_MARKED_LINE = 10_000  # characters; a longer line keeps its marks, since finding them takes quadratic time
+
+POINTER = re.compile(
+    r"次の(?![日年月週]|営業|更新)|次に[掲定該示]|以下の|以下に|下記|下の表|左[のに記]|各号"
+    r"|\b(the following|as follows|below)\b(?! (day|month|year))",
+    re.I,
+)
+HAS_MODAL = re.compile(r"\b(shall|will|must|may|can|cannot|agrees?)\b", re.IGNORECASE)
 
 _KANJI = "一二三四五六七八九十百千〇"
 _NO_UNIT = r"(?![\s\d]*([日年月週かカヵヶケ箇時営人名円号条項%％]|以[上内下]|の))"
 _NUMBERING = re.compile(
-    r"\s*(?:#+\s|[-*+•–]\s|[・●○■□◆>①-⑳]"
+    r"\s*(?:#+\s|[-*+•–]\s|[・●○■□◆>①-⑳※|]"
     rf"|第[\d{_KANJI}]+[条項章節](?:の[\d{_KANJI}]+)*"
     r"(?:\s*[（(【][^）)】]{1,40}[）)】](?![のに、及又])"
     r"|\s+(?![\sのに第、]|及び|又は|から)|(?=[甲乙丙])|$)"
-    r"|[（(](?:\d{1,3}|[a-zA-Z]|[ivx]+)[）)]"
+    r"|[（(](?:\d{1,3}|[a-zA-Z]|[ivx]+|[ァ-ン])[）)]"
     r"|[（(【][^）)】。]{1,40}[）)】](?![のにはを])"
     r"|\d{1,3}(?:[.．]\d{1,3})*(?:[.．)）](?!\d)|\s+(?=[A-Z*(\"“]))"
-    rf"|[\d{_KANJI}]{{1,3}}\s{_NO_UNIT}(?=[^\x00-\x7f])|\d{{1,2}}(?=[甲乙丙前本当])|[イロハニホヘト]\s|(?:[a-zA-Z]|[IVX]+)[.)]\s"
+    rf"|[\d{_KANJI}]{{1,3}}\s{_NO_UNIT}(?=[^\x00-\x7f])|\d{{1,3}}\u3000|\d{{1,2}}(?=[甲乙丙前本当])|[イロハニホヘトアウエオ][\s.．)）]|(?:[a-zA-Z]|[IVX]+)[.)]\s"
     r"|(?:Section|Article|Clause|SECTION|ARTICLE)\s[\dIVX]+(?:\.\d+)*(?:[.:]\s|\s[-–—]\s|\s(?=[A-Z(])|\.?$))"
 )
 _TITLE_WORD = r"(?:[A-Z][\w'’/-]*[,;]?|of|and|or|the|to|for|on|in|by|with|&)"
-_RUN_IN = re.compile(
-    rf"\s*(?:\*\*[^*]{{1,80}}\*\*[.:]?\s(?=[A-Z])"
-    rf"|(?:{_TITLE_WORD} ){{0,6}}[A-Z][\w'’/-]*(?:[.:]| [-–—])\s+(?=[A-Z(\"“]))"
+_RUN_IN = re.compile(rf"\s*(?:{_TITLE_WORD} ){{0,6}}[A-Z][\w'’/-]*(?:[.:]| [-–—])\s+(?=[A-Z(\"“])")
+_SECTION = re.compile(r"#|第.+[条章節]|section|article|clause", re.IGNORECASE)
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
+_BOLD_TITLE = re.compile(
+    r"^([-*+\w.() ]{0,12}?)\*\*([\d.]+ )?((?:[^* ]+ ){0,5}[^* ]+)(?:[.:]\*\*|\*\*[.:])\s+(?=[A-Z])"
+)
+_EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
+_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul)\b[^<>]*>|<!--.*?-->")
+_SAYS_MORE = re.compile(
+    r"\b(no|never|only|except|unless|if|due|payable|required|prohibited|forbidden|within)\b|\d+ (hour|day|month)"
+    r"|は、|厳禁|不可|必須|以内|まで|(禁止|こと|とき|場合|行為|負担)$",
+    re.IGNORECASE,
 )
 _VERB = re.compile(r"\b(shall|will|must|may|can|cannot|not|is|are)\b", re.IGNORECASE)
 _STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+\.\d+\.? [A-Z]))")
@@ -42,27 +60,78 @@ _PROVISO = re.compile(
     r"ただし|但し|however\b|but\b|provided\b|notwithstanding the (foregoing|above)"
     r"|(this|these|the foregoing|the above)( \w+){0,2} (does|do|shall|will) not apply"
 )
-_ITEM = re.compile(r"^(?:[-*•]|[a-z][.)]|\d{1,2}[.)])\s+")
+_ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
+_FIRST_ITEM = re.compile(r"[-*+•]\s|\(?[ai1][.)]\s")
 _FINISHED = re.compile(r"[.。．｡?!][\"”’)）」*]*$")
-_JAPANESE_ENDING = re.compile(r"(ならない|できる|できない|とする|ます|ません)$")
+_JAPANESE_ENDING = re.compile(r"(ならない|できる|できない|とする|ます|ません|こと|行為|場合|とき)$")
+
+
+class Address(NamedTuple):
+    section: str = ""
+    number: int = 0  # of its paragraph within the section
+    paragraph: int = 0  # counted through the whole contract
+    is_titled: bool = False  # whether numbered paragraphs may follow within the section
+
+
+NOWHERE = Address()
 
 
 @dataclass(frozen=True)
 class Sentence:
     line: int
     text: str
-    provisos: tuple[str, ...] = ()  # the sentences after it that make exceptions to it
+    provisos: tuple[str, ...] = ()  # the sentences that make exceptions to it
     is_proviso: bool = False
+    is_heading: bool = False  # a title, a date or a name, unless it turns out to state a norm
+    position: int = 0
+    address: Address = NOWHERE
+    lead: int | None = None  # the position of its lead-in, if it stands in a list
+    starts_block: bool = True
+
+
+@dataclass
+class Block:
+    """A paragraph, a heading or an item."""
+
+    sentences: list[Sentence]
+    numbering: str  # all that stands before its first sentence
+    marker: str  # the number or bullet at the start of that
+    indent: int
 
     @property
-    def is_heading(self) -> bool:
-        """Whether it is a title, a date or a name, if it turns out to state no norm."""
-        if len(self.text) > MAX_HEADING:
-            return False
-        if is_japanese(self.text):
-            return not _FINISHED.search(self.text) and not re.search("は、|[るい]$", self.text)
-        is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|\d+)?\W*", word) for word in self.text.split())
-        return not _VERB.search(self.text) and (is_titled or not _FINISHED.search(self.text))
+    def is_section(self) -> bool:
+        return bool(_SECTION.search(self.numbering))
+
+
+def _is_heading(text: str, numbering: str) -> bool:
+    """On the evidence of its markup, or of being a short name with no word that could bind anyone."""
+    is_finished = bool(_FINISHED.search(text))
+    if not any(map(str.isalpha, text)) or _after_numbering(text, 0) == len(text):
+        return True
+    if "#" in numbering:
+        return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
+    if len(text) > MAX_HEADING or _VERB.search(text):
+        return False
+    if is_japanese(text):
+        is_name = not is_finished and not re.search("[うくすつむるいたん、]$|は、", text)
+        return is_name and (bool(_SECTION.search(numbering)) or not (_SAYS_MORE.search(text) or "を" in text))
+    words = text.split()
+    is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|[\d.]+)?\W*", word) for word in words)
+    is_label = len(words) <= 6 and not is_finished and not text.endswith((":", ";", ",")) and text[0].isupper()
+    is_label &= not re.search(r"\b(the|your?|we|our|any|all)\b", text, re.IGNORECASE)
+    is_numbered_title = is_titled and not is_finished and bool(re.search(r"\d", numbering))
+    return is_numbered_title or (((is_titled and len(words) <= 10) or is_label) and not _SAYS_MORE.search(text))
+
+
+def _plain(line: str) -> str:
+    """Without the marks of Markdown and HTML. A table's row is its cells, behind a bar."""
+    if len(line) > MAX_MARKED_LINE:
+        return line.strip()
+    line = _TAG.sub("", _LINK.sub(r"\1", line.strip()))
+    if (title := _BOLD_TITLE.match(line)) and not _VERB.search(title[3]) and not _SAYS_MORE.search(title[3]):
+        line = title[1] + (title[2] or "") + line[title.end() :]
+    line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
+    return line.rstrip("| ") if line.startswith("|") else line
 
 
 def is_proviso(text: str) -> bool:
@@ -71,23 +140,27 @@ def is_proviso(text: str) -> bool:
 
 def split_line(number: int, line: str) -> list[Sentence]:
     """The sentences of one line, without its numbering."""
-    return list(with_provisos(Sentence(number, text) for _, text in _split(line)))
+    return list(with_provisos(each for block in blocks([(number, line)]) for each in block.sentences))
 
 
-def split_document(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
-    """Each sentence has the line on which it starts. A line of only numbering and a title is one too."""
-
-    def sentences() -> Iterator[Sentence]:
-        for paragraph in _paragraphs(lines):
-            text, starts = "", []
-            for number, line in paragraph:
-                text += "" if not text or phrase_key([text[-1], line[0]]) == text[-1] + line[0] else " "
-                starts.append((len(text), number))
-                text += line
-            for offset, sentence in list(_split(text)) or [(0, text)]:
-                yield Sentence(max(number for start, number in starts if start <= offset), sentence)
-
-    return with_provisos(sentences())
+def blocks(lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
+    in_front_matter = False
+    for indent, paragraph in _paragraphs(lines):
+        text, starts = "", []
+        for number, line in paragraph:
+            text += "" if not text or phrase_key([text[-1], line[0]]) == text[-1] + line[0] else " "
+            starts.append((len(text), number))
+            text += line
+        is_setting = in_front_matter and bool(re.match(r"[a-z_-]+:", text))
+        in_front_matter = is_setting or (text == "---" and starts[0][1] == 1)
+        found = [] if is_setting else list(_split(text))
+        numbering = text[: found[0][0]] if found else text
+        marker = match[0] if (match := _NUMBERING.match(text)) else ""
+        sentences = [
+            Sentence(max(n for start, n in starts if start <= offset), each, is_heading=_is_heading(each, numbering))
+            for offset, each in found
+        ]
+        yield Block(sentences or [Sentence(starts[0][1], text, is_heading=True)], numbering, marker, indent)
 
 
 def with_provisos(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -119,40 +192,42 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
 def _after_numbering(text: str, position: int) -> int:
     while True:
         match = _NUMBERING.match(text, position) or _RUN_IN.match(text, position)
-        if not match or (
-            match.re is _RUN_IN and (_VERB.search(match[0]) or _ABBREVIATION.search(match[0].rstrip(". ")))
-        ):
+        if not match or _is_wording(match):
             return next((n for n in range(position, len(text)) if not text[n].isspace()), len(text))
         position = match.end()
 
 
-def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    paragraph: list[tuple[int, str]] = []
-    for number, line in lines:
-        line = line.strip()
-        is_list = bool(paragraph) and _is_open_list(paragraph)
-        if not line and is_list:
-            continue
-        if paragraph and not (
-            line and len(paragraph) < MAX_WRAPPED_LINES and _runs_on(paragraph[-1][1], line, is_list)
-        ):
-            yield paragraph
-            paragraph, is_list = [], False
-        if line:
-            paragraph.append((number, _ITEM.sub("(a) ", line) if is_list else line))
+def _is_wording(match: re.Match[str]) -> bool:
+    """Whether what looks like a run-in title is a part of the sentence, as "No Refunds." and "Acme Inc." are."""
+    is_run_in = match.re is _RUN_IN
+    if (not match[0].isascii() and not is_run_in) or not (is_run_in or match[0].strip().startswith("(")):
+        return False
+    is_short_form = is_run_in and _ABBREVIATION.search(match[0].rstrip(". "))
+    return bool(is_short_form or _VERB.search(match[0]) or _SAYS_MORE.search(match[0]))
+
+
+def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, list[tuple[int, str]]]]:
+    """The lines that make one block, and its indent."""
+    indent, paragraph = 0, list[tuple[int, str]]()
+    for number, written in lines:
+        line = _plain(written)
+        if paragraph and not (line and len(paragraph) < MAX_WRAPPED_LINES and _runs_on(paragraph, line)):
+            yield indent, paragraph
+            paragraph = []
+        if line or written.strip():
+            indent = indent if paragraph else len(written.expandtabs(4)) - len(written.expandtabs(4).lstrip())
+            paragraph.append((number, line or written.strip()))
     if paragraph:
-        yield paragraph
+        yield indent, paragraph
 
 
-def _is_open_list(paragraph: list[tuple[int, str]]) -> bool:
-    """An English sentence goes on through the items after its colon."""
-    has_colon = any(line.endswith(":") and _VERB.search(line) for _, line in paragraph)
-    return has_colon and not _FINISHED.search(paragraph[-1][1])
-
-
-def _runs_on(previous: str, line: str, is_list: bool) -> bool:
-    if is_list:
-        return bool(_ITEM.match(line) or re.match(r"\(\w{1,4}\)|[a-z]", line))
+def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
+    previous = paragraph[-1][1]
+    is_item = _FIRST_ITEM.match(line) or (_ITEM.match(line) and _ITEM.match(paragraph[0][1]))
+    if is_item or previous.endswith((":", "：")) or previous.startswith("|") or line.startswith(("|", "#", "--", "==")):
+        return False
+    if re.search(r";( and| or)?$", previous) and len(paragraph) == 1 and len(previous) < 1.5 * WRAPPED_WIDTH:
+        return False
     width = sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in previous[:WRAPPED_WIDTH])
     if _FINISHED.search(previous) or previous.startswith("#"):
         return False
@@ -160,9 +235,14 @@ def _runs_on(previous: str, line: str, is_list: bool) -> bool:
         is_heading = _after_numbering(previous, 0) == len(previous)
         is_cut = previous.endswith("、") or (width >= WRAPPED_WIDTH and not _JAPANESE_ENDING.search(previous))
         return is_cut and not is_heading and not _NUMBERING.match(line)
-    ends_open = re.search(r"(,|\b(the|a|an|of|to|and|or|nor|not|shall|will|may|must|within|if))$", previous)
-    if ends_open or re.match(r"(unless|except|if|provided|and|or|of|to|within|without|in|for|by)\b", line):
+    ends_open = re.search(
+        r"(,|\b(the|a|an|of|to|and|or|nor|not|shall|will|may|must|within|if|by|for|from|with|that|which|under))$",
+        previous,
+    )
+    if ends_open or re.match(r"(means|unless|except|if|provided|and|or|of|to|within|without|in|for|by)\b", line):
         return bool(ends_open or previous[0].isupper() or width >= WRAPPED_WIDTH) and not re.match(r"\d+\.", line)
-    is_prose = width >= WRAPPED_WIDTH and not Sentence(0, previous + ".").is_heading
+    is_prose = width >= WRAPPED_WIDTH and not _is_heading(previous + ".", "")
+    if is_prose and len(paragraph) > 1 and len(previous) > len(paragraph[0][1]) - 20:  # the text is clearly wrapped
+        return not _ITEM.match(line)
     is_own = _NUMBERING.match(line) or _OPENS_SENTENCE.match(line)
     return is_prose and not is_own and (line[0].isupper() or previous != previous.lower() or "." in line)

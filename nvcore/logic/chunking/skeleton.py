@@ -5,14 +5,16 @@ A phrase that parses keeps its words. Any other becomes one word, whose meaning 
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from nvcore.logic.chunking import english, japanese
+from nvcore.logic.chunking import english, english_audit, japanese, japanese_audit
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_tokens import is_verb
-from nvcore.logic.chunking.outline import MAX_ACTS, Abstention, Act, Clause, Condition, Modifier, Role
+from nvcore.logic.chunking.japanese_items import outline_item
+from nvcore.logic.chunking.japanese_wording import BAN
+from nvcore.logic.chunking.outline import MAX_ACTS, Abstention, Act, Clause, Condition, Modifier, NoNorm, Role
 from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, without_asides
 from nvcore.logic.grammar.categories import NP, Category, parse_category
 from nvcore.logic.grammar.lexicon import Spans
@@ -27,6 +29,10 @@ MAX_PHRASE_WORDS = 30
 
 _ASIDE = re.compile(f"{HIDDEN}+")
 _ITEM = re.compile(r"\([a-zA-Z\d]{1,4}\)")
+# "Buyer", 「甲」, or the short name in Acme Inc. ("Buyer") and 青空商事(以下「甲」という。)
+_QUOTED_NAME = re.compile(
+    r'(?:[Tt]he |[^()]+\((?:以下、?|the |hereinafter )*)?["“「]([^"“”「」]{1,30})["”」](?:[^()]{0,8}\))?'
+)
 _BEFORE_NORM, _AFTER_NORM, _AFTER_TOPIC = (parse_category(text) for text in ("S/S", r"S\S", "M/M"))
 _BEFORE_VERB, _AFTER_VERB = parse_category("V/V"), parse_category(r"VP\VP")
 _RECIPIENT = parse_category("TO/NP")
@@ -52,6 +58,8 @@ class Skeleton:
     words: list[Word]
     places: list[Place | None]
     spans: Spans = None
+    is_implied: bool = False
+    unread: tuple[str, ...] = ()  # words that may state another norm
 
 
 def takes_verb_for_name(derivation: Derivation) -> bool:
@@ -65,31 +73,74 @@ class Chunker:
         self._parser = parser
         self.cues = Cues(parser.model.lexicon)
 
-    def skeleton(self, passage: Passage, sentence: Span, provisos: Sequence[Span] = ()) -> Skeleton:
-        """Raises an `Abstention` where the sentence has none."""
-        language = japanese if passage.is_japanese else english
-        clauses: list[Clause] = language.outline(passage, sentence, self.cues)
+    def skeleton(
+        self, passage: Passage, sentence: Span, provisos: Sequence[Span] = (), lead: Span | None = None
+    ) -> Skeleton:
+        """Raises an `Abstention` where the sentence has none. `lead` is the lead-in of a Japanese item."""
+        language, audit = (japanese, japanese_audit) if passage.is_japanese else (english, english_audit)
+        try:
+            clauses: list[Clause]
+            if lead:
+                clauses = outline_item(passage, lead, sentence, self.cues)
+            else:
+                clauses = language.outline(passage, sentence, self.cues)
+        except Abstention:
+            if audit.describes(passage, sentence, self.cues):
+                raise NoNorm("it states no duty, permission or ban") from None
+            raise
         if sum(len(clause.acts) for clause in clauses) > MAX_ACTS:
             raise Abstention(f"it has more than {MAX_ACTS} verbs; split it")
-        exceptions = [language.proviso(passage, span) for span in provisos]
-        for clause in clauses:
-            clause.conditions += exceptions
         _keep_asides(clauses, passage, sentence)
+        unread = tuple(passage.as_written(span) for span in dict.fromkeys(self._unread(clauses, passage)))
+        ban_word = BAN if passage.is_japanese else english.BAN
+        clauses += [ban for clause in clauses for ban in self._limits(clause, ban_word, language.UNLESS)]
+        for clause in clauses:
+            clause.conditions += [language.proviso(passage, span, self.cues) for span in provisos]
         builder = _Builder(self._parser, passage)
         slots: list[_Slot] = []
         spans: set[tuple[int, int]] = set()
         _flatten(_joined([builder.clause(clause) for clause in clauses], "{also}"), slots, spans)
         if len(slots) > MAX_WORDS:
             raise Abstention(f"its skeleton has {len(slots)} words, and the limit is {MAX_WORDS}; split it")
-        return Skeleton([slot.word for slot in slots], [slot.place for slot in slots], frozenset(spans))
+        words, places = [slot.word for slot in slots], [slot.place for slot in slots]
+        return Skeleton(words, places, frozenset(spans), any(clause.is_implied for clause in clauses), unread)
+
+    def _unread(self, clauses: Sequence[Clause], passage: Passage) -> Iterator[Span]:
+        """The phrases that hide another norm or verb. One that hides a negation or a condition spoils the whole."""
+        audit = japanese_audit if passage.is_japanese else english_audit
+        for clause in clauses:
+            yield from clause.unread
+            cases = [condition.body for condition in clause.conditions]
+            for span in (*clause.phrases(), *cases):
+                found = audit.leftover(passage, span, self.cues, is_clause=span in cases)
+                if found in ("a negation", "a condition"):
+                    raise Abstention(f'"{passage.as_written(span)}" holds {found} that was not read; split it')
+                yield from [span] if found else []
+            if not self.cues.permits(clause.modal):  # "shall disclose only if" may be a duty, a ban, or both
+                yield from (condition.span for condition in clause.conditions if condition.is_necessary)
+
+    def _limits(self, clause: Clause, ban: str, unless: str) -> Iterator[Clause]:
+        """What is permitted only on a condition is forbidden without it."""
+        if not self.cues.permits(clause.modal) or self.cues.negates(clause.modal):
+            return
+        main = clause.acts[0]
+        is_limited = [modifier.role for modifier in main.modifiers] == ["only"]  # "may only terminate if"
+        for case in clause.conditions:
+            if case.is_necessary or (is_limited and case.role == "condition" and case.span.start > main.verb.start):
+                for act in clause.acts if is_limited else ():
+                    act.modifiers = [modifier for modifier in act.modifiers if modifier.role != "only"]
+                exception = replace(case, role="exception", connective=unless if case.connective else "")
+                conditions = [exception if other is case else other for other in clause.conditions]
+                yield replace(clause, modal=ban, is_choice=True, conditions=conditions)
 
 
 def _keep_asides(clauses: Sequence[Clause], passage: Passage, sentence: Span) -> None:
     """A parenthesis after a modal or a connective is in no phrase, and would drop out of the form."""
     for match in _ASIDE.finditer(without_asides(passage.text), *sentence):
         aside = Span(*match.span())
-        is_kept = any(start <= aside.start < end for clause in clauses for start, end in clause.bodies())
-        if is_kept or _ITEM.fullmatch(passage[aside]):
+        kept = [span for clause in clauses for span in (*clause.phrases(), *(c.body for c in clause.conditions))]
+        kept += [span for clause in clauses for span in clause.unread]
+        if any(start <= aside.start < end for start, end in kept) or _ITEM.fullmatch(passage[aside]):
             continue
         for clause in clauses:
             owners = [case for case in clause.conditions if case.span.start <= aside.start < case.span.end]
@@ -126,7 +177,7 @@ class _Builder:
         self._is_japanese = passage.is_japanese
 
     def clause(self, clause: Clause) -> _Tree:
-        bearer = self._name(clause.bearer) if clause.bearer else _function("{unnamed}")
+        bearer = self._name(self._unquoted(clause.bearer)) if clause.bearer else _function("{unnamed}")
         acts = _joined([self._act(act) for act in clause.acts], "{or}" if clause.is_choice else "{and}")
         modal = _function(clause.modal)
         predicate: _Tree = [acts, modal] if self._is_japanese else [modal, acts]
@@ -153,7 +204,7 @@ class _Builder:
         name = act.name.lower() if self._parser.model.lexicon.lookup(act.name) else act.name.lower().replace(" ", "_")
         tree: _Tree = _Slot(Word(name, name, kind, is_main_verb=True), Place(act.verb))
         thing = self._name(act.object) if act.object else None
-        person = self._name(act.recipient, "recipient") if act.recipient else None
+        person = self._name(self._unquoted(act.recipient), "recipient") if act.recipient else None
         if self._is_japanese:
             for noun, particle in ((thing, "を"), (person, "に")):
                 tree = [[noun, _function(particle)], tree] if noun else tree
@@ -164,6 +215,10 @@ class _Builder:
         for modifier in sorted(act.modifiers, key=lambda m: (m.role == "deadline", m.role == "only", m.span)):
             tree = [self._modifier(modifier), tree] if self._is_japanese else [tree, self._modifier(modifier)]
         return tree
+
+    def _unquoted(self, party: Span) -> Span:
+        name = _QUOTED_NAME.fullmatch(self._passage.text, *party)
+        return Span(*name.span(1)) if name else party
 
     def _name(self, span: Span, role: Role = "") -> _Tree:
         place = Place(span, role)
@@ -198,5 +253,5 @@ class _Builder:
         return [_Slot(word, place) for word in words]
 
     def _opaque(self, placeholder: str, span: Span, place: Place) -> _Slot:
-        text = re.sub(r"\s+", " ", self._passage[span]).strip()
+        text = re.sub(r"\s+", " ", self._passage[span]).strip().replace("{", "(").replace("}", ")")
         return _Slot(Word(placeholder, f"{{{text}}}", Kind.OPAQUE), place)

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from nvcore.logic.calculus.notation import is_call
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term
+from nvcore.logic.compliance.deadlines import InMonth, OnDate
 from nvcore.logic.compliance.events import Moment, is_words
 from nvcore.logic.compliance.matching import Match
 from nvcore.logic.compliance.provisions import Log, Provision
@@ -78,13 +79,16 @@ class Watch:
 class Trigger:
     """One provision's conditions. Words that the log does not settle count in the norm's favour, and as doubts."""
 
-    def __init__(self, provision: Provision, provisions: Sequence[Provision], log: Log, start: date) -> None:
+    def __init__(
+        self, provision: Provision, provisions: Sequence[Provision], log: Log, start: date, renewals: Sequence[date]
+    ) -> None:
         self._provision, self._provisions, self._log, self._start = provision, provisions, log, start
         self.watches: list[Watch] = []
         self.doubts: list[Term] = []
         parts = [
             self._condition(term, is_exception=term in provision.norm.exceptions) for term in provision.norm.conditions
         ]
+        parts += [Occurrences([Moment.of(day) for day in renewals])] if renewals else []
         self.condition = Combination(parts or [self._always()], needs_all=True)
 
     def _always(self) -> Condition:
@@ -112,7 +116,9 @@ class Trigger:
         duties = [
             other for other in self._provisions if other.clause != self._provision.clause and self._asks(other, act)
         ]
-        has_deadline = any(other.norm.period and not other.norm.period.is_worded for other in duties)
+        has_deadline = any(
+            isinstance(o.deadline, OnDate | InMonth) or (o.period and not o.period.is_worded) for o in duties
+        )
         if period and period.is_worded:
             self.doubts.append(Constant(period.unit))
         elif period or (negated and has_deadline and not is_exception):

@@ -14,6 +14,7 @@ _OUTSIDERS = ("third party", "third-party", "anyone else", "other", "第三者",
 _ANY_PARTY = ("party", "either party", "当事者", "各当事者", "両当事者")
 _OTHER_PARTY = ("other party", "相手方", "他方当事者")
 _ROLES = (*_ANYONE, *_OUTSIDERS, *_ANY_PARTY, *_OTHER_PARTY)
+_SUMS = ("payment", "invoice", "amount", "sum")  # these may stand for any money
 _LIGHT_VERBS = ("する", "行う", "行なう")
 _LIST = re.compile(r",? (?:and/or|and|or|nor) |, |、?(?:及び|および|又は|または|並びに|若しくは)|、")
 _DETERMINER = re.compile(r"^((the|an?|any|all|each|its|their|such) |その|当該)")
@@ -88,6 +89,7 @@ class Matcher:
             return Match.NO if is_subject and is_other_party else Match.UNSURE
         short, long = sorted((name, plain(wanted.name)), key=len)
         is_kind = long.endswith(" " + short if short.isascii() else short)  # "written notice" may be "notice"
+        is_kind |= plain(wanted.name) in _SUMS and name not in self._parties
         return Match.UNSURE if is_kind and not is_subject and not _is_role(wanted) else Match.NO
 
     def _covers(self, member: str, name: str, *, is_doer: bool) -> bool:

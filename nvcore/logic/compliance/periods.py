@@ -24,14 +24,23 @@ def end_of(period: Period, since: Moment, holidays: Container[date] = ()) -> Mom
         return _NEVER
 
 
+def start_of(period: Period, end: date, holidays: Container[date] = ()) -> date:
+    """The last day that leaves the whole period before `end`."""
+    try:
+        return _last_day(Period(-period.amount, period.unit), end, holidays)
+    except (OverflowError, ValueError):
+        return date.min
+
+
 def _last_day(period: Period, day: date, holidays: Container[date]) -> date:
     if period.unit in ("days", "weeks"):
         return day + timedelta(**{period.unit: period.amount})
     if period.unit == "business_days":
-        for _ in range(period.amount):
-            day += _DAY
+        step = _DAY if period.amount > 0 else -_DAY
+        for _ in range(abs(period.amount)):
+            day += step
             while day.weekday() >= calendar.SATURDAY or day in holidays:
-                day += _DAY
+                day += step
         return day
     year, month = divmod(day.year * 12 + day.month - 1 + period.amount * (12 if period.unit == "years" else 1), 12)
     return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))

@@ -1,14 +1,18 @@
 """The norms of a contract, each with what it takes to follow it through a log."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from nvcore.logic.calculus.notation import is_call
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term
-from nvcore.logic.compliance.events import Event, Moment
+from nvcore.logic.compliance.deadlines import Deadline, InMonth, read_deadline
+from nvcore.logic.compliance.events import Event, Moment, is_words
 from nvcore.logic.compliance.matching import Match, Matcher, verb_and_roles
-from nvcore.logic.norms.reading import Norm, alternatives, layers, norms, timed
+from nvcore.logic.norms.reading import Norm, Period, alternatives, layers, norms, timed
+
+_ONLY = re.compile(r"\b(only|solely|exclusively|no other)\b|のみ|に限[りっ]")
 
 
 @dataclass(frozen=True)
@@ -16,12 +20,34 @@ class Clause:
     line: int
     text: str
     form: Term
+    overridden_by: frozenset[int] = frozenset()  # the lines of the clauses that come before it
+    doubts: tuple[str, ...] = ()  # what was not read, and may limit it
 
 
 @dataclass(eq=False)
 class Provision:
     clause: Clause
     norm: Norm
+    deadline: Deadline | None = None  # of a duty, where a calendar can follow its words
+    deadline_words: str = ""
+
+    def __post_init__(self) -> None:
+        period = self.norm.period
+        for words in ([period.unit] if period else self.words) if self.norm.force == "duty" else ():
+            deadline = read_deadline(words) if words.startswith("{") else None
+            is_adrift = isinstance(deadline, InMonth) and not deadline.repeats and not self.norm.conditions
+            if deadline and not is_adrift:  # 翌月 has to follow something
+                self.deadline, self.deadline_words = deadline, words
+
+    @property
+    def period(self) -> Period | None:
+        return None if self.deadline else self.norm.period
+
+    @property
+    def words(self) -> list[str]:
+        """Its opaque qualifiers."""
+        parts = [part for wrapper in self.qualifiers for part in wrapper.children[1:]]
+        return [part.name for part in parts if type(part) is Constant and is_words(part)]
 
     @property
     def qualifiers(self) -> list[Constant]:
@@ -30,7 +56,8 @@ class Provision:
     @property
     def is_restriction(self) -> bool:
         """A norm like "shall only use it for X" limits an act, and does not ask for it."""
-        return self.norm.force != "ban" and any(wrapper.name == "only" for wrapper in self.qualifiers)
+        is_limited = not (self.norm.force == "duty" and self.norm.period) and any(map(_ONLY.search, self.words))
+        return self.norm.force != "ban" and (is_limited or any(wrapper.name == "only" for wrapper in self.qualifiers))
 
 
 @dataclass(eq=False)

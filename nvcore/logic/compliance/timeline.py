@@ -6,9 +6,10 @@ import itertools
 from collections import Counter, defaultdict, deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
 from nvcore.logic.compliance.conditions import Trigger, Watch
+from nvcore.logic.compliance.deadlines import InMonth, OnDate
 from nvcore.logic.compliance.events import Event, Moment
 from nvcore.logic.compliance.matching import Match
 from nvcore.logic.compliance.periods import end_of
@@ -27,15 +28,18 @@ class Timeline:
     def __init__(
         self, provisions: Sequence[Provision], log: Log, start: date, today: date, holidays: Container[date]
     ) -> None:
-        self.log, self.today, self._holidays = log, today, holidays
-        self.triggers = {provision: Trigger(provision, provisions, log, start) for provision in provisions}
+        self.log, self.today, self.holidays = log, today, holidays
+        renewals = {
+            p: list(p.deadline.renewals(start, today)) if isinstance(p.deadline, InMonth) else [] for p in provisions
+        }
+        self.triggers = {p: Trigger(p, provisions, log, start, renewals[p]) for p in provisions}
         self.spells: dict[Provision, list[Spell]] = {provision: [] for provision in provisions}
         self.days: list[date] = []
         self._watches = [watch for trigger in self.triggers.values() for watch in trigger.watches]
         # One provision's duties fall due in the order in which they arise.
         self._owed: dict[Provision, deque[Spell]] = defaultdict(deque)
         self._overdue: dict[Provision, deque[Spell]] = defaultdict(deque)
-        self._agenda = sorted({start, *(event.day for event in log.events)})
+        self._agenda = sorted({start, *(event.day for event in log.events), *itertools.chain(*renewals.values())})
         self._clocks = [
             _Clock(watch, self._end(watch.period, Moment.of(start)), None)
             for watch in self._watches
@@ -58,9 +62,17 @@ class Timeline:
         return None if spell.ends_before(moment) or (spell.done and spell.done.day < moment.day) else spell
 
     def _end(self, period: Period, since: Moment) -> Moment:
-        end = end_of(period, since, self._holidays)
+        end = end_of(period, since, self.holidays)
         heapq.heappush(self._agenda, end.day + timedelta(1))
         return end
+
+    def _due(self, provision: Provision, since: Moment) -> Moment | None:
+        if isinstance(provision.deadline, OnDate | InMonth):
+            day = min(provision.deadline.last_day(since.day), date.max - timedelta(2))
+            heapq.heappush(self._agenda, max(day + timedelta(1), since.day))
+            return Moment.of(day, time.max)
+        period = provision.period
+        return self._end(period, since) if period and not period.is_worded else None
 
     def _live(self, day: date, events: Sequence[Event]) -> None:
         self._expire(day)
@@ -96,8 +108,7 @@ class Timeline:
         for provision, trigger in self.triggers.items():
             for since in trigger.condition.on(day)[arisen[provision] :]:
                 arisen[provision] += 1
-                period = provision.norm.period
-                spell = Spell(provision, since, self._end(period, since) if period and not period.is_worded else None)
+                spell = Spell(provision, since, self._due(provision, since))
                 self.spells[provision].append(spell)
                 if provision.norm.force == "duty" and not provision.is_restriction:
                     self._owed[provision].append(spell)
@@ -113,7 +124,10 @@ class Timeline:
         """Let the event meet the duty that is due first. Whether it did, and so is spent."""
         candidates: list[Spell] = []
         for provision, duties in self._owed.items():
-            if duties and (match := self._match(provision, event)) > Match.NO:
+            # What is done in the month in which it was missed is that month's, and not the next one's.
+            missed = self._overdue[provision] if isinstance(provision.deadline, InMonth) else ()
+            is_late = bool(missed) and any(d.until and str(d.until)[:7] == str(event.day)[:7] for d in missed)
+            if duties and not is_late and (match := self._match(provision, event)) > Match.NO:
                 running = (duty for duty in duties if not duty.ends_before(event.moment))
                 if match >= Match.LOOSE:
                     candidates += itertools.islice(running, 1)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from nvcore.logic.calculus.terms import Term
 from nvcore.logic.grammar.lexicon import Example, phrase_key
 from nvcore.logic.grammar.model import Model
 from nvcore.logic.translation import Translation, Translator
@@ -11,7 +10,7 @@ from nvcore.logic.translation import Translation, Translator
 
 class Change(NamedTuple):
     sentence: str
-    before: Term
+    before: Translation
     after: Translation
 
 
@@ -21,7 +20,7 @@ def changes(earlier: Model, later: Model, taught: Sequence[Example], others: Ite
     own = [phrase_key(pair.tokens) for pair in earlier.pairs]
     old, new = Translator(earlier), Translator(later)
     for sentence in dict.fromkeys([*own, *asked, *others]):
-        if (before := old.translate(sentence).form) is not None:
-            after = new.translate(sentence)
-            if after.form != before and (after.form is None or after.form != asked.get(sentence) or sentence in own):
-                yield Change(sentence, before, after)
+        before, after = old.translate(sentence), new.translate(sentence)
+        is_asked = after.form is not None and after.form == asked.get(sentence) and sentence not in own
+        if after.form != before.form and not is_asked:
+            yield Change(sentence, before, after)

@@ -5,7 +5,7 @@ It can derive nearly any pair by giving one word whatever is missing, which then
 
 from collections.abc import Sequence
 
-from nvcore.logic.calculus.terms import IDENTITY, Application, Constant, Lambda, Term, constants, subterms
+from nvcore.logic.calculus.terms import Application, Constant, Lambda, Term, constants, subterms
 from nvcore.logic.chunking.english_tokens import DETERMINERS, is_noun_only
 from nvcore.logic.grammar.categories import NP, N
 from nvcore.logic.grammar.lexicon import Entry, Lexicon, phrase_key
@@ -45,6 +45,6 @@ def veto(entry: Entry, words: Sequence[Word], position: int, form: Term, lexicon
         is_repeated = sum(part.name == own[0] for part in constants(entry.meaning)) > 1
         return "the verb" if has_operator or is_repeated else None
     listed = lexicon.lookup(phrase_key([entry.word]))
-    is_empty = any(other.meaning == IDENTITY for other in listed)
+    is_empty = any(not other.names for other in listed)
     is_new_condition = listed and "implies" in entry.names and not any("implies" in other.names for other in listed)
     return "the known word" if (is_empty and has_operator) or is_new_condition else None

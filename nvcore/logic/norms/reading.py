@@ -57,6 +57,7 @@ class Norm:
     period: Period | None
     conditions: tuple[Term, ...]
     exceptions: frozenset[Term] = frozenset()  # the conditions that were written as exceptions
+    is_urgent: bool = False  # "promptly"
 
 
 def implication(term: Term) -> tuple[Term, Term] | None:
@@ -130,7 +131,8 @@ def _norm(statement: Statement) -> Norm:
     act = functools.reduce(lambda rest, first: Constant("or", (first, rest)), reversed(acts))
     conditions = tuple(premise.children[0] for premise in statement.premises)
     exceptions = frozenset(premise.children[0] for premise in statement.premises if is_exception(premise))
-    return Norm(statement.force, act, periods[0], conditions, exceptions)
+    is_urgent = any(wrapper.name in _URGENCIES for each in statement.acts for wrapper in layers(each)[1])
+    return Norm(statement.force, act, periods[0], conditions, exceptions, is_urgent)
 
 
 def alternatives(term: Term) -> list[Term]:

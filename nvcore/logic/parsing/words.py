@@ -2,16 +2,14 @@
 
 import enum
 import functools
+import itertools
 import re
-import threading
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from nvcore.logic.grammar.lexicon import JAPANESE, Lexicon, fold, phrase_key
 from nvcore.logic.parsing.chart import TooComplex, check_length
-
-if TYPE_CHECKING:
-    from sudachipy import Morpheme, Tokenizer
+from nvcore.text.sudachi import Morpheme, core_analyzer
 
 MAX_CHARACTERS = 2000
 COMMAS, FULL_STOPS = frozenset(",、"), frozenset(".。?")
@@ -34,6 +32,12 @@ class Word(NamedTuple):
     lemma: str
     kind: Kind
     is_main_verb: bool = False  # then it is an act, whatever else the lexicon has it as
+
+
+class _Piece(NamedTuple):
+    word: Word
+    start: int
+    end: int
 
 
 _CLOSED_CLASS = """
@@ -65,7 +69,6 @@ NUMBER_WORDS = {word: number for number, word in enumerate(_UNITS.split())} | {
 _NUMBER = re.compile(r"(\d{1,3}(,\d{3})+|\d+)(\.\d+)?")
 _PERIOD = re.compile("([一二三四五六七八九十百]+)([日月年]|週間)")
 _PIECE = re.compile(r'[,;:!?()"“”]|\.(?!\w)|(?:\d,(?=\d{3})|\.(?=\w)|[^,;:!?()"“”.])+')
-_tokenizers = threading.local()
 
 
 def read_sentence(sentence: str | Sequence[str], lexicon: Lexicon) -> list[Word]:
@@ -115,7 +118,7 @@ def analyses(word: str) -> tuple[Word, ...]:
         return (Word("_".join(word.split()), "_".join([*word.split()[:-1], parts[-1].lemma]), kind),)
     text = phrase_key([word])
     found = [
-        _joined(text, [morpheme for morpheme in analyze(text + ending) if morpheme.begin() < len(text)], len(text))
+        _joined(text, [piece for piece in _pieces(text + ending) if piece.start < len(text)], len(text))
         for ending in ("", "ない", "た", "ます")
     ]
     return tuple(dict.fromkeys(found))
@@ -147,29 +150,26 @@ def _without_repeated_numbers(words: list[Word]) -> list[Word]:
     return kept
 
 
-def analyze(text: str) -> list["Morpheme"]:
-    if not hasattr(_tokenizers, "sudachi"):
-        from sudachipy import Dictionary
-
-        _tokenizers.sudachi = Dictionary().tokenizer()
-    tokenizer: Tokenizer = _tokenizers.sudachi
-    return list(tokenizer.tokenize(text))
+def _pieces(text: str) -> list[_Piece]:
+    morphemes = core_analyzer().analyze(text)
+    edges = itertools.accumulate((len(morpheme.surface) for morpheme in morphemes), initial=0)
+    return [_Piece(_word(each), *span) for each, span in zip(morphemes, itertools.pairwise(edges), strict=True)]
 
 
 def _japanese(chunks: Sequence[str], lexicon: Lexicon) -> Iterator[Word]:
     """The whole sentence is analyzed at once, since a lemma depends on what follows."""
     text = phrase_key(chunks)
-    morphemes = analyze(text)
+    pieces = _pieces(text)
     end = 0
     for chunk in chunks:
         start = text.index(chunk, end)
         end = start + len(chunk)
-        inside = [morpheme for morpheme in morphemes if morpheme.begin() < end and morpheme.end() > start]
-        if not inside or (inside[0].begin(), inside[-1].end()) != (start, end):
-            inside, end_inside = analyze(chunk), len(chunk)
+        inside = [piece for piece in pieces if piece.start < end and piece.end > start]
+        if not inside or (inside[0].start, inside[-1].end) != (start, end):
+            inside, end_inside = _pieces(chunk), len(chunk)
         else:
             end_inside = end
-        parts = [word for morpheme in inside if morpheme.surface() for word in _split_period(_word(morpheme))]
+        parts = [word for piece in inside if piece.word.text for word in _split_period(piece.word)]
         is_one_word = parts[0].kind is not Kind.NUMBER and all(part.kind is not Kind.FUNCTION for part in parts)
         if lexicon.knows(chunk) or (is_one_word and len(chunks) > 1):
             yield _joined(chunk, inside, end_inside)
@@ -180,15 +180,15 @@ def _japanese(chunks: Sequence[str], lexicon: Lexicon) -> Iterator[Word]:
 def _split_period(word: Word) -> list[Word]:
     """The dictionary has 百日, 十日 and 一月 as single nouns."""
     if match := _PERIOD.fullmatch(word.text):
-        return [*map(_word, analyze(match[1])), Word(match[2], match[2], Kind.SUFFIX)]
+        return [*(piece.word for piece in _pieces(match[1])), Word(match[2], match[2], Kind.SUFFIX)]
     return [word]
 
 
-def _joined(text: str, morphemes: Iterable["Morpheme"], end: int) -> Word:
+def _joined(text: str, pieces: Iterable[_Piece], end: int) -> Word:
     """Several morphemes as one word, which inflects as the last of them does."""
-    *head, last = morphemes
-    word = _word(last)
-    if last.end() != end:
+    *head, last = pieces
+    word = last.word
+    if last.end != end:
         return Word(text, text, Kind.NOUN)
     if not head:
         return word._replace(text=text)
@@ -197,11 +197,11 @@ def _joined(text: str, morphemes: Iterable["Morpheme"], end: int) -> Word:
     return Word(text, text, Kind.FUNCTION if word.kind is Kind.FUNCTION else Kind.NOUN)
 
 
-def _word(morpheme: "Morpheme") -> Word:
-    text, lemma = morpheme.surface(), morpheme.dictionary_form()
-    major, minor, detail = morpheme.part_of_speech()[:3]
-    if minor == "数詞" and _NUMBER.fullmatch(morpheme.normalized_form()):
-        return Word(text, morpheme.normalized_form().replace(",", ""), Kind.NUMBER)
+def _word(morpheme: Morpheme) -> Word:
+    text, lemma = morpheme.surface, morpheme.lemma
+    major, minor, detail = morpheme.pos[:3]
+    if minor == "数詞" and _NUMBER.fullmatch(morpheme.normalized):
+        return Word(text, morpheme.normalized.replace(",", ""), Kind.NUMBER)
     if lemma in _FUNCTION_WORDS or "、" in text:  # the dictionary has 甲、乙 as one noun
         return Word(text, lemma, Kind.FUNCTION)
     if major == "動詞":

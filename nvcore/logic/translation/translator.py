@@ -2,13 +2,13 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nvcore.logic.calculus.notation import show
 from nvcore.logic.calculus.terms import Term, opaque_parts
 from nvcore.logic.chunking.actors import can_act
 from nvcore.logic.chunking.cues import has_chunks
-from nvcore.logic.chunking.outline import Abstention, NoNorm, Unfamiliar
+from nvcore.logic.chunking.outline import Abstention, NoNorm, PartOfLead, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span
 from nvcore.logic.chunking.skeleton import Chunker, Place, Skeleton, takes_verb_for_name
 from nvcore.logic.grammar.lexicon import GENERALIZATION, INVERSE, Entry
@@ -32,6 +32,9 @@ class Translation:
     guessed: tuple[Entry, ...] = ()  # entries that Generalization made for this sentence
     frames: tuple[Frame, ...] = ()
     states_no_norm: bool = False  # whether there is no form because the sentence only defines or describes
+    is_implied: bool = False  # whether the wording could also be a plain statement
+    is_part_of_lead: bool = False  # whether there is no form because the item only spells out its lead-in
+    read_part: Term | None = None  # of a sentence that has no form, because other words may state one more norm
 
     @property
     def is_partial(self) -> bool:
@@ -49,29 +52,35 @@ class Translator:
         self.chunker = Chunker(self._parser) if has_chunks(model.lexicon) and not model.grammar.relaxed else None
         self._is_taught = any(entry.method == INVERSE for entry in model.lexicon)
 
-    def translate(self, sentence: str | Sequence[str], provisos: Sequence[str] = ()) -> Translation:
-        """The sentence is raw text or a list of tokens. A grammar with chunks makes exceptions of its provisos."""
+    def translate(self, sentence: str | Sequence[str], provisos: Sequence[str] = (), lead: str = "") -> Translation:
+        """The sentence is raw text or a list of tokens. A grammar with chunks makes exceptions of its provisos.
+
+        `lead` is the lead-in of the list, if the sentence is an item of a Japanese one.
+        """
         text = sentence if isinstance(sentence, str) else " ".join(sentence)
         try:
-            for part in (text, *provisos):
+            for part in (lead, text, *provisos):
                 check_characters(part)
-            return self._by_skeleton(self.chunker, text, provisos) if self.chunker else self._by_words(text)
+            return self._by_skeleton(self.chunker, text, provisos, lead) if self.chunker else self._by_words(text)
         except TooComplex as error:
             return Translation(reason=str(error))
 
-    def _by_skeleton(self, chunker: Chunker, text: str, provisos: Sequence[str]) -> Translation:
+    def _by_skeleton(self, chunker: Chunker, text: str, provisos: Sequence[str], lead: str) -> Translation:
         """Word by word is for what the chunker does not know: a sentence of another shape, or a taught construction."""
-        passage = Passage("".join((text, *provisos)))
-        edges = map(passage.position, itertools.accumulate(map(len, (text, *provisos)), initial=0))
-        sentence, *exceptions = itertools.starmap(Span, itertools.pairwise(edges))
+        parts = (lead, text, *provisos)
+        passage = Passage("".join(parts))
+        edges = map(passage.position, itertools.accumulate(map(len, parts), initial=0))
+        intro, sentence, *exceptions = itertools.starmap(Span, itertools.pairwise(edges))
         is_unfamiliar = False
         try:
-            outlined = self._parse(chunker.skeleton(passage, sentence, exceptions), passage)
+            outlined = self._parse(chunker.skeleton(passage, sentence, exceptions, intro if lead else None), passage)
+        except PartOfLead:
+            return Translation(reason="it is part of its lead-in", is_part_of_lead=True)
         except Abstention as why:
             outlined = Translation(reason=str(why), states_no_norm=isinstance(why, NoNorm))
             is_unfamiliar = isinstance(why, Unfamiliar)
         is_complete = outlined.form is not None and not outlined.is_partial
-        if is_complete or provisos or not (is_unfamiliar or self._is_taught):
+        if is_complete or provisos or lead or not (is_unfamiliar or self._is_taught):
             return outlined
         try:
             plain = self._by_words(text)
@@ -108,9 +117,23 @@ class Translator:
             return Translation(reason=doubt)
         if not any(entry in self.model.lexicon for entry in derivation.entries()):
             return Translation(reason="none of the words is known")
+        if _composes_may_not(derivation):
+            return Translation(reason='"may not" could forbid the act or permit its omission; learn it from a pair')
         made = (entry for entry in derivation.entries() if entry.method == GENERALIZATION)
         guessed = tuple(dict.fromkeys(entry for entry in made if entry not in self.model.lexicon))
-        return Translation(form, "", probability, derivation, guessed, frames(form, passage, skeleton.places))
+        found = frames(form, passage, skeleton.places)
+        translation = Translation(form, "", probability, derivation, guessed, found, is_implied=skeleton.is_implied)
+        if skeleton.unread:
+            reason = f'"{skeleton.unread[0]}" may state another norm, and was not read; split it'
+            return replace(translation, form=None, reason=reason, read_part=form)
+        return translation
+
+
+def _composes_may_not(derivation: Derivation) -> bool:
+    """A permission and a negation that were learned apart make "may not" a permission to refrain."""
+    pairs = itertools.pairwise(derivation.entries())
+    is_apart = any(a.word in ("may", "can") and b.word in ("not", "never") for a, b in pairs)
+    return is_apart and "perm(not(" in show(derivation.meaning)
 
 
 def _places(words: Sequence[Word], passage: Passage) -> Iterator[Place | None]:

@@ -43,7 +43,7 @@ def _date(_context: click.Context, _option: click.Parameter, text: str | None) -
 @setting("--start", metavar="DATE", callback=_date, help="When the clauses begin to hold. Default: the first event.")
 @setting("--today", metavar="DATE", callback=_date, help="The day to judge on. Default: the last event.")
 @setting("--holidays", metavar="FILE|CODE", help="Days that are no business days: a file of dates, or JP, US-CA, ...")
-@setting("--fail-on-findings", is_flag=True, help="Exit with 1 on any finding other than an open duty.")
+@setting("--fail-on-findings", is_flag=True, help="Exit with 1 on any finding but an open duty, or an unknown event.")
 @setting("--json", "as_json", is_flag=True, help="Print the findings as JSON Lines.")
 @encoding_option
 def command(
@@ -63,10 +63,10 @@ def command(
     a tab and an event such as pay(buyer,price). The status is 1 if a clause could not be checked.
     """
     from nvcore.logic.calculus.notation import show
-    from nvcore.logic.compliance import check, read_events, read_holidays, unmentioned, why_uncheckable
+    from nvcore.logic.compliance import check, opens_with_duty, read_events, read_holidays, unmentioned, why_uncheckable
 
-    refusals, usable = Refusals(), []
-    read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding)
+    refusals, usable, blanks = Refusals(), [], list[int]()
+    read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding, blanks)
     for clause in read:
         if reason := why_uncheckable(clause.form):
             refusals(f"{source_name(clauses)}:{clause.line}: not checked: {reason}")
@@ -78,11 +78,14 @@ def command(
     if not log:
         click.echo(f"{events} has no events", err=True)
     days = [day for day in (start, today, *(event.day for event in log)) if day] or [date.today()]
+    if is_adrift := start is None and opens_with_duty(usable, log, min(days)):
+        click.echo("A deadline runs from the start, which the log does not show; name it with --start", err=True)
     start, today = start or min(days), today or max(days)
     findings = check(usable, log, start, today, read_holidays(holidays, encoding) if holidays else ())
     if not holidays and any("business_days(" in show(clause.form) for clause in usable):
         click.echo("Business days are Monday to Friday; name the holidays with --holidays", err=True)
-    for act, event in {event.act: event for event in reversed(unmentioned(usable, log))}.items():
+    unknown = [event for event in unmentioned(usable, log) if start <= event.day <= today]
+    for act, event in {event.act: event for event in reversed(unknown)}.items():
         click.echo(f"{events}:{event.line}: no clause mentions {show(act)}", err=True)
     if outside := sum(not start <= event.day <= today for event in log):
         click.echo(f"Left out {counted(outside, 'event')} before {start} or after {today}", err=True)
@@ -92,33 +95,35 @@ def command(
     totals = ", ".join(
         counted(kinds[kind], *names) for kind, names in _KINDS.items() if kinds[kind] or kind != "judgement"
     )
+    gaps = ((refusals.count + len(blanks), "clause", "not checked"), (len(unknown), "event", "that no clause mentions"))
+    totals += "".join(f"; {counted(count, noun)} {state}" for count, noun, state in gaps if count)
     click.echo(f"Checked {counted(len(usable), 'clause')} from {start} to {today}: {totals}", err=as_json)
     if refusals.count:
         raise InputError(f"{counted(refusals.count, 'clause')} could not be checked")
-    if fail_on_findings and kinds.total() > kinds["open"]:
+    if fail_on_findings and (kinds.total() > kinds["open"] or unknown or blanks or is_adrift):
         click.get_current_context().exit(1)
 
 
 def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> Iterator["Clause"]:
     from nvcore.logic.compliance import Clause
     from nvcore.logic.storage.models import load_model
-    from nvcore.logic.translation import Translator, is_layout, translate_document
+    from nvcore.logic.translation import Translator, translate_document
 
-    translator = Translator(load_model(grammar))
-    for sentence, translation in translate_document(translator, read_text([path], encoding, refusals)):
-        if translation.form is not None:
-            yield Clause(
-                sentence.line, " ".join(" ".join((sentence.text, *sentence.provisos)).split()), translation.form
-            )
-        elif is_layout(sentence, translation):
-            continue
-        elif translation.states_no_norm:
-            click.echo(f"{source_name(path)}:{sentence.line}: nothing to check: {translation.reason}", err=True)
-        else:
-            refusals(f"{source_name(path)}:{sentence.line}: not translated: {translation.reason}")
+    answers = translate_document(Translator(load_model(grammar)), read_text([path], encoding, refusals))
+    unread = [answer for answer in answers if answer.is_unread]
+    for answer in answers:
+        line, translation = answer.sentence.line, answer.translation
+        if answer.is_unread:
+            refusals(f"{source_name(path)}:{line}: not translated: {translation.reason}")
+        elif translation.states_no_norm and not answer.is_heading:
+            click.echo(f"{source_name(path)}:{line}: nothing to check: {translation.reason}", err=True)
+        if (form := translation.form or translation.read_part) and not answer.is_restated:
+            doubts = [f"unless line {other.sentence.line} changes it" for other in answer.limited_by(unread)]
+            overriding = frozenset(whole.sentence.line for other in answer.overridden_by for whole in other.wholes())
+            yield Clause(line, answer.text, form, overriding, tuple(doubts))
 
 
-def _forms(path: Path, encoding: str) -> list["Clause"]:
+def _forms(path: Path, encoding: str, blanks: list[int]) -> list["Clause"]:
     from nvcore.logic.compliance import Clause
     from nvcore.logic.grammar.lexicon import fold
     from nvcore.logic.storage.tables import Row, in_columns, parse_rows, read_rows
@@ -131,6 +136,7 @@ def _forms(path: Path, encoding: str) -> list["Clause"]:
         return Clause(row.line, row.cells[0], row.term(len(row.cells) - 1))
 
     def on_blank(line: int) -> None:
+        blanks.append(line)
         click.echo(f"{source_name(path)}:{line}: no form; if a clause was not translated, it is unchecked", err=True)
 
     rows = read_rows(path, encoding, on_blank=on_blank)

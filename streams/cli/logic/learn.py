@@ -123,8 +123,8 @@ def _changes(found: list["Change"], source: str) -> Iterator[str]:
     yield f"{counted(len(found), 'earlier answer')} of {source} changed{':' if found else '.'}"
     for sentence, before, after in found:
         yield f"  {sentence}"
-        yield f"    was: {show(before)}"
-        yield f"    now: {show(after.form) if after.form else f'no form ({after.reason})'}"
+        for label, answer in (("was", before), ("now", after)):
+            yield f"    {label}: {show(answer.form) if answer.form else f'no form ({answer.reason})'}"
 
 
 def _report(learned: "Learned", train: str, pairs: int, output: Path) -> Iterator[str]:

@@ -1,28 +1,29 @@
 """The three outputs of `logic translate`: forms, frames and a table."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 
 from nvcore.errors import InputError
 from nvcore.formats.cells import as_text_cell, join_rows
 from nvcore.logic.calculus.terms import Term, conjoin
-from nvcore.logic.chunking.sentences import Sentence
 from nvcore.logic.translation import (
+    Answer,
     Frame,
-    Translation,
     Translator,
     describe,
-    is_layout,
     translate_document,
-    translate_line,
+    translate_lines,
+    translate_parts,
 )
 from streams.cli.logic.drawing import draw
 
 Lines = Iterable[tuple[int, str]]
 
-_COLUMNS = "line modality bearer action object recipient deadline conditions exceptions qualifiers sentence".split()
+_COLUMNS = (
+    "line modality bearer action object recipient deadline conditions exceptions qualifiers sentence notes".split()
+)
 
 
 class Printer:
@@ -34,12 +35,11 @@ class Printer:
 
     def forms(self, lines: Lines) -> Iterator[str]:
         """The norms of one line make one form, which is withheld if any of them is missing."""
-        for number, line in lines:
-            answers = translate_line(self._translator, number, line)
-            needed = [answer for answer in answers if not answer[1].states_no_norm] or answers
+        for number, answers in translate_lines(self._translator, lines):
+            needed = [each for each in answers if not each.translation.states_no_norm and not each.part_of] or answers
             for answer in needed:
-                self._note(*answer)
-            forms = [translation.form for _, translation in needed if translation.form is not None]
+                self._note(answer)
+            forms = [answer.translation.form for answer in needed if answer.translation.form is not None]
             yield self._converted(forms, number) if forms and len(forms) == len(needed) else ""
 
     def _converted(self, forms: list[Term], number: int) -> str:
@@ -51,40 +51,58 @@ class Printer:
             return ""
 
     def frames(self, lines: Lines) -> Iterator[str]:
-        for sentence, translation in translate_document(self._translator, lines):
-            if not is_layout(sentence, translation):
-                self._note(sentence, translation)
-            yield self._as_json(sentence, translation)
+        for answer in translate_parts(self._translator, lines):
+            if not answer.is_heading and not answer.part_of:
+                self._note(answer)
+            yield self._as_json(answer)
 
     def table(self, lines: Lines) -> Iterator[str]:
         rows = ([as_text_cell(" ".join(cell.split())) for cell in row] for row in self._rows(lines))
         return join_rows(rows, line_end="")
 
-    def _as_json(self, sentence: Sentence, translation: Translation) -> str:
-        fields = describe(translation, lambda form: self._convert(form, sentence.line))
-        return json.dumps(fields | {"line": sentence.line, "text": sentence.text}, ensure_ascii=False)
+    def _as_json(self, answer: Answer) -> str:
+        line, text = answer.sentence.line, answer.sentence.text
+        fields = describe(answer.translation, lambda form: self._convert(form, line))
+        return json.dumps(fields | {"line": line, "text": text, "notes": answer.notes()}, ensure_ascii=False)
 
     def _rows(self, lines: Lines) -> Iterator[list[str]]:
         """A sentence that may state a norm has a row even if it was not read."""
         yield _COLUMNS
         left_out = []
-        for sentence, translation in translate_document(self._translator, lines):
-            if not translation.states_no_norm:
-                self._note(sentence, translation)
-                for cells in map(_cells, translation.frames) if translation.frames else [["unread", *[""] * 8]]:
-                    yield [str(sentence.line), *cells, sentence.text]
-            elif not is_layout(sentence, translation):
-                left_out.append(str(sentence.line))
+        for answer in translate_document(self._translator, lines):
+            line, notes = answer.sentence.line, " | ".join(answer.notes())
+            if answer.translation.states_no_norm:
+                left_out += [] if answer.is_heading else [str(line)]
+                continue
+            if not answer.part_of:
+                self._note(answer)
+            rows: list[Sequence[str]] = [_cells(frame) for frame in answer.translation.frames]
+            rows += [["unread"]] if answer.is_unread or not rows else []
+            for cells in _as_part(answer) if answer.part_of else rows:
+                yield [str(line), *cells, *[""] * (9 - len(cells)), answer.sentence.text, notes]
         if left_out:
-            click.echo(f"{self._name}: sentences that state no norm, by line: {', '.join(left_out)}", err=True)
+            listed = ", ".join(dict.fromkeys(left_out))
+            click.echo(f"{self._name}: sentences that state no norm, by line: {listed}", err=True)
 
-    def _note(self, sentence: Sentence, translation: Translation) -> None:
+    def _note(self, answer: Answer) -> None:
+        translation = answer.translation
         self.sentences += 1
         self.translated += translation.form is not None
         if translation.form is None:
-            click.echo(f"{self._name}:{sentence.line}: not translated: {translation.reason}", err=True)
+            click.echo(f"{self._name}:{answer.sentence.line}: not translated: {translation.reason}", err=True)
         elif self._draws:
             click.echo("\n".join(draw(translation)), err=True)
+
+
+def _as_part(answer: Answer) -> list[tuple[str, ...]]:
+    """A lead-in, an item or a proviso on a line of its own shows whose norm it belongs to."""
+    wholes, is_exception = answer.wholes(), answer.is_exception or any(each.is_exception for each in answer.part_of)
+    if all(whole.sentence.line == answer.sentence.line for whole in wholes):
+        return []
+    frames = [frame for whole in wholes for frame in whole.translation.frames]
+    if not frames:
+        return [("unread",)]
+    return [("exception",)] if is_exception else list(dict.fromkeys((f.modality, f.bearer or "") for f in frames))
 
 
 def _cells(frame: Frame) -> list[str]:

@@ -1,0 +1,91 @@
+"""The items of an English list, each made a sentence with the words of its lead-in."""
+
+import re
+from collections.abc import Sequence
+from itertools import cycle
+from string import ascii_lowercase
+
+from nvcore.logic.chunking.cues import Cues
+from nvcore.logic.chunking.english_modals import reworded
+from nvcore.logic.chunking.english_subjects import cores
+from nvcore.logic.chunking.english_tokens import (
+    PREPOSITIONS,
+    is_bare_verb,
+    is_content,
+    is_verb,
+    joined,
+    phrase_at,
+    tokenize,
+)
+from nvcore.logic.chunking.passage import Passage, Span, Token
+from nvcore.logic.chunking.sentences import POINTER
+from nvcore.logic.parsing.words import analyses
+
+_JOINER = re.compile(r"([;,]? (and|or|and/or|nor)|[;,.])$")
+_CASE = re.compile(r"\b(if|when|whenever|where|unless|except|provided|upon|in the event|in case|so long as)\b", re.I)
+_OPENING_CASE = re.compile(rf"({_CASE.pattern}|(on|after|following|during|while|should|within) )[^:]*", re.I)
+_DO_THE_FOLLOWING = re.compile(
+    r",? (do|perform) ((any|all|each) of )?the following( things)?"
+    r"(?= (?:within|before|by|at|on|in|without|with|while) |$)"
+)
+_THE_FOLLOWING = re.compile(r" ((any|all|each) of )?the following( activities| actions| acts| conduct| content)?$")
+_GOES_ON = re.compile(r"\b(that|agrees?|undertakes?)$")
+
+
+def complete(lead: str, items: Sequence[str], cues: Cues) -> tuple[str, list[str]]:
+    """What to read in place of the lead-in, and of each item. An empty text is read as a part of the other side."""
+    stem, *between = _DO_THE_FOLLOWING.sub("\n", lead.rstrip(":—–-. ")).split("\n")
+    stem += "".join(f",{words}," for words in between if words)
+    bare = [_JOINER.sub("", item) for item in items]
+    tokens = reworded(_tokens(stem), cues)
+    core = next(cores(tokens, cues), None)
+    if core is None or joined(tokens[core.modal_end :][:1]) == "apply":
+        if _GOES_ON.search(stem):
+            return "", [f"{stem} {_uncapitalized(item)}" for item in bare]
+        return "" if _OPENING_CASE.match(stem) else lead, [under(lead, item) for item in bare]
+    modal, after = joined(tokens[core.modal : core.modal_end]), tokens[core.modal_end :]
+    are_clauses = [has_core(item, cues) for item in bare]
+    if cues.negates(modal) and not any(are_clauses) and (cut := _THE_FOLLOWING.sub("", stem)) != stem:
+        return "", [f"{cut} {_uncapitalized(item)}" for item in bare]
+    starts = [joined(_tokens(item)[:1]) for item in bare]
+    is_open = not after or not is_content(after[-1]) or (len(after) == 1 and is_bare_verb(after[0]))
+    is_open |= all(word in PREPOSITIONS or is_verb(word) for word in starts)
+    if POINTER.search(stem) or (lead.endswith(".") and not between) or not is_open:
+        return lead, [under(lead, item) if is_clause else "" for item, is_clause in zip(bare, are_clauses, strict=True)]
+    is_choice = any(re.search(r"\bor$", item) for item in items) and not (cues.negates(modal) or cues.permits(modal))
+    if is_choice or (_CASE.search(joined(after)) and not stem.endswith(",")):  # no item holds by itself
+        listed = (f"({letter}) {_uncapitalized(item)}" for letter, item in zip(cycle(ascii_lowercase), items))
+        return f"{stem}: {' '.join(listed)}", [""] * len(items)
+    return "", [f"{stem} {_uncapitalized(item)}" for item in bare]
+
+
+def under(lead: str, sentence: str) -> str:
+    """A whole sentence under a lead-in, whose opening condition it takes."""
+    stem = lead.rstrip(":—–-. ")
+    if _OPENING_CASE.match(stem):
+        case = re.sub(r",? then$|,( then)? [^,]*\b(following|follows|shall|will|must|may)\b.*|,$", "", stem)
+        return f"{case}, {sentence}"
+    return sentence
+
+
+def may_limit(lead: str, read: str) -> bool:
+    """Whether the lead-in has a condition that did not go into what was read for an item."""
+    return any(case.lower() not in read.lower() for case in _CASE.findall(lead))
+
+
+def has_core(text: str, cues: Cues) -> bool:
+    tokens = reworded(_tokens(text), cues)
+    is_phrase = not tokens or (is_verb(tokens[0].text) and not phrase_at(tokens, 1, cues.modals))
+    return not is_phrase and next(cores(tokens, cues), None) is not None
+
+
+def _tokens(text: str) -> list[Token]:
+    folded = Passage(text).text
+    return tokenize(folded, Span(0, len(folded)))
+
+
+def _uncapitalized(item: str) -> str:
+    """A capital that only marks the start of an item would pass for a defined term."""
+    first = re.split(r"\W", item)[0]
+    is_common = first.istitle() and is_verb(analyses(first.lower())[0].lemma)
+    return item[0].lower() + item[1:] if is_common else item

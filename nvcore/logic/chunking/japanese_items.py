@@ -1,0 +1,90 @@
+"""The items of a Japanese list, which take their bearer, modality and conditions from its lead-in."""
+
+import contextlib
+import re
+from dataclasses import replace
+
+from nvcore.logic.chunking.cues import Cues
+from nvcore.logic.chunking.japanese import clauses_with, outline
+from nvcore.logic.chunking.japanese_tokens import body, is_noun, joined
+from nvcore.logic.chunking.japanese_topics import read_front
+from nvcore.logic.chunking.japanese_wording import BAN, DUTY
+from nvcore.logic.chunking.outline import Abstention, Act, Clause, PartOfLead
+from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
+from nvcore.logic.chunking.sentences import POINTER
+
+_FORBIDS = re.compile(r"(禁止|禁じ|禁ず)(事項|行為)?(は.*とおり.*|[すしさまらる][ぁ-ん]*|と[すし][ぁ-ん]*)?$")
+_KEEPS = re.compile(r"(遵守|順守|厳守|守)(事項(は.*とおり.*)?|[すしらりる][ぁ-ん]*)$")
+_MORE_THAN_POINTER = re.compile("とおり|通り|表|ない|以外|除|こと$")  # so that no item can stand in its place
+_DOES = ("する", "行う", "行なう", "実施", "講ずる", "講じる", "とる", "負う")
+
+
+def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[Clause]:
+    """Raises `PartOfLead` for an item that only spells out a part of the lead-in, such as one of its cases."""
+    tokens, intro = body(passage, item), body(passage, lead)
+    if not tokens or not intro:
+        raise PartOfLead
+    main = _lead_in(passage, lead, intro, cues)
+    act = main.acts[0]
+    thing = passage[act.object] if act.object else ""
+    is_pointed = bool(POINTER.search(thing)) and not (main.modal and _MORE_THAN_POINTER.search(thing))
+    lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not POINTER.search(thing))
+    modal = DUTY if _KEEPS.search(joined(intro)) else main.modal if lists_acts and act.name in _DOES else ""
+    if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):
+        if modal and cues.negates(modal) and tokens[-1].tags[0] == "動詞":  # a banned act in the plain present
+            return _inheriting(clauses_with(tokens, BAN, cues), main, has_acts=True)
+        return _inheriting(outline(passage, item, cues), main, has_acts=bool(modal))
+    if modal and (clauses := _as_act(tokens, modal, cues)):
+        return _inheriting(clauses, main, has_acts=True)
+    if tokens[-1].text == "こと" and not main.modal:
+        if passage[lead].endswith("。"):
+            raise Abstention("it is not clear whether its list holds duties, bans or conditions")
+        return outline(passage, item, cues)  # under a heading
+    is_choice = "いずれか" in joined(intro) and not (
+        main.modal and (cues.negates(main.modal) or cues.permits(main.modal))
+    )
+    if lists_acts and main.modal and not is_choice and not re.search(r"(とき|場合)$|・・|…|\|", joined(tokens)):
+        if joined(tokens[-2:]) == "ないこと" and modal:
+            raise Abstention("its negation may repeat that of its lead-in, or undo it")
+        return [replace(main, acts=[replace(act, object=span_of(tokens))])]
+    raise PartOfLead
+
+
+def _lead_in(passage: Passage, lead: Span, intro: list[Token], cues: Cues) -> Clause:
+    """One that states no act of its own has no modal, and still has conditions."""
+    with contextlib.suppress(Abstention):
+        return outline(passage, lead, cues)[0]
+    forbids = _FORBIDS.search(joined(intro))
+    act = Act(span_of(intro[-1:]), "する", span_of(intro))
+    if forbids:
+        act.verb = span_of([next(token for token in reversed(intro) if "禁" in token.text)])
+    return Clause(None, BAN if forbids else "", [act], conditions=read_front(intro, cues).conditions)
+
+
+def _as_act(tokens: list[Token], modal: str, cues: Cues) -> list[Clause]:
+    """開示すること and 開示する行為 name an act. 当社が禁止する行為 does not."""
+    *clause, noun = tokens
+    particles = {token.text for token in clause}
+    is_ban = cues.negates(modal)
+    if noun.text != "こと" and not (noun.text == "行為" and particles & {"を", "に"} and not particles & {"が", "は"}):
+        return []
+    with contextlib.suppress(Abstention):
+        if joined(clause[-1:]) == "ない":
+            return [] if is_ban or cues.permits(modal) else clauses_with(clause[:-1], BAN, cues)
+        if clause and clause[-1].tags[0] == "動詞":
+            return clauses_with(clause, BAN if is_ban else modal, cues)
+    return []
+
+
+def _inheriting(clauses: list[Clause], main: Clause, *, has_acts: bool) -> list[Clause]:
+    """Where the items are the lead-in's acts, its deadline and qualifiers hold for them too."""
+    for clause in clauses:
+        clause.conditions += [
+            replace(case, about_bearer=case.about_bearer and not clause.bearer) for case in main.conditions
+        ]
+        if has_acts:
+            clause.bearer = clause.bearer or main.bearer
+            for act in clause.acts:
+                timed = any(modifier.role == "deadline" for modifier in act.modifiers)
+                act.modifiers += [m for m in main.acts[0].modifiers if not (timed and m.role == "deadline")]
+    return clauses

@@ -1,0 +1,164 @@
+"""Translates a whole contract, in which lead-ins, items and references give sentences their meaning."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from nvcore.logic.chunking.cues import Cues
+from nvcore.logic.chunking.english_items import complete, may_limit, under
+from nvcore.logic.chunking.passage import is_japanese
+from nvcore.logic.chunking.references import Reference, References
+from nvcore.logic.chunking.sentences import MAX_PROVISOS, POINTER, Sentence
+from nvcore.logic.chunking.structure import is_fragment, split_document
+from nvcore.logic.parsing.words import MAX_CHARACTERS
+from nvcore.logic.translation.answers import Answer, answer_to, make_exception, place_provisos, translate_lines
+from nvcore.logic.translation.translator import Translation, Translator
+
+_POINTS_BACK = re.compile(
+    r"[a-z]|(This|These|Such|That|In (this|that|such)|The same)\b|なお|尚|こ[のれ]|そ[のれ]|前記|上記|当該|同"
+)
+_TAIL = re.compile(r"[,;] (unless|except|provided|without)\b|\bin each case\b")
+
+
+def translate_document(translator: Translator, lines: Iterable[tuple[int, str]]) -> list[Answer]:
+    """A later clause can limit an earlier one, so no answer is final before the end."""
+    if not translator.chunker:
+        return [answer for _, answers in translate_lines(translator, lines) for answer in answers]
+    return _Contract(translator, translator.chunker.cues, list(split_document(lines))).answers
+
+
+def translate_parts(translator: Translator, lines: Iterable[tuple[int, str]]) -> Iterator[Answer]:
+    """Like `translate_document`, but does not wait for the end of input that has no numbered sections."""
+    if not translator.chunker:
+        yield from (answer for _, answers in translate_lines(translator, lines) for answer in answers)
+        return
+    part: list[Sentence] = []
+    for sentence in split_document(lines):
+        is_tied = sentence.is_proviso or sentence.lead is not None or not sentence.starts_block
+        if not (is_tied or sentence.address.section or References([sentence]).of(sentence).effect != "mentions"):
+            yield from _Contract(translator, translator.chunker.cues, part).answers
+            part = []
+        part.append(sentence)
+    yield from _Contract(translator, translator.chunker.cues, part).answers
+
+
+class _Contract:
+    def __init__(self, translator: Translator, cues: Cues, sentences: Sequence[Sentence]) -> None:
+        self._translator, self._cues, self._index = translator, cues, References(sentences)
+        self._sentences = {sentence.position: sentence for sentence in sentences}
+        self._items: dict[int | None, list[Sentence]] = defaultdict(list)
+        for sentence in sentences:
+            self._items[sentence.lead] += [sentence] * sentence.starts_block
+        references = {each.position: self._reference(each) for each in sentences if not each.is_heading}
+        self._texts: dict[int, str] = {}
+        self._answers: dict[int, Answer] = {}
+        for position, (effect, targets) in references.items():
+            for target in targets if effect == "lifts" or self._sentences[position].is_proviso else ():
+                self._add_provisos(target.position, [self._sentences[position].text])
+        for sentence in sentences:
+            self._answers[sentence.position] = self._read(sentence.position)
+        self.answers = list(self._answers.values())
+        place_provisos(self.answers)
+        for answer in reversed(self.answers):
+            self._close_list(answer)
+        for position, reference in references.items():
+            self._link(self._answers[position], reference)
+
+    def _reference(self, sentence: Sentence) -> Reference:
+        """A proviso that follows a list is one to all of it."""
+        effect, targets = self._index.of(sentence)
+        before = self._sentences.get(sentence.position - 1)
+        if sentence.is_proviso:
+            follows_list = before is not None and before.lead is not None and sentence.lead is None
+            own = self._index.paragraph(sentence, -1) if follows_list else []
+            return Reference(effect, own + (targets if effect in ("lifts", "overrides") else []))
+        return Reference(effect, targets)
+
+    def _add_provisos(self, position: int, texts: Sequence[str]) -> None:
+        sentence = self._sentences[position]
+        if not sentence.is_proviso:
+            provisos = tuple(dict.fromkeys((*sentence.provisos, *texts)))
+            self._sentences[position] = replace(sentence, provisos=provisos[: 4 * MAX_PROVISOS])
+
+    def _read(self, position: int) -> Answer:
+        lead = self._answers.get(-1 if (at := self._sentences[position].lead) is None else at)
+        self._add_provisos(position, lead.sentence.provisos if lead else ())
+        sentence = self._sentences[position]
+        if lead and is_japanese(lead.sentence.text):
+            answer = answer_to(self._translator, sentence, sentence.text, lead.sentence.text)
+            outer = self._answers.get(-1 if lead.sentence.lead is None else lead.sentence.lead)
+            is_clear = lead.translation.form and outer and not any(f.conditions for f in outer.translation.frames)
+            if answer.translation.frames and outer and not is_clear:
+                answer.translation = Translation(
+                    reason="it is in a list within a list, whose conditions may hold for it"
+                )
+        else:
+            text = self._texts.get(position, under(lead.sentence.text, sentence.text) if lead else sentence.text)
+            items = self._items[position]
+            if items and text and not is_japanese(text) and len(text) <= MAX_CHARACTERS:
+                text, texts = complete(text, [item.text[: 2 * MAX_CHARACTERS] for item in items], self._cues)
+                self._texts |= {item.position: each for item, each in zip(items, texts, strict=True)}
+            waiting = Translation(
+                reason="it is part of another sentence",
+                is_part_of_lead=not items or not self._texts.get(items[0].position),
+            )
+            answer = answer_to(self._translator, sentence, text) if text else Answer(sentence, waiting)
+        return self._as_item(answer, lead) if lead and not answer.is_heading else answer
+
+    def _as_item(self, answer: Answer, lead: Answer) -> Answer:
+        """An item is no more a definition than its lead-in is."""
+        translation = answer.translation
+        if translation.frames and may_limit(lead.sentence.text, answer.text):
+            answer.qualified_by.append(lead)
+        if translation.is_part_of_lead and lead.translation.states_no_norm and not lead.is_heading:
+            answer.translation = lead.translation
+        elif translation.is_part_of_lead and not lead.is_heading:
+            answer.part_of = [lead]
+        elif translation.is_part_of_lead or (translation.states_no_norm and answer.sentence.starts_block):
+            is_free = lead.translation.states_no_norm and not lead.is_heading
+            is_free |= translation.states_no_norm and not lead.part_of and not is_fragment(answer.sentence.text)
+            answer.translation = (
+                translation if is_free else Translation(reason="it is an item whose norm was not found")
+            )
+        return answer
+
+    def _close_list(self, lead: Answer) -> None:
+        items = [self._answers[item.position] for item in self._items[lead.sentence.position]]
+        items = [item for item in items if not item.is_heading]
+        if items and not lead.text and not lead.is_heading and not lead.part_of:
+            lead.part_of = items
+        frames = lead.translation.frames
+        points = bool(frames) and all(POINTER.search(frame.object or "") for frame in frames)
+        lead.is_restated = points and bool(items) and all(item.translation.form for item in items)
+        for item in items[:-1] if items and _TAIL.search(items[-1].sentence.text) else ():
+            item.qualified_by += [items[-1]] if item.translation.frames else []
+
+    def _link(self, answer: Answer, reference: Reference) -> None:
+        effect, targets = reference.effect, [self._answers[target.position] for target in reference.targets]
+        sentence = answer.sentence
+        if effect == "lifts" and targets and not answer.translation.frames:
+            make_exception(answer, [*answer.part_of, *targets])
+        elif answer.translation.form is not None:
+            if effect == "yields":
+                answer.overridden_by += targets
+            elif effect == "overrides" and not targets and not sentence.is_proviso:  # "anything to the contrary"
+                verbs = {frame.verb for frame in answer.translation.frames}
+                targets = [
+                    a for a in self.answers if a is not answer and verbs & {f.verb for f in a.translation.frames}
+                ]
+            for target in targets if effect == "overrides" or sentence.is_proviso else ():
+                target.overridden_by += [answer] * (answer not in target.overridden_by)
+        elif not answer.part_of and not answer.is_exception:
+            if answer.translation.states_no_norm and effect != "mentions":
+                answer.translation = Translation(reason="it changes another clause in a way that was not read")
+            if answer.is_unread:
+                near = self._index.paragraph(sentence)
+                is_first = sentence.starts_block and _POINTS_BACK.match(sentence.text)
+                near = near + (self._index.paragraph(sentence, -1) if is_first else [])
+                near = [
+                    each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line
+                ]
+                for target in dict.fromkeys(targets + [self._answers[each.position] for each in near]):
+                    target.qualified_by += [answer] if target is not answer and target.translation.frames else []
+                answer.may_qualify_any = effect in ("lifts", "overrides") and not targets and not sentence.is_proviso
