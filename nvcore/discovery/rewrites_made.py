@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Set
 
-from nvcore.discovery.privacy import private_places
+from nvcore.discovery.privacy import public_rows
 from nvcore.discovery.tally import MAX_SAMPLED, USAGE_FORMAT, Tally
 from nvcore.discovery.usage import Usage
 from nvcore.rewriting import Batch
@@ -25,12 +25,11 @@ class RewritesMade:
     def observe(self, batch: Batch) -> None:
         """For a batch that has been rewritten. What may identify someone is left out, as it is everywhere."""
         counts, origins, tokens = self.counts, self._usage.origins, batch.tokens
-        noted, private = Tally(USAGE_FORMAT), None
+        noted, (public, _) = Tally(USAGE_FORMAT), public_rows(batch)
         for (start, end), new in batch.rewrites.items():
             written = tokens[start] if end - start == 1 else "".join(tokens[start:end])
             if (count := counts[written, new]) < _RENEWAL or not count % _RENEWAL:
-                private = private_places(batch) if private is None else private
-                if private[start] or written == new or not (count or is_learnable(written)):
+                if not public[start] or written == new or not (count or is_learnable(written)):
                     continue
                 if origins:  # a batch has the least sure first, and those are the ones to look at
                     noted.places.setdefault(written, []).append(origins(batch.document_at(start)))

@@ -10,7 +10,7 @@ from tests.web.sites import card, open_discoveries, variants
 SENTENCES = [
     *["出かける時は鍵をかける。"] * 4,
     *["サーバを止める。"] * 3,
-    *["客が三人来た。"] * 2,
+    *["参加者は三人です。"] * 2,
     "時が経つのは早い。",
     "ｽｷｬﾅを買った。",
     "パスタサーバを移す。",
@@ -54,7 +54,12 @@ def test_rewrites_are_listed_commonest_first_with_counts_and_the_sentences_that_
 
 @pytest.mark.parametrize(
     ("word", "text"),
-    [("時", "寝る時は暗い"), ("サーバ", "次のサーバ"), ("三人", "三人いる"), ("ズンダリンガ", "次のズンダリンガ")],
+    [
+        ("時", "寝る時は暗い"),
+        ("サーバ", "次のサーバ"),
+        ("三人", "参加者は三人です。"),
+        ("ズンダリンガ", "次のズンダリンガ"),
+    ],
 )
 def test_rejecting_a_rewrite_stops_it_and_can_be_undone(site, page, word, text):
     before = normalized(site, text)
