@@ -1,5 +1,6 @@
 """Turns a normalized document into the same document with each sentence's form."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, NamedTuple
 
@@ -7,6 +8,7 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.logic.calculus.terms import Term
+from nvcore.logic.chunking.passage import is_japanese
 from nvcore.logic.chunking.sentences import Sentence, with_provisos
 from nvcore.logic.chunking.structure import LeadTracker
 from nvcore.logic.grammar.lexicon import fold, phrase_key
@@ -15,6 +17,7 @@ from nvcore.logic.translation import Translator, describe
 MAX_SENTENCES = 1000
 MAX_QUOTED = 2000  # characters of a sentence that the output repeats
 
+_INSIDE_NUMBER = re.compile(r"(?<=\d) (?=\d|[.,] \d)|(?<=\d [.,]) (?=\d)")
 _BRACKETS = dict.fromkeys("(「『", 1) | dict.fromkeys(")」』", -1)
 
 
@@ -60,9 +63,7 @@ class DocumentTranslator:
             while free_name in members:
                 free_name = f"original_{free_name}"
             members[free_name] = members.pop("logic")
-        texts = with_provisos(
-            Sentence(number, " ".join(word.text for word in words)) for number, words in enumerate(sentences, 1)
-        )
+        texts = with_provisos(Sentence(number, _text(words)) for number, words in enumerate(sentences, 1))
         leads = LeadTracker()
         members["logic"] = [self._translated(words, text, leads) for words, text in zip(sentences, texts, strict=True)]
         return msgspec.json.encode(members)
@@ -79,6 +80,12 @@ class DocumentTranslator:
             return answer
         guessed = [phrase_key([entry.word]) for entry in translation.guessed]
         return answer | {"probability": round(translation.probability, 3), "guessed": guessed}
+
+
+def _text(words: list[_Word]) -> str:
+    """A Japanese number may arrive digit by digit."""
+    text = " ".join(word.text for word in words)
+    return _INSIDE_NUMBER.sub("", text) if is_japanese(text) else text
 
 
 def _words(document: _Normalized) -> list[_Word]:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from nvcore.logic import conversions
 from nvcore.logic.calculus.notation import parse_term, show
 from nvcore.logic.grammar.categories import parse_category
 from nvcore.logic.grammar.lexicon import Entry, Example, Lexicon
@@ -13,6 +14,7 @@ from nvcore.logic.translation.translator import Translator
 from streams.cli import main
 
 DATA = Path(__file__).with_name("data")
+THEORY = Path(conversions.__file__).with_name("norms.lp")
 
 
 def lexicon(*entries, overrides=()):

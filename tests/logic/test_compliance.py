@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from nvcore.logic.calculus.notation import parse_term, show
 from nvcore.logic.compliance import Clause, Event, check
-from nvcore.logic.conversions.asp import THEORY, to_asp
+from nvcore.logic.conversions.asp import to_asp
+from tests.logic.support import THEORY
 
 START = date(2026, 1, 1)
 PAY_IN_10 = "implies(bill,obl(within(pay,days(10))))"

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from nvcore.errors import InputError
 from nvcore.logic.calculus.notation import parse_term
 from nvcore.logic.conversions import to_action_law, to_asp, to_first_order, to_realm, to_temporal
-from nvcore.logic.conversions.asp import THEORY
 from nvcore.logic.norms.reading import NotConvertible
 from tests.logic.strategies import forms
+from tests.logic.support import THEORY
 
 RIGHTS = "rights(X) ∧ type(X,possessory) ∧ agent(Y) > acquirable(X,Y,may)"
 INVOICE = "implies(receipt(invoice,T1) ∧ (T2 > T1),obl(pay(customer,T2)))"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nvcore.logic.calculus.inverse import inverse_left, inverse_right
+from nvcore.logic.calculus.inverse import Inverter
 from nvcore.logic.calculus.notation import NotationError, parse_term, show
 from nvcore.logic.calculus.terms import Constant, Lambda, apply, subterms
 from nvcore.logic.grammar.categories import parse_category
@@ -92,7 +92,7 @@ def test_categories():
     ],
 )
 def test_inverse_left(whole, argument, function):
-    assert inverse_left(parse_term(whole), parse_term(argument))[0] == parse_term(function)
+    assert Inverter().left(parse_term(whole), parse_term(argument))[0] == parse_term(function)
 
 
 @pytest.mark.parametrize(
@@ -107,21 +107,21 @@ def test_inverse_left(whole, argument, function):
     ],
 )
 def test_inverse_right(whole, function, argument):
-    assert inverse_right(parse_term(whole), parse_term(function))[0] == parse_term(argument)
+    assert Inverter().right(parse_term(whole), parse_term(function))[0] == parse_term(argument)
 
 
 def test_an_inverse_may_have_no_answer_or_several():
-    assert inverse_left(parse_term("f(a)"), parse_term("b")) == []
-    assert inverse_right(parse_term("f(a)"), parse_term("#v.g(v)")) == []
-    assert inverse_right(parse_term("#x.f(x)"), parse_term("#v.#x.f(v)")) == []  # v cannot be the inner variable
-    found = inverse_left(parse_term("f(a,a)"), parse_term("a"))
+    assert Inverter().left(parse_term("f(a)"), parse_term("b")) == []
+    assert Inverter().right(parse_term("f(a)"), parse_term("#v.g(v)")) == []
+    assert Inverter().right(parse_term("#x.f(x)"), parse_term("#v.#x.f(v)")) == []  # v cannot be the inner variable
+    found = Inverter().left(parse_term("f(a,a)"), parse_term("a"))
     assert list(map(show, found)) == ["#x1.f(x1,x1)", "#x1.f(x1,a)", "#x1.f(a,x1)"]
 
 
 @given(terms(), st.data())
 def test_any_closed_subterm_can_be_taken_out_and_put_back(whole, data):
     part = data.draw(st.sampled_from([term for term in subterms(whole) if not term.loose]))
-    function = inverse_left(whole, part)[0]
+    function = Inverter().left(whole, part)[0]
     assert apply(function, part) == whole
     if type(part) is not Lambda:
-        assert part in inverse_right(whole, function)
+        assert part in Inverter().right(whole, function)

@@ -71,6 +71,10 @@ UNREAD = [
     "Nothing here prevents the agent from competing.",
     "We cannot restore a deleted file.",
     "Keep your receipts",
+    "Notices shall be in writing.",
+    "The price shall not exceed the estimate.",
+    "Each account is limited to one person.",
+    "Licensee is to report sales.",
 ]
 
 

@@ -22,7 +22,7 @@ def translated(document, language="ja"):
 
 
 def test_two_spellings_give_one_formula(stack):
-    spellings = ["申込み書", "申込書"]
+    spellings = ["申込み書", "申し込み書"]
     clauses = [f"顧客は、10日以内に{word}を提出しなければならない。" for word in spellings]
     assert len({answer(starter("ja"), clause) for clause in clauses}) == 2  # without the normalizer they differ
 
@@ -72,6 +72,11 @@ def test_no_word_of_the_starter_grammar_is_normalized_to_one_that_it_lacks(norma
         assert (entry.category, entry.meaning) in [(e.category, e.meaning) for e in lexicon.lookup(canonical)], (
             canonical
         )
+
+
+def test_a_number_that_arrives_in_pieces_is_one_number():
+    (sentence,) = translated({"normalized": ["甲", "は", "1", "0", "日", "以内", "に", "回答", "できる"]})["logic"]
+    assert sentence["form"] == "perm(within(回答(甲),days(10)))"
 
 
 def test_phrases_replace_their_tokens_and_each_sentence_has_its_place():

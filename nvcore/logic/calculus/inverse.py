@@ -173,14 +173,6 @@ class Inverter:
                 yield from self._opposites(uses[0], conjoin(rest[i] for i in group), variable)
 
 
-def inverse_left(whole: Term, argument: Term) -> list[Term]:
-    return Inverter().left(whole, argument)
-
-
-def inverse_right(whole: Term, function: Term) -> list[Term]:
-    return Inverter().right(whole, function)
-
-
 def _checked(candidates: Iterable[Term], holds: Callable[[Term], bool]) -> list[Term]:
     answers: list[Term] = []
     with contextlib.suppress(Irreducible, RecursionError):

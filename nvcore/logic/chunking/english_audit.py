@@ -39,8 +39,9 @@ _DISCLAIMS = re.compile(
 )
 _SETS_LIMIT = re.compile(
     r"\b(within (\S+ ){0,3}(hour|day|week|month|year|period|time)s?|later than"
-    r"|(day|week|month|hour)s?'? (to|before|after|notice)|not apply|only|unless|except|(is|are)( not)? to)\b"
+    r"|(day|week|month|hour)s'?|notice|not apply|only|unless|except|(is|are)( not)? to)\b"
 )
+_ALSO_LIMITS = {"exceed", "include", "contain", "cover", "take", "limit", "consist", "start", "begin", "remain"}
 _INVITES = re.compile(r"\b(questions?|more (information|details))\b")
 _BOUNDARY = (",", ";", ":", "—", "–", "and", "but", "however", "so", "then", ITEM)
 _HARMLESS = re.compile(
@@ -57,7 +58,7 @@ def describes(passage: Passage, span: Span, cues: Cues) -> bool:
     text = joined(tokens)
     if _DEFINES.match(text):
         return not re.search(r"\bmust\b|(\b(and|but)|;) (\S+ ){0,3}(shall|will|may)\b", text)
-    words = _DISCLAIMS.sub("", text)
+    words = _DISCLAIMS.sub("", text).replace("not limited to", "")
     if ENGLISH["binding"].intersection(words.split()) or _SETS_LIMIT.search(words):
         return False
     if words != text and text.startswith(words):  # the rest is the disclaimer
@@ -78,6 +79,9 @@ def _only_states(tokens: Sequence[Token], position: int, cues: Cues) -> bool | N
         token.text in RELATIVES | SUBORDINATORS for token in before[opening or int(joined(before[:1]) == "that") :][-4:]
     )
     if word in _MODALS and tokens[position].lemma != "May":
+        if word == "shall":  # it binds, unless it says what the contract is or does
+            is_deemed = verb == "be" and any(map(is_participle, after[1:2])) and not _is_act(after[1:])
+            return is_deemed or (verb in ENGLISH["of_a_contract"] - _ALSO_LIMITS and not has_party)
         if verb == "be":
             return (
                 not _is_act(after[1:]) and not joined(after[1:2]).startswith(("able", "unable")) and "can" not in word
@@ -88,7 +92,7 @@ def _only_states(tokens: Sequence[Token], position: int, cues: Cues) -> bool | N
             and not is_embedded
             and previous != "it"
         )
-        is_state = verb in ENGLISH["states"] or (word == "will" and verb in ENGLISH["befalls"])
+        is_state = verb in ENGLISH["states"] or (word == "will" and verb in ENGLISH["befalls"] - {"continue"})
         is_state |= (word == "can" and verb in ENGLISH["pointers"]) or verb in _MODALS or verb == "and"
         has_right = joined(after[1:4]).startswith(("the right", "no right", "to"))
         is_state |= "result" in joined(after[:2])

@@ -110,7 +110,10 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     main = clause.acts[0]
     is_copula = main.name == "する" and joined([t for t in front.rest if t.text != COMMA][-1:]) == "と"
     is_passive = tokens[-1].lemma in ("れる", "られる", "いる")
-    is_state = main.name in JAPANESE["states"] or (main.name == "負う" and not clause.bearer)
+    is_state = main.name == "する" and joined(front.rest[-2:]) == "ように"
+    is_state |= any(act.name in JAPANESE["states"] for act in clause.acts[: None if is_unmarked else 1]) or (
+        main.name == "負う" and not clause.bearer
+    )
     if is_state or (main.name in JAPANESE["happenings"] and not (main.object and clause.bearer)):
         return True
     if not clause.bearer and (is_copula or is_passive or any(_DEFINED.search(joined(t)) for t in front.topics)):

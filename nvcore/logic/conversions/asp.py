@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from nvcore.logic.calculus.notation import is_call, is_comparison, show
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term, conjoin, conjuncts, subterms
@@ -16,8 +15,6 @@ from nvcore.logic.norms.reading import (
     norms,
     timed,
 )
-
-THEORY = Path(__file__).with_name("norms.lp")
 
 _IDENTIFIER = re.compile(r"(?!not$)[a-z][A-Za-z0-9_]*")
 _INTEGER = re.compile(r"0|[1-9][0-9]{0,8}")
