@@ -40,6 +40,8 @@ def implied_modal(tokens: list[Token]) -> Implied | None:
     if (size := ending(tokens, _BORNE)) and size < len(tokens):  # 費用は甲の負担とする is 費用は甲が負担する
         *before, particle, noun = tokens[: 2 - size]
         return Implied([*before, particle._replace(text="が"), noun], DUTY, is_plain=False)
+    if joined(tokens[-2:]) == "とする" and joined(tokens[:-2]).endswith(tuple(JAPANESE["sanctions"])):
+        return Implied([*tokens[:-2], tokens[-1]], DUTY, is_plain=True)
     size = ending(tokens, _ENDING)
     stem, match = tokens[: len(tokens) - size], _ENDING.fullmatch(joined(tokens[len(tokens) - size :]))
     if not match or not stem or not (stem[-1].tags[0] == "動詞" or stem[-1].lemma in ("せる", "させる")):
@@ -78,8 +80,12 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     if _is_fact(clause, front, tokens, cues, is_unmarked=is_plain or reserves):
         raise Abstention("it may say what is the case, and not what anyone must or may do")
     clause.is_implied = is_plain or reserves
+    if main.name in JAPANESE["sanctions"] and clause.bearer and not topic:  # 社員が、…ときは、休職とする
+        raise Abstention("its subject may be the one who acts, or the one who is acted on")
     if clause.is_implied and clause.bearer and _SUBJECT_TO_RULES.search(topic):
-        if main.name.endswith("せる") or main.name in JAPANESE["imposes"]:  # 産後の社員は、就業させない
+        if (
+            main.name.endswith("せる") or main.name in JAPANESE["imposes"] | JAPANESE["sanctions"]
+        ):  # 産後の社員は、就業させない
             for act in clause.acts:
                 act.object, act.recipient = (
                     (act.object, clause.bearer) if act.object else (clause.bearer, act.recipient)
@@ -87,7 +93,9 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
             clause.bearer = None
         elif reserves:
             raise Abstention("it may say what can happen to its topic, and give no permission")
-    is_routine = main.name.endswith("せる") or bool(JAPANESE["routine"] & {main.name, *_deed(main.name, front)})
+    is_routine = main.name.endswith("せる") or bool(
+        (JAPANESE["routine"] | JAPANESE["sanctions"]) & {main.name, *_deed(main.name, front)}
+    )
     if cues.negates(clause.modal) and JAPANESE["gives"] & {main.name, *_deed(main.name, front)}:
         if len(clause.acts) > 1 or EXEMPTION not in cues.modals:
             raise Abstention("it may forbid the act, or only deny a duty")
@@ -111,9 +119,8 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     is_copula = main.name == "する" and joined([t for t in front.rest if t.text != COMMA][-1:]) == "と"
     is_passive = tokens[-1].lemma in ("れる", "られる", "いる")
     is_state = main.name == "する" and joined(front.rest[-2:]) == "ように"
-    is_state |= any(act.name in JAPANESE["states"] for act in clause.acts[: None if is_unmarked else 1]) or (
-        main.name == "負う" and not clause.bearer
-    )
+    is_state |= any(act.name in JAPANESE["states"] for act in (clause.acts if is_unmarked else [main]))
+    is_state |= main.name == "負う" and not clause.bearer
     if is_state or (main.name in JAPANESE["happenings"] and not (main.object and clause.bearer)):
         return True
     if not clause.bearer and (is_copula or is_passive or any(_DEFINED.search(joined(t)) for t in front.topics)):
