@@ -4,10 +4,10 @@ import re
 from itertools import accumulate
 
 from nvcore.errors import InputError
+from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 
 MAX_RECORD_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 100
-MAX_TOKENS = 500_000
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -23,7 +23,7 @@ def too_deep() -> InputError:
 
 def check_token_count(count: int) -> None:
     if count > MAX_TOKENS:
-        raise InputError(f"too many tokens ({count:,}): the limit is {MAX_TOKENS:,}; split the document")
+        raise too_many_tokens(f"{count:,}")
 
 
 def check_nesting(valid_json: bytes) -> None:

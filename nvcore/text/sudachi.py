@@ -12,6 +12,7 @@ import sudachipy
 from sudachipy.errors import SudachiError
 
 from nvcore.errors import InputError
+from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 
 # Sudachi refuses more than 49,149 bytes, and 65,535 after its own normalization, which can make one
 # character 33 bytes long.
@@ -69,11 +70,11 @@ class Analyzer:
 
     @property
     def _splitter(self) -> sudachipy.Tokenizer:
-        """It reads nothing of a word but where it ends, which is quicker."""
+        """It reads only what Sudachi needs to join digits and katakana as its usual tokenizer does."""
         try:
             return self._of_thread.splitter
         except AttributeError:
-            self._of_thread.splitter = self._dictionary.tokenizer(fields=set())
+            self._of_thread.splitter = self._dictionary.tokenizer(fields={"pos", "normalized_form"})
             return self._of_thread.splitter
 
     def analyze(self, text: str) -> list[Morpheme]:
@@ -92,7 +93,12 @@ class Analyzer:
     def split(self, text: str) -> list[str]:
         """The tokens, which joined are the text."""
         if len(text) > _CHUNK_LENGTH:
-            return [token for chunk in _CHUNK.findall(text) for token in self.split(chunk)]
+            tokens: list[str] = []
+            for chunk in _CHUNK.finditer(text):
+                tokens += self.split(chunk[0])
+                if len(tokens) > MAX_TOKENS:  # the rest could be eight times as many
+                    raise too_many_tokens(f"at least {len(tokens):,}")
+            return tokens
         # A character that Sudachi expands, such as …, leaves empty tokens behind it.
         return list(filter(None, map(sudachipy.Morpheme.raw_surface, self._splitter.tokenize(text))))
 

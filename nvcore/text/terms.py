@@ -2,9 +2,11 @@
 
 import re
 
+from nvcore.errors import InputError
 from nvcore.text.folding import fold
 
 MAX_TERM_LENGTH = 64
+MAX_TOKENS = 500_000  # in a document
 
 _NUMERAL = "[0-9〇一二三四五六七八九十]"
 _PRIVATE = re.compile(
@@ -19,6 +21,10 @@ _MARKUP = re.compile(r"[\x00-\x1f\x7f<>{}\[\]:;|\"`$]")
 _ASCII_WORD = re.compile(r"[A-Za-z]{1,32}(?:[-&' ][A-Za-z]{1,16}){0,2}(?:-?[0-9]{1,2})?|\W+")
 _LETTER_SOUP = re.compile("(?:[a-z][A-Z].*){4}")
 _is_plain = re.compile("[ぁ-ヺー・]{1,64}(?<![まん])|[一-鿿]{1,2}[ぁ-ゖ]{0,8}(?<![まん])").fullmatch
+
+
+def too_many_tokens(count: str) -> InputError:
+    return InputError(f"too many tokens ({count}): the limit is {MAX_TOKENS:,}; split the document")
 
 
 def is_private(term: str) -> bool:
