@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 import msgspec
 
@@ -12,9 +13,25 @@ from nvcore.formats.lines import Line
 
 Batches = Iterable[list[Line]]
 
+_GLUED = "SpaceAfter=No"
+
 
 def _json(**members: object) -> str:
     return msgspec.json.encode(members).decode()
+
+
+def _numbers_apart(tokens: list[str]) -> list[str]:
+    """MeCab prints no spaces. It cuts a number nowhere or after each full-width digit, so other cuts were spaces."""
+    spaced = tokens[:1]
+    for before, token in pairwise(tokens):
+        if (
+            before[-1:].isdecimal()
+            and token[:1].isdecimal()
+            and (len(before + token) > 2 or (before + token).isascii())
+        ):
+            spaced.append(" ")
+        spaced.append(token)
+    return spaced
 
 
 def _each_line(convert: Callable[[str], str]) -> Callable[[Batches], Batches]:
@@ -82,7 +99,7 @@ class _Blocks(ABC):
         self._reset()
 
 
-class _MecabBlocks(_Blocks):
+class _SudachiBlocks(_Blocks):
     """`surface TAB features` lines, then `EOS`. A surface may be a space or a tab.
 
     Sudachi expands ‼ and ⑴ to several morphemes, and prints all but the first with an empty surface.
@@ -102,6 +119,11 @@ class _MecabBlocks(_Blocks):
             self._refuse(number, InputError("expected `surface TAB features` or `EOS`; for -Owakati use wakati"))
 
 
+class _MecabBlocks(_SudachiBlocks):
+    def _document(self) -> str:
+        return _json(tokens=_numbers_apart(self._parts))
+
+
 class _ConlluBlocks(_Blocks):
     """Ten columns a word and a blank line after each sentence. `sent_id` and `text` comments become fields."""
 
@@ -111,6 +133,8 @@ class _ConlluBlocks(_Blocks):
     def _reset(self) -> None:
         super()._reset()
         self._comments: dict[str, str] = {}
+        self._glued: set[int] = set()  # the words that no space follows, counted from 1
+        self._tells_spaces = False
 
     def _feed(self, number: int, line: str) -> None:
         columns = line.rstrip("\t ").split("\t")
@@ -122,14 +146,25 @@ class _ConlluBlocks(_Blocks):
                 self._comments[comment[1]] = comment[2].strip() if comment[1] == "sent_id" else comment[2]
         elif len(columns) != 10 or not (word_id := self._ID.fullmatch(columns[0])):
             self._refuse(number, InputError("expected CoNLL-U: an id and nine more columns, with tabs between them"))
+        elif word_id[1] and word_id[1][0] == "-" and len(columns[0]) < 9:
+            first, last = map(int, columns[0].split("-"))
+            self._glued.update(range(first, min(last + (_GLUED in columns[9]), first + 99)))
         elif not word_id[1]:  # a range such as 1-2 repeats its words, and 1.1 is not in the text
             if columns[0] != (due := str(len(self._parts) + 1)):
                 cause = f"expected word {due} and found {columns[0][:30]}; a word or a blank line is missing or stray"
                 self._refuse(number, InputError(cause))
             self._add(number, columns[1])
+            if _GLUED in columns[9]:
+                self._glued.add(len(self._parts))
+                self._tells_spaces = True
 
     def _document(self) -> str:
-        return _json(**self._comments, tokens=self._parts)
+        if not self._tells_spaces:  # many tools leave the column empty
+            return _json(**self._comments, tokens=_numbers_apart(self._parts))
+        tokens = self._parts[:1]
+        for number, word in enumerate(self._parts[1:], 1):
+            tokens += [word] if number in self._glued else [" ", word]
+        return _json(**self._comments, tokens=tokens)
 
 
 class _JsonBlocks(_Blocks):
@@ -180,9 +215,9 @@ SHAPES: dict[str, Callable[[Batches], Batches]] = {
     "text": _each_line(lambda line: _json(text=line)),
     "jsonl": _json_lines,
     "json": _JsonBlocks.read,
-    "wakati": _each_line(lambda line: _json(tokens=[token for token in line.split(" ") if token])),
+    "wakati": _each_line(lambda line: _json(tokens=_numbers_apart([token for token in line.split(" ") if token]))),
     "mecab": _MecabBlocks.read,
-    "sudachi": _MecabBlocks.read,
+    "sudachi": _SudachiBlocks.read,
     "conllu": _ConlluBlocks.read,
     "elasticsearch": _JsonBlocks.read,
     "spacy": _JsonBlocks.read,

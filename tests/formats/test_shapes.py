@@ -118,3 +118,27 @@ def test_a_sentence_that_never_ends_is_refused():
     (number, cause), last = read("mecab", ("a" * 1000 + "\tx\n") * 5000 + "EOS\nb\tx\nEOS\n")
     assert (number, last) == (1, {"tokens": ["b"]})
     assert "too large" in cause
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens"),
+    [
+        ("数量 2 3000 円", "数量|2| |3000|円"),
+        ("1 2 番", "1| |2|番"),
+        ("３ ０ 円", "３|０|円"),
+        ("2 万 3000 円", "2|万|3000|円"),
+    ],
+)
+def test_numbers_that_only_a_space_can_have_parted_stay_apart(words, tokens):
+    blocks = {
+        "wakati": words,
+        "mecab": "".join(f"{word}\t名詞\n" for word in words.split()) + "EOS\n",
+        "conllu": "".join(conllu(str(number), word) for number, word in enumerate(words.split(), 1)),
+    }
+    assert [read(*block) for block in blocks.items()] == [[{"tokens": tokens.split("|")}]] * 3
+
+
+def test_conllu_has_a_space_wherever_it_does_not_say_that_there_is_none():
+    words = {"数量": "_", "2": "_", "30": "SpaceAfter=No", "00": "A=b|SpaceAfter=No", "円": "_"}
+    lines = [conllu(str(n), word)[:-2] + words[word] + "\n" for n, word in enumerate(words, 1)]
+    assert read("conllu", "".join(lines)) == [{"tokens": ["数量", " ", "2", " ", "30", "00", "円"]}]
