@@ -5,6 +5,7 @@ import base64
 import datetime
 import decimal
 import json
+import uuid
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from nvcore.errors import InputError, NvstreamError
+from streams.kafka.avro import AvroReader
 from streams.kafka.registry import SchemaRegistry
 from tests.pipelines.apicurio import avro, framed, record
 from tests.support.kafka import free_port
@@ -64,6 +66,57 @@ def test_a_schema_may_refer_to_another(apicurio):
     assert asyncio.run(unframed(apicurio.url, [value])) == [{"title": {"text": "a"}, "body": {"text": "b"}}]
 
 
+def test_a_schema_may_be_a_union_of_references(apicurio):
+    count = record("Count", count="int")
+    references = [{"name": each["name"], "subject": f"union-{each['name']}", "version": 1} for each in (TEXT, count)]
+    for schema, reference in zip((TEXT, count), references, strict=True):
+        apicurio.register(schema, reference["subject"])
+    union = apicurio.register(["Text", "Count"], references=references)
+    values = [framed(union, b"\0" + avro(TEXT, {"text": "a"})), framed(union, b"\2" + avro(count, {"count": 7}))]
+    assert asyncio.run(unframed(apicurio.url, values)) == [{"text": "a"}, {"count": 7}]
+
+
+@pytest.mark.parametrize(
+    ("plain", "logical", "value", "written"),
+    [
+        ("long", {"logicalType": "timestamp-millis"}, 2**63 - 1, b"9223372036854775807"),
+        ("int", {"logicalType": "date"}, -(10**6), b"-1000000"),
+        ("int", {"logicalType": "date"}, 1, b'"1970-01-02"'),
+        ("int", {"logicalType": "time-millis"}, -5, b"-5"),
+        ("int", {"logicalType": "decimal", "precision": 2}, 5, b"5"),
+        ("bytes", {"logicalType": "decimal", "precision": 2, "scale": 5}, b"\1", b'"AQ=="'),
+        ("bytes", {"logicalType": "decimal"}, b"\1", b'"AQ=="'),
+        ("bytes", {"logicalType": "decimal", "precision": 9, "scale": 8}, b"\0", b'"0.00000000"'),
+        ("bytes", {"logicalType": "decimal", "precision": 9, "scale": 8}, b"\xff", b'"-0.00000001"'),
+        ("string", {"logicalType": "uuid"}, "ABCDEF00" * 4, b'"%b"' % (b"ABCDEF00" * 4)),
+        ("string", {"logicalType": "uuid"}, "none", b'"none"'),
+        ("float", {}, 0.1, b"0.1"),
+        ("double", {}, 0.10000000149011612, b"0.10000000149011612"),
+    ],
+)
+def test_an_avro_value_comes_out_as_it_was_written(plain, logical, value, written):
+    kind = {"type": plain, **logical} if logical else plain
+    read = AvroReader([json.dumps(record("Row", a=kind, b=["null", {"type": "array", "items": kind}]))])
+    row = avro(record("Row", a=plain, b=["null", {"type": "array", "items": plain}]), {"a": value, "b": [value]})
+    assert read(row) == b'{"a":%b,"b":[%b]}' % (written, written)
+
+
+def test_an_id_or_a_guid_in_the_header_comes_first_and_an_id_is_asked_for_with_its_subject():
+    guid = uuid.uuid4()
+
+    async def answer(request):
+        assert request.query.get("subject") == (None if "guids" in request.path else "orders-value")
+        return web.json_response({"schema": '"int"'})
+
+    async def scenario():
+        async with serving(answer, paths=["/schemas/ids/1", f"/schemas/guids/{guid}"]) as server:
+            headers = framed(1, b""), b"\1" + guid.bytes, b"\1"
+            return [await unframed(f"http://127.0.0.1:{server.port}", [b"\0"], header) for header in headers]
+
+    by_id, by_guid, [malformed] = asyncio.run(scenario())
+    assert (by_id, by_guid, "holds no schema id" in malformed) == ([0], [0], True)
+
+
 def test_a_bad_value_is_refused_with_its_cause_and_harms_no_other(apicurio):
     text, good = apicurio.register(TEXT), avro(TEXT, {"text": "abc"})
     chain = apicurio.register(record("Link", next=["null", "Link"]))
@@ -90,9 +143,9 @@ def test_a_wrong_url_stops_the_work_and_buries_nothing(apicurio):
         asyncio.run(unframed(apicurio.url + "/typo", [framed(1, b"")]))
 
 
-def serving(handler, port=None):
+def serving(handler, port=None, paths=("/schemas/ids/1",)):
     app = web.Application()
-    app.router.add_get("/schemas/ids/1", handler)
+    app.add_routes(web.get(path, handler) for path in paths)
     return TestServer(app, host="127.0.0.1", port=port)
 
 

@@ -32,6 +32,14 @@ def texts(message):
     return [result["normalized_text"] for result in message.json["normalized_fields"].values()]
 
 
+def test_a_schemas_id_in_a_header_is_read_and_not_passed_on(stack, apicurio):
+    stack.worker("--schema-registry", apicurio.url, "--field", "after.title")
+    headers = {"__value_schema_id": framed(apicurio.register(CHANGE), b""), "trace": b"1"}
+    stack.send([avro(CHANGE, INSERT)], headers=headers)
+    [output] = stack.read("normalized", 1)
+    assert (output.json["after"], list(output.headers)) == (ROW, ["trace", "nvstream-source"])
+
+
 @pytest.mark.parametrize("delivery", [[], ["--exactly-once"]], ids=["at least once", "exactly once"])
 def test_avro_from_two_topics_outlasts_a_registry_that_is_down(stack, apicurio, delivery):
     port = free_port()
