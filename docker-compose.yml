@@ -40,6 +40,8 @@ services:
       NVSTREAM_WEB_TOKEN:  # from the host; the review page needs it
     ports:
       - 127.0.0.1::8080  # `docker compose port worker 8080` tells where
+    volumes:
+      - snapshots:/var/lib/nvstream  # `nvstream restore` needs them if the lexicon's topic is lost
     deploy:
       replicas: 2
     restart: unless-stopped
@@ -52,3 +54,4 @@ services:
 
 volumes:
   kafka:
+  snapshots:

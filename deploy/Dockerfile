@@ -2,7 +2,7 @@
 FROM python:3.11-slim
 
 RUN useradd --uid 10001 --create-home nvstream && install -d -o nvstream /var/lib/nvstream
-RUN --mount=type=bind,target=/source pip install --no-cache-dir --constraint /source/constraints.txt /source
+RUN --mount=type=bind,target=/source pip install --no-cache-dir --constraint /source/constraints.txt '/source[registry]'
 
 USER 10001
 WORKDIR /home/nvstream

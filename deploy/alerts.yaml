@@ -1,15 +1,15 @@
-# Prometheus alert rules for the failures in docs/operations.md. They expect the workers' scrape job to be `nvstream`.
+# Prometheus alert rules for the failures in docs/operations.md. They find the workers by their metrics, in any job.
 groups:
   - name: nvstream
     rules:
       - alert: NvstreamNoWorker
-        expr: absent(up{job="nvstream"} == 1)
+        expr: absent(nvstream_seconds_since_progress)
         for: 2m
         labels: {severity: critical}
         annotations:
           summary: No worker is up. The last line of a worker's log names the cause and the remedy.
       - alert: NvstreamWorkerRestarting
-        expr: changes(process_start_time_seconds{job="nvstream"}[15m]) >= 3
+        expr: changes(process_start_time_seconds[15m]) >= 3 and last_over_time(nvstream_seconds_since_progress[15m])
         labels: {severity: critical}
         annotations:
           summary: A worker keeps exiting. The last line of its log names the cause and the remedy.

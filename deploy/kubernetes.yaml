@@ -2,11 +2,13 @@
 #   kubectl create secret generic nvstream --from-literal=NVSTREAM_WEB_TOKEN=... \
 #     --from-literal=NVSTREAM_SASL_USERNAME=... --from-literal=NVSTREAM_SASL_PASSWORD=...
 apiVersion: apps/v1
-kind: Deployment
+kind: StatefulSet  # for the snapshots, which `nvstream restore` needs if the lexicon's topic is lost
 metadata:
   name: nvstream-worker
 spec:
   replicas: 3
+  serviceName: nvstream
+  podManagementPolicy: Parallel
   selector:
     matchLabels: {app: nvstream}
   template:
@@ -24,7 +26,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
-          image: nvstream:0.1.0
+          image: nvstream:0.3.0
           env:
             - {name: NVSTREAM_BROKER, value: "kafka:9093"}
             - {name: NVSTREAM_TLS, value: "true"}
@@ -53,8 +55,11 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: snapshots, mountPath: /var/lib/nvstream}
-      volumes:
-        - {name: snapshots, emptyDir: {}}
+  volumeClaimTemplates:
+    - metadata: {name: snapshots}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: {requests: {storage: 1Gi}}
 ---
 apiVersion: v1
 kind: Service

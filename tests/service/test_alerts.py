@@ -12,7 +12,7 @@ RULES = Path(__file__).parents[2] / "deploy" / "alerts.yaml"
 ALERTS = {rule["alert"]: rule for rule in yaml.safe_load(RULES.read_text())["groups"][0]["rules"]}
 # A metric, and its values a minute apart: on a sound worker, and on one that should raise the alert after half an hour.
 CASES = {
-    "NvstreamNoWorker": ("up", "1x30", "1x20 0x10"),
+    "NvstreamNoWorker": ("nvstream_seconds_since_progress", "1x30", "1x20 stale"),
     "NvstreamWorkerRestarting": ("process_start_time_seconds", "1x20 2x10", "1+1x30"),
     "NvstreamWorkerStalled": ("nvstream_seconds_since_progress", "1x30", "0+60x30"),
     "NvstreamNoBroker": ("nvstream_broker_reachable", "1x29 0", "1x20 0x10"),
@@ -26,9 +26,12 @@ CASES = {
 
 
 def case(alert, metric, values, firing):
-    series = [{"series": f'{metric}{{job="nvstream",instance="a"}}', "values": values}]
+    series = [{"series": f'{metric}{{job="pods",instance="a"}}', "values": values}]
+    if alert == "NvstreamWorkerRestarting":  # beside a program of another kind that does restart
+        series.append({"series": 'nvstream_seconds_since_progress{job="pods",instance="a"}', "values": "0x25"})
+        series.append({"series": f'{metric}{{job="pods",instance="other"}}', "values": "1+1x30"})
     if alert == "NvstreamLexiconStale":
-        series.append({"series": f'{metric}{{job="nvstream",instance="b"}}', "values": "1+1x30"})
+        series.append({"series": f'{metric}{{job="pods",instance="b"}}', "values": "1+1x30"})
     question = f'count(ALERTS{{alertname="{alert}",alertstate="firing"}}) or vector(0)'
     check = {"expr": question, "eval_time": "30m", "exp_samples": [{"labels": "{}", "value": firing}]}
     return {"name": alert, "interval": "1m", "input_series": series, "promql_expr_test": [check]}

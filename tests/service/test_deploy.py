@@ -33,6 +33,8 @@ def test_compose_accepts_the_file_and_workers_name_an_advertised_listener():
     assert f"://{services['worker']['environment']['NVSTREAM_BROKER']}" in listeners
     assert (ROOT / services["worker"]["build"]["dockerfile"]).exists()
     assert {port["host_ip"] for service in services.values() for port in service["ports"]} == {"127.0.0.1"}
+    [volume] = services["worker"]["volumes"]
+    assert (volume["type"], f"NVSTREAM_SNAPSHOTS={volume['target']} " in DOCKERFILE) == ("volume", True)
     version = services["kafka"]["image"].partition(":")[2]
     assert f"<version>{version}</version>" in RUN.with_name("pom.xml").read_text()
 
@@ -51,6 +53,9 @@ def test_the_manifest_fits_the_image_and_the_worker():
     assert f"\nUSER {pod['securityContext']['runAsUser']}\n" in DOCKERFILE
     assert f"NVSTREAM_WEB_PORT={container['ports'][0]['containerPort']} " in DOCKERFILE
     assert f"NVSTREAM_SNAPSHOTS={container['volumeMounts'][0]['mountPath']} " in DOCKERFILE
+    [claim] = deployment["spec"]["volumeClaimTemplates"]
+    assert claim["metadata"]["name"] == container["volumeMounts"][0]["name"]
+    assert "[registry]" in DOCKERFILE
     assert pod["terminationGracePeriodSeconds"] > WorkerOptions.shutdown_timeout
     assert container["livenessProbe"]["httpGet"]["path"] == "/healthz"
     assert container["readinessProbe"]["httpGet"]["path"] == "/readyz"
