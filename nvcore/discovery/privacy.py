@@ -34,18 +34,21 @@ _KIND = re.compile(
 ).fullmatch
 # These two read backwards, from the title or the house number.
 _NAME = re.compile(rb"Ts?([nPah](?:[sl]?[nPah]){0,5})")
-_ADDRESS = re.compile(rb"(?:B|[dD][dD]*+l[dD](?=[BdDl]*+s?[nPah]{0,4}?P))[BdDl]*+s?[nPa]*+(?:[sh]?[nPa]*P)*")
+_ADDRESS = re.compile(rb"[BdD](?:(?<=B)|[dD]*+l[dD](?=[BdDl]*+s?[nPah]{0,4}?P))[BdDl]*+s?[nPa]*+(?:[sh]?[nPa]*P)*")
 _BUILDING = re.compile(rb"[BdDl]*+s?[nPaBdDl]*")
-_IDENTIFIER = re.compile(rb"(?:[Dm]|ddd)[adDml]*")  # it holds three digits in a row, @ or _
-_MARKS = re.compile(rb"[TBDm]|dl?d").search
+_IDENTIFIER = re.compile(rb"[Ddm](?:(?<!d)|dd)[adDml]*")  # it holds three digits in a row, @ or _
+_MARKS = re.compile(rb"[TBDdm](?:(?<!d)|l?d)").search
 
 _kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
 _public: "WeakKeyDictionary[Batch, tuple[Ids, Ids]]" = WeakKeyDictionary()
+_places: "WeakKeyDictionary[Batch, NDArray[np.bool_]]" = WeakKeyDictionary()
 
 
 def private_places(batch: Batch) -> NDArray[np.bool_]:
     """For each token, whether it is in a name before a title, a street address, an id, a mail address or a URL."""
-    private = np.zeros(len(batch.ids), bool)
+    if (known := _places.get(batch)) is not None:
+        return known
+    private = _places[batch] = np.zeros(len(batch.ids), bool)
     for stretch in batch.protected:
         if stretch.hold == Hold.EVERYTHING:
             private[stretch.start : stretch.end] = True

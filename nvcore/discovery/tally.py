@@ -71,13 +71,15 @@ class Tally(msgspec.Struct, omit_defaults=True):
             if spelling in table:
                 table[spelling] = table.pop(spelling)
 
-    def forget(self, holds_it: Callable[[str], object]) -> None:
-        """Drop the spellings and the sentences of which this is true."""
-        for table in (self.counts, *self._samples()):
-            for term in list(filter(holds_it, table)):
-                del table[term]
-        for examples in self.examples.values():
-            examples[:] = [example for example in examples if not holds_it(example)]
+    def forget(self, holds_it: Callable[[str], object]) -> int:
+        """Drop the spellings and the sentences of which this is true, and count them."""
+        terms = [(table, term) for table in (self.counts, *self._samples()) for term in filter(holds_it, table)]
+        for table, term in terms:
+            del table[term]
+        sentences = [(examples, each) for examples in self.examples.values() for each in filter(holds_it, examples)]
+        for examples, sentence in sentences:
+            examples.remove(sentence)
+        return len(terms) + len(sentences)
 
     def _samples(self) -> tuple[dict[str, Any], ...]:
         return self.neighbours, self.examples, self.places
@@ -108,13 +110,9 @@ def decode_tally(data: bytes) -> Tally:
     return _without_text(tally) if tally.format == 1 else tally
 
 
-class _Envelope(msgspec.Struct):
-    format: int
-
-
 def is_of_release_2(data: bytes) -> bool:
-    """For a tally that can be decoded. Such a one holds numbers and addresses, so it is to be written anew."""
-    return msgspec.msgpack.decode(data, type=_Envelope).format == 1
+    """Such a tally holds numbers and addresses, so it is to be written anew. The format is always the first field."""
+    return data.startswith(b"\xa6format\x01", 1)
 
 
 def _without_text(older: Tally) -> Tally:

@@ -7,7 +7,7 @@ shared as tallies that add up in any order.
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import accumulate, islice
 
@@ -37,6 +37,8 @@ EXAMPLE_REACH = 24  # characters on either side of a spelling
 
 _SENTENCE_END = re.compile("(?<=[。！？])")
 _SAMPLE = 2 * CONTEXT_REACH
+_AROUND = np.array([*range(-1, -1 - CONTEXT_REACH, -1), *range(CONTEXT_REACH)])  # from a span's start and its end
+_MIXERS = np.random.default_rng(0).integers(1 << 61, 1 << 62, 1 + _SAMPLE)
 _TOKENS_A_RENEWAL = 500_000
 
 
@@ -84,6 +86,7 @@ class Usage:
         self._rows: _RowCounts | None = None
         self._watched: dict[str, None] = {}
         self._is_watched = np.zeros(0, bool)  # for each row
+        self._sampled = np.zeros(1 << 18, np.int64)  # hashes of recent samples, so that a repeat costs little
         self._placing_at = 0  # in tokens
 
     @property
@@ -172,16 +175,24 @@ class Usage:
 
     def _sample(self, batch: Batch, ids: Ids, run_ids: Ids) -> None:
         """One sighting a document, and each context once, so that repeating a line is no evidence."""
+        rows, spans = _sightings(batch, ids, run_ids, self._is_watched)
+        if not len(rows):
+            return
+        contexts = _buckets(batch.table, ids[spans.repeat(CONTEXT_REACH, axis=1) + _AROUND])
+        keys = (np.column_stack((rows, contexts)) * _MIXERS).sum(axis=1)
+        slots = keys >> 40 & len(self._sampled) - 1
+        is_new = self._sampled[slots] != keys
+        self._sampled[slots] = keys
         sampled: set[tuple[str, int]] = set()
-        for term, start, end in _sightings(batch, ids, run_ids, self._is_watched):
-            held = self._neighbours(term)
+        for row, (start, end), context in zip(
+            *(each[is_new].tolist() for each in (rows, spans, contexts)), strict=True
+        ):
+            held = self._neighbours(term := batch.table.terms[row])
             if len(held) >= _SAMPLE * MAX_SAMPLES or term not in self._watched:
                 self._watched.pop(term, None)
-                self._is_watched[batch.table.ids.get(term, 0)] = False
+                self._is_watched[row] = False
             elif (place := (term, batch.document_at(start))) not in sampled:
                 sampled.add(place)
-                around = [*range(start - 1, start - 1 - CONTEXT_REACH, -1), *range(end, end + CONTEXT_REACH)]
-                context = _buckets(batch.table, ids[around]).tolist()
                 if all(context != held[at : at + _SAMPLE] for at in range(0, len(held), _SAMPLE)):
                     self._window.neighbours.setdefault(term, []).extend(context)
                 self._keep_place(term, place[1])
@@ -195,7 +206,9 @@ class Usage:
         ):
             wanted = np.zeros(len(batch.table), bool)
             wanted[new] = True
-            for term, start, end in _sightings(batch, *public_rows(batch), wanted):
+            found, spans = _sightings(batch, *public_rows(batch), wanted)
+            for row, (start, end) in zip(found.tolist(), spans.tolist(), strict=True):
+                term = batch.table.terms[row]
                 self._keep_place(term, batch.document_at(start))
                 self._keep_example(term, batch.tokens, start, end, 1)
 
@@ -299,8 +312,8 @@ def _buckets(table: Table, rows: Ids) -> NDArray[np.int64]:
     return np.where(table.head[rows, 0] & LEARNABLE, table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS, 0)
 
 
-def _sightings(batch: Batch, ids: Ids, run_ids: Ids, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[str, int, int]]:
-    for at in is_wanted.take(ids).nonzero()[0].tolist():
-        yield batch.tokens[at], at, at + 1
-    for at in is_wanted.take(run_ids).nonzero()[0].tolist():
-        yield batch.table.terms[run_ids[at]], *batch.runs[at]
+def _sightings(batch: Batch, ids: Ids, run_ids: Ids, is_wanted: NDArray[np.bool_]) -> tuple[Ids, Ids]:
+    """Their rows, and their spans."""
+    places, runs = is_wanted.take(ids).nonzero()[0], is_wanted.take(run_ids).nonzero()[0]
+    spans = np.array([batch.runs[at] for at in runs.tolist()], np.intp).reshape(-1, 2)
+    return np.concatenate((ids[places], run_ids[runs])), np.concatenate((places[:, None] + (0, 1), spans))

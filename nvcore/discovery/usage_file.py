@@ -1,11 +1,13 @@
 """Usage in a state folder. Each process adds what it saw to the file, so several may share the folder."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
-from nvcore.discovery.tally import USAGE_FORMAT, Tally, decode_tally, encode_tally
+from nvcore.discovery.tally import USAGE_FORMAT, Tally, decode_tally, encode_tally, is_of_release_2
 from nvcore.discovery.usage import Usage
 from nvcore.errors import StorageError
 from nvcore.lexicon.snapshot import replace_file
@@ -24,11 +26,26 @@ class UsageFile:
     def add(self, usage: Usage) -> None:
         unshared = usage.take_unshared()
         if unshared.counts or unshared.examples:
-            with FileLock(self._path.with_name("lock")):
-                stored = self._read()
+            with self._changed() as stored:
                 stored.add(unshared)
                 stored.examples = stored.examples if usage.keeps_examples else {}
-                self.write(stored)
+
+    def forget(self, holds_it: Callable[[str], object]) -> None:
+        with self._changed() as stored:
+            stored.forget(holds_it)
+
+    def migrate(self) -> None:
+        """If release 2 wrote the file, write it anew without the numbers, addresses and sentences."""
+        with suppress(FileNotFoundError):
+            if is_of_release_2(self._path.read_bytes()):
+                with self._changed() as stored:
+                    stored.examples = {}
+
+    @contextmanager
+    def _changed(self) -> Iterator[Tally]:
+        with FileLock(self._path.with_name("lock")):
+            yield (stored := self._read())
+            self.write(stored)
 
     def write(self, tally: Tally) -> None:
         replace_file(self._path, encode_tally(tally))

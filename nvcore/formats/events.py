@@ -1,6 +1,8 @@
 """Events, chosen and laid out for people to read."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, datetime
 
 import msgspec
 
@@ -9,15 +11,35 @@ from nvcore.lexicon.records import Event
 _ARROWS = {"discovered": "→", "changed": "→", "suggested": "≈"}
 
 
+class _Restored(msgspec.Struct, tag_field="type", tag="restored", kw_only=True):
+    """It has the fields of any event, so that a consumer can decode it, but names no term."""
+
+    id: str
+    variant: str = ""
+    canonical: str = ""
+    score: float = 1.0
+    source: str = "curator"
+    reason: str = "the lexicon was restored from a copy, so keys may move with no `changed` event"
+    lexicon_version: int
+    time: str
+
+
+def restored_event(name: str, version: int) -> bytes:
+    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return msgspec.json.encode(_Restored(id=name, lexicon_version=version, time=now))
+
+
 def chosen(value: bytes | None, types: Collection[str], sources: Collection[str], for_people: bool) -> bytes | None:
-    """The event's line if it passes the filters, of which an empty one passes all."""
-    try:
+    """The event's line if it passes the filters, of which an empty one passes all. A warning passes any."""
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
         event = msgspec.json.decode(value or b"", type=Event)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return None
-    if (types and event.type not in types) or (sources and event.source not in sources):
-        return None
-    return described(event).encode() if for_people else value
+        if (types and event.type not in types) or (sources and event.source not in sources):
+            return None
+        return described(event).encode() if for_people else value
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        version = msgspec.json.decode(value or b"", type=_Restored).lexicon_version
+        return b"restored to version %d: keys may move with no event" % version if for_people else value
+    return None
 
 
 def described(event: Event) -> str:

@@ -18,8 +18,9 @@ import msgspec
 from filelock import FileLock
 
 from nvcore.errors import StorageError
+from nvcore.lexicon.erasure import is_erasure
 from nvcore.lexicon.records import LOG_FORMAT, Record, decode_record, encode_record
-from nvcore.lexicon.snapshot import read_snapshot, replace_file, write_snapshot
+from nvcore.lexicon.snapshot import OWNER_ONLY, read_snapshot, replace_file, write_snapshot
 from nvcore.lexicon.state import Lexicon, LexiconData
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,7 @@ class StateFolder:
         with self._lock:
             if not self._log_path.exists() and self._snapshot_path.exists():
                 raise self._lost("is missing")
-            self._log_path.touch()
+            self._log_path.touch(OWNER_ONLY)
             self._read()
         return self
 
@@ -78,7 +79,7 @@ class StateFolder:
             self._read_tail(self._on_record)
             if record.base != self.lexicon.version:
                 return False
-            if self.lexicon.needs_migration:
+            if was_older := self.lexicon.needs_migration:
                 self._keep_a_copy()
             with self._log_path.open("r+b") as log:
                 log.truncate(self._position)  # drops the unfinished line of a writer that was killed
@@ -88,8 +89,8 @@ class StateFolder:
                 os.fsync(log.fileno())
             self._position += len(line)
             self._apply(record, None)
-            # So the log stays within a few times the lexicon's size, and a migration leaves nothing that it dropped.
-            if self._forgotten > len(self.lexicon) or (self._forgotten and record.rejudged):
+            # So the log stays within a few times the lexicon's size, and keeps nothing that was dropped for good.
+            if self._forgotten > len(self.lexicon) or (was_older and record.rejudged) or is_erasure(record):
                 self._replace(self.lexicon)
         if self._on_record:
             self._on_record(record)
@@ -101,7 +102,7 @@ class StateFolder:
             partial = copy.with_suffix(".partial")
             partial.mkdir(mode=0o700, exist_ok=True)
             for path in filter(Path.exists, (self._log_path, self._snapshot_path, self._folder / "usage")):
-                shutil.copy2(path, partial)
+                Path(shutil.copy2(path, partial)).chmod(OWNER_ONLY)
             partial.rename(copy)
 
     def _replace(self, lexicon: Lexicon, label: str = "") -> None:
@@ -233,6 +234,15 @@ def copy_to_folder(path: Path, lexicon: Lexicon) -> None:
         ):
             raise _holds_more(path)
         folder._replace(lexicon, _COPY)
+
+
+def erase_copies(path: Path) -> list[Path]:
+    """Delete what the folder holds besides the present lexicon and usage. Returns those that cannot be built again."""
+    (path / "table").unlink(missing_ok=True)
+    if not (copy := path / BEFORE_MIGRATION).exists():
+        return []
+    shutil.rmtree(copy)
+    return [copy]
 
 
 def _holds_more(path: Path) -> StorageError:

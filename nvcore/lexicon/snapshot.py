@@ -15,6 +15,7 @@ from nvcore.errors import StorageError
 from nvcore.lexicon.state import Lexicon, LexiconData
 
 SNAPSHOT_FORMAT = 3  # the older ones are read too
+OWNER_ONLY = 0o600  # for each file that holds terms
 
 _MAGIC = b"nvstream snapshot\n"
 _HEADER = struct.Struct(f"<{len(_MAGIC)}sII")
@@ -57,6 +58,8 @@ def replace_file(path: Path, data: bytes) -> None:
     partial = path.with_name(f"{path.name}.partial")
     with FileLock(path.with_name(f"{path.name}.lock")):
         try:
+            partial.unlink(missing_ok=True)
+            partial.touch(OWNER_ONLY)
             with partial.open("wb") as file:
                 file.write(data)
                 file.flush()

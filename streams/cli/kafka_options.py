@@ -157,6 +157,7 @@ _worker_flags = combined(
     ),
     replication_option,
     setting("--exactly-once", is_flag=True, help="Commit output and input offsets together, in Kafka transactions."),
+    setting("--read-again", is_flag=True, help="With --exactly-once: start although the group's offsets are gone."),
     setting("--web-port", type=click.IntRange(0, 65535), help="Serve HTTP on this port; 0 picks a free one."),
     setting("--web-host", default=WorkerOptions.web_host, help="The address to serve it on."),
     setting("--log-format", type=click.Choice(["text", "json"]), default="text", help="The form of log lines."),

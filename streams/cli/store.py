@@ -24,6 +24,8 @@ class UsageStore(Protocol):
     def add(self, usage: "Usage") -> None:
         """Store what this process has counted."""
 
+    def forget(self, holds_it: Callable[[str], object]) -> None: ...
+
 
 @dataclass
 class _BrokerStore:
@@ -40,7 +42,12 @@ def open_store(store: Path | Cluster | None, create: bool = False) -> Iterator[S
     if store is None:
         raise click.UsageError("name the lexicon with --state DIR or --broker HOST:PORT")
     with StateFolder(store, create) if isinstance(store, Path) else _on_broker(store, create) as opened:
+        was_older = opened.lexicon.needs_migration
         yield opened
+    if isinstance(store, Path) and was_older and not opened.lexicon.needs_migration:
+        from nvcore.discovery.usage_file import UsageFile
+
+        UsageFile(store).migrate()
 
 
 @contextmanager

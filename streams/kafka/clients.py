@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanag
 from typing import Any, Self, TypeVar
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
 from aiokafka.errors import KafkaError, KafkaTimeoutError
 
 from streams.kafka.cluster import BrokerError, Cluster
@@ -94,6 +94,10 @@ async def with_admin(cluster: Cluster, task: Callable[[AIOKafkaAdminClient], Awa
         finally:
             await admin.close()
         await asyncio.sleep(RETRY_SECONDS)
+
+
+async def delete_before(cluster: Cluster, partition: TopicPartition, offset: int) -> None:
+    await with_admin(cluster, lambda admin: admin.delete_records({partition: RecordsToDelete(offset)}))
 
 
 def new_consumer(cluster: Cluster, **options: Any) -> AIOKafkaConsumer:

@@ -72,11 +72,11 @@ class BatchConsumer:
         self.backlog = fetched.backlog
         for partition, (position, first) in fetched.moves.items():
             self.on_move(partition, position, first)
-        await delivery.advance({partition: first for partition, (_, first) in fetched.moves.items()})
+        await delivery.advance({at: position for at, position in fetched.positions.items() if at not in fetched.runs})
         for topic in dict.fromkeys(partition.topic for partition in fetched.runs):
             runs = {partition: run for partition, run in fetched.runs.items() if partition.topic == topic}
             await self.agents.handle(topic, [record for run in runs.values() for record in run], delivery.outlet)
-            await delivery.advance({partition: run[-1].offset + 1 for partition, run in runs.items()})
+            await delivery.advance({partition: fetched.positions[partition] for partition in runs})
         if self._recovering:  # a batch whose commit fails again is no progress
             await delivery.flush()
             self._recovering = False

@@ -25,6 +25,12 @@ RETRY_SECONDS = 0.2
 
 fetcher.MemoryRecords = TolerantRecords
 
+# Kafka 4.1 calls these errors retriable. aiokafka says that they are not, or takes them for an unknown one.
+RETRIABLE_CODES = (9, 13, 51, 70, 71, 72, 74, 75, 78, 80, 83, 84, 88, 89, 100, 103, 106, 122, 123, 133)
+for _code in RETRIABLE_CODES:
+    _unlisted = type(f"KafkaError{_code}", (errors.BrokerResponseError,), {"errno": _code, "message": "RETRIABLE"})
+    errors.kafka_errors.setdefault(_code, _unlisted).retriable = True
+
 
 class SteadyClient(AIOKafkaClient):  # type: ignore[misc]
     """The connections of one consumer or producer, made to leave a broker as soon as the cluster has.

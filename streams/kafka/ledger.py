@@ -11,7 +11,7 @@ from streams.kafka.checkpoints import Checkpoint, Collector, Entry, Mark, piece_
 
 Reader = Callable[[int, int], AsyncGenerator[Entry, None]]  # the records from one offset up to another
 
-RESTORE = "run `nvstream restore`, or name a new --lexicon-topic to start afresh"
+RESTORE = "run `nvstream restore`, or start afresh with --new-lexicon and another --lexicon-topic"
 
 
 class BrokenLog(StorageError):

@@ -17,8 +17,12 @@ LONGEST_CAUSE = 1000
 STUB_BYTES = 256
 
 
+def source_prefix(record: ConsumerRecord) -> bytes:
+    return f"{record.topic}:{record.partition}:".encode()
+
+
 def source_of(record: ConsumerRecord) -> bytes:
-    return f"{record.topic}:{record.partition}:{record.offset}".encode()
+    return b"%b%d" % (source_prefix(record), record.offset)
 
 
 def _own_headers(record: ConsumerRecord, cause: str) -> list[tuple[str, bytes]]:

@@ -31,6 +31,8 @@ class Revoked(Exception):
 class Fetched:
     runs: dict[TopicPartition, list[ConsumerRecord]] = field(default_factory=dict)
     backlog: Offsets = field(default_factory=dict)  # for each partition, counting these runs
+    # Where reading has moved on. That can be past the last record, or without any: a transaction ends with a marker.
+    positions: Offsets = field(default_factory=dict)
     moves: dict[TopicPartition, tuple[int, int]] = field(default_factory=dict)  # from a missing offset to the first
 
 
@@ -52,6 +54,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             "request_timeout_ms": int((max(REBALANCE_SECONDS, session_timeout) + 10) * 1000),
         }
         self._share: frozenset[TopicPartition] | None = None
+        self._positions: Offsets = {}
         self._assigned, self._revoked, self._free = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._free.set()
 
@@ -137,6 +140,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         offsets = await asyncio.gather(*map(self._consumer.committed, partitions))
         for partition, offset in zip(partitions, offsets, strict=True):
             self._consumer.seek(partition, offset or 0)
+            self._positions[partition] = offset or 0
         return [partition for partition, offset in zip(partitions, offsets, strict=True) if offset is None]
 
     async def _fetch(self) -> Fetched:
@@ -149,6 +153,8 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     consumer.seek(partition, span.start)
                     fetched.moves[partition] = position, span.start
         for partition in consumer.assignment():
-            unread = (consumer.last_stable_offset(partition) or 0) - await consumer.position(partition)
+            if (position := await consumer.position(partition)) != self._positions[partition]:
+                fetched.positions[partition] = self._positions[partition] = position
+            unread = (consumer.last_stable_offset(partition) or 0) - position
             fetched.backlog[partition] = max(0, unread) + len(fetched.runs.get(partition, ()))
         return fetched

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, Self
 
+import msgspec
 from aiokafka import AIOKafkaProducer, TopicPartition, errors
 from aiokafka.codec import gzip_encode
 from aiokafka.partitioner import murmur2
@@ -47,7 +48,7 @@ RECORD_FAULTS = (
 Headers = Sequence[tuple[str, bytes | None]]
 
 
-class Outgoing(NamedTuple):
+class Outgoing(msgspec.Struct, gc=False):
     key: bytes | None
     value: bytes | None
     headers: Headers = ()
@@ -163,8 +164,8 @@ class Publisher:
         batch = BatchBuilder(BATCH_BYTES, codec, is_transactional="transactional_id" in self._options)
         append = batch.append
         for position in range(start, end):
-            key, value, headers, timestamp = run[position]
-            if append(timestamp=timestamp, key=key, value=value, headers=list(headers)) is None:
+            each = run[position]
+            if append(timestamp=each.timestamp, key=each.key, value=each.value, headers=list(each.headers)) is None:
                 return batch, position
         return batch, end
 

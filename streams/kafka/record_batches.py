@@ -1,4 +1,4 @@
-"""Reads records with a header name that is not UTF-8. Kafka stores them, and aiokafka raises on their whole batch."""
+"""Reads batches that Kafka stores and aiokafka raises on: a header name that is not UTF-8, or an emptied marker."""
 
 import struct
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from aiokafka.record.util import decode_varint
 
 _FRAME = struct.Struct(">qi")  # a batch's first offset, and the size of the rest
 _HEAD = struct.Struct(">q13xh4xqq14xi")  # first offset, attributes, first and last timestamp, count
+_NO_ABORT = DefaultRecord(0, 0, 0, b"\0\0\0\1", None, [])  # the key of a commit marker
 _CODEC_BITS, _APPEND_TIME_BIT = 0b111, 0b1000
 _DECODERS: list[Callable[[bytes], bytes]] = [
     bytes,
@@ -35,7 +36,7 @@ class TolerantRecords:
 
     def next_batch(self) -> Any:
         batch = self._records.next_batch()
-        return batch if batch.is_control_batch else _Batch(batch, self._data)
+        return _Batch(batch, self._data)
 
 
 class _Batch:
@@ -46,6 +47,10 @@ class _Batch:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._batch, name)
+
+    def __next__(self) -> Any:
+        """A transaction's marker. Compaction removes it with the last of the transaction's records."""
+        return next(self._batch, _NO_ABORT)
 
     def __iter__(self) -> Iterator[Any]:
         try:

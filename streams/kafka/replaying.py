@@ -1,5 +1,7 @@
 """Sends dead letters back to their input topic."""
 
+import math
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -11,10 +13,12 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from streams.kafka.bookmarks import bookmarks_name, load_bookmarks, save_bookmark
 from streams.kafka.clients import open_reader
 from streams.kafka.cluster import BrokerError, Cluster
-from streams.kafka.letters import DeadLetter
-from streams.kafka.publisher import COMMAND_PATIENCE, Publisher
+from streams.kafka.letters import TIMESTAMP, DeadLetter
+from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.kafka.reading import read_to_end
-from streams.kafka.topics import bookmark_topic, ensure_topics, partitions_of
+from streams.kafka.topics import bookmark_topic, ensure_topics, partitions_of, settings_of
+
+_UNKNOWN_RETENTION_MS = 3_600_000
 
 
 @dataclass
@@ -36,6 +40,7 @@ class Replay:
     async def send(self) -> int:
         partitions = {topic: len(await partitions_of(self.cluster, topic)) for topic in self.cluster.inputs}
         count = 0
+        oldest = await self._oldest_timestamp()
         remembers = await self._prepare_bookmarks()
         async with self._reader() as (reader, replayed), Publisher(self.cluster, COMMAND_PATIENCE) as publisher:
             async for records in read_to_end(reader):
@@ -43,7 +48,7 @@ class Replay:
                 for (origin, partition), group in groupby(letters, attrgetter("topic", "partition")):
                     run, topic = list(group), origin if origin in partitions else self.cluster.topics.tokens
                     refusals = await publisher.publish(
-                        topic, partition % partitions[topic], [each.original for each in run]
+                        topic, partition % partitions[topic], [_dated(each.original, oldest) for each in run]
                     )
                     for position, cause in refusals:
                         self.report(f"{run[position].source}: {cause}")
@@ -54,6 +59,13 @@ class Replay:
                         await save_bookmark(self.cluster, publisher, last)
                     await reader.commit({source: last.offset + 1})
         return count
+
+    async def _oldest_timestamp(self) -> float:
+        """Kafka counts retention from a record's timestamp, and a replayed record is to have half of it left."""
+        topics = *self.cluster.inputs, self.cluster.topics.normalized
+        settings = [await settings_of(self.cluster, topic) or {} for topic in topics]
+        retentions = [int(config.get("retention.ms", _UNKNOWN_RETENTION_MS)) for config in settings]
+        return time.time() * 1000 - min((each for each in retentions if each >= 0), default=math.inf) / 2
 
     async def _prepare_bookmarks(self) -> bool:
         try:
@@ -81,3 +93,9 @@ class Replay:
             for partition, first in firsts.items():
                 reader.seek(partition, first if self.again else max(first, replayed[partition]))
             yield reader, replayed
+
+
+def _dated(record: Outgoing, oldest: float) -> Outgoing:
+    if record.timestamp is None or record.timestamp >= oldest:
+        return record
+    return Outgoing(record.key, record.value, [*record.headers, (TIMESTAMP, b"%d" % record.timestamp)])

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nvcore.errors import InputError
+from nvcore.formats.events import restored_event
 from nvcore.lexicon.snapshot import read_snapshot
 from nvcore.lexicon.state import Lexicon
 from streams.kafka.checkpoints import new_mark, parts_of
-from streams.kafka.cluster import Cluster
+from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.ledger import BrokenLog, Ledger, Reader, record_of
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.kafka.range_reader import open_range_reader
@@ -61,11 +62,16 @@ class Restoration:
             )
         return found
 
-    async def write(self, lexicon: Lexicon) -> list[str]:
+    async def write(self, lexicon: Lexicon, may_move_keys: bool) -> list[str]:
         """Returns the warnings about the topic."""
+        variants = await find_partitions(self.cluster, self.cluster.topics.variants) if may_move_keys else []
         topic, mark = self.cluster.topics.lexicon, new_mark(restores=True)
         survey = await ensure_topics(self.cluster, [lexicon_topic(topic)], replication=self.replication)
         async with Publisher(self.cluster, COMMAND_PATIENCE) as publisher:
+            warning = Outgoing(b"", restored_event(mark.name, lexicon.version))
+            for name, number in variants:  # first, so that a crash cannot leave it out
+                if refusals := await publisher.publish(name, number, [warning]):
+                    raise BrokerError(f"cannot warn that keys may move: {refusals[0].cause}")
             for value in (mark.encode(), *parts_of(mark, lexicon)):
                 await publisher.append(topic, Outgoing(None, value))
         return survey.warnings

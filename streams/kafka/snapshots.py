@@ -1,8 +1,9 @@
 """A worker's snapshot of the lexicon. It saves time, and is the last copy if the log is lost."""
 
 import logging
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from nvcore.errors import StorageError
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
@@ -13,8 +14,9 @@ logger = logging.getLogger(__name__)
 
 
 class Snapshots:
-    def __init__(self, folder: Path, topic: str) -> None:
-        self.path = folder / f"{topic}.snapshot"
+    def __init__(self, folder: Path, topic: str, cluster_id: str = "") -> None:
+        self._of_any_cluster = folder / f"{topic}.snapshot"  # as releases 1 and 2 named it
+        self.path = folder / f"{topic}.{quote(cluster_id, safe='')}.snapshot" if cluster_id else self._of_any_cluster
         self._topic = topic
         self._saved = 0  # the log position that the file holds
 
@@ -49,7 +51,7 @@ class Snapshots:
     def outlived(self, own: Lexicon, what: str) -> StorageError:
         return StorageError(
             f"{self._topic} {what}, but this worker's snapshot holds {len(own):,} terms at version {own.version:,}; "
-            f"run `nvstream restore {self.path}` with the same --broker, or delete that file to start afresh"
+            f"run `nvstream restore {self.path}` with the same --broker, or delete that file and pass --new-lexicon"
         )
 
     def save(self, lexicon: Lexicon, position: int) -> None:
@@ -61,6 +63,12 @@ class Snapshots:
             self._saved = position
         except OSError as error:
             logger.warning("Cannot write a snapshot, so the next start will be slower: %s", error)
+            return
+        with suppress(StorageError, OSError):  # it holds terms that the migration has dropped
+            if self._of_any_cluster != self.path:
+                older = read_snapshot(self._of_any_cluster)[0]
+                if older.log_id == lexicon.log_id and older.version < lexicon.version:
+                    self._of_any_cluster.unlink()
 
 
 async def ends_at(lexicon: Lexicon, position: int, read: Reader, span: range) -> bool:

@@ -105,6 +105,15 @@ async def find_partitions(cluster: Cluster, topic: str) -> list[TopicPartition]:
     return await with_admin(cluster, find)
 
 
+async def cluster_id(cluster: Cluster) -> str:
+    return (await with_admin(cluster, AIOKafkaAdminClient.describe_cluster)).get("cluster_id") or ""
+
+
+async def settings_of(cluster: Cluster, topic: str) -> Config | None:
+    """None if Kafka does not tell."""
+    return await with_admin(cluster, lambda admin: _settings(admin, topic, Survey()))
+
+
 async def partitions_of(cluster: Cluster, topic: str) -> list[TopicPartition]:
     """The partitions of a topic that must exist already."""
     if partitions := await find_partitions(cluster, topic):

@@ -7,7 +7,8 @@ now and then a worker restates the whole, so that one with an empty disk arrives
 import asyncio
 import logging
 import secrets
-from collections.abc import Coroutine, Iterable
+import time
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -15,11 +16,11 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
 from msgspec.structs import replace
 
-from nvcore.discovery.tally import Tally, decode_tally, encode_tally
+from nvcore.discovery.tally import Tally, decode_tally, encode_tally, is_of_release_2
 from nvcore.discovery.usage import Usage
 from nvcore.errors import NvstreamError, StorageError
 from nvcore.lexicon.records import Event
-from streams.kafka.clients import Blocking, describe, fetch, open_reader
+from streams.kafka.clients import Blocking, delete_before, describe, fetch, open_reader
 from streams.kafka.cluster import Cluster
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.kafka.reading import read_to_end
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 SHARE_SECONDS = 5
 RETRY_SECONDS = 15
 WAIT_SECONDS = 2  # for an example, after which its event leaves without it
+ERASING_SECONDS = 30  # for so long, other workers' tallies may still hold what was erased
 KEPT_BYTES, RESTATED_AFTER_BYTES = 160 * MIB, 48 * MIB
 
 _FAULTS = (KafkaError, NvstreamError, TimeoutError)
@@ -49,7 +51,13 @@ class UsageLog:
         self._writer = secrets.token_hex(8)
         self._clients: tuple[Publisher, AIOKafkaConsumer] | None = None
         self._position = self._unstated_bytes = 0
+        self._spoiled_to = 0  # the offset after the last tally that holds what is no longer kept
+        self._erasures: list[tuple[float, Callable[[str], object]]] = []
         usage.start_sharing()
+
+    def forget(self, holds_it: Callable[[str], object]) -> None:
+        self._usage.forget(holds_it)
+        self._erasures.append((time.monotonic() + ERASING_SECONDS, holds_it))
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -105,9 +113,13 @@ class UsageLog:
                 self._clients = publisher, probe
                 self.started.set()
                 # Each worker's threshold is its own, so that seldom two restate at once.
-                if not self.is_behind and self._unstated_bytes > RESTATED_AFTER_BYTES + int(self._writer[:6], 16):
+                is_due = self._spoiled_to or self._unstated_bytes > RESTATED_AFTER_BYTES + int(self._writer[:6], 16)
+                if is_due and not self.is_behind:
+                    spoiled_to, self._spoiled_to = self._spoiled_to, 0
                     self._unstated_bytes = 0
                     await self._publish(publisher, list(replace(self._usage.whole(), is_whole=True).parts()))
+                    if spoiled_to:
+                        await self._delete_before(spoiled_to)
                 await asyncio.sleep(SHARE_SECONDS)
 
     async def _follow(self, tail: AIOKafkaConsumer, end: int) -> None:
@@ -118,9 +130,23 @@ class UsageLog:
                 with suppress(StorageError):  # a stray record, or one of a later release
                     tally = decode_tally(message.value or b"")
                     self._unstated_bytes = 0 if tally.is_whole else self._unstated_bytes + len(message.value)
+                    if self._clean(tally) or is_of_release_2(message.value):
+                        self._spoiled_to = message.offset + 1
                     if tally.writer != self._writer:
                         self._usage.add(tally)
                 await asyncio.sleep(0)
+
+    def _clean(self, tally: Tally) -> bool:
+        """Whether it held an erased term, or sentences from before this worker, which keeps none, was started."""
+        self._erasures = [erasure for erasure in self._erasures if erasure[0] > time.monotonic()]
+        erased = [tally.forget(holds_it) for _, holds_it in self._erasures]
+        return any(erased) or bool(tally.examples and self.is_behind and not self._usage.keeps_examples)
+
+    async def _delete_before(self, offset: int) -> None:
+        try:
+            await delete_before(self._cluster, self._partition, offset)
+        except _FAULTS as error:
+            logger.warning("%s still holds text that is no longer kept: %s", self._partition.topic, describe(error))
 
     async def _publish(self, publisher: Publisher, parts: Iterable[Tally]) -> None:
         if outgoing := [Outgoing(None, encode_tally(replace(part, writer=self._writer))) for part in parts]:
@@ -134,26 +160,38 @@ class UsageTopic:
         self._cluster, self._plan = cluster, usage_topic(cluster)
 
     def load(self, usage: Usage) -> None:
-        async def read() -> None:
-            await ensure_topics(self._cluster, [self._plan])
-            async with open_reader(self._cluster, [TopicPartition(self._plan.name, 0)]) as reader:
-                async for messages in read_to_end(reader):
-                    for message in messages:
-                        with suppress(StorageError):
-                            usage.add(decode_tally(message.value or b""))
-
         usage.start_sharing()
-        self._try(read())
+        self._try(self._read(usage))
 
     def add(self, usage: Usage) -> None:
-        async def append() -> None:
-            async with Publisher(self._cluster, COMMAND_PATIENCE) as publisher:
-                await publisher.publish(self._plan.name, 0, outgoing)
+        if parts := list(usage.take_unshared().parts()):
+            self._try(self._append(parts))
 
-        if outgoing := [Outgoing(None, encode_tally(part)) for part in usage.take_unshared().parts()]:
-            self._try(append())
+    def forget(self, holds_it: Callable[[str], object]) -> None:
+        """Write the whole anew, and delete all before it."""
+        with Blocking() as kafka:
+            end = kafka.run(self._read(usage := Usage(keeps_examples=True)))
+            usage.forget(holds_it)
+            kafka.run(self._append(replace(usage.whole(), is_whole=True).parts()))
+            kafka.run(delete_before(self._cluster, TopicPartition(self._plan.name, 0), end))
 
-    def _try(self, step: Coroutine[Any, Any, None]) -> None:
+    async def _read(self, usage: Usage) -> int:
+        """Returns the offset that it has reached."""
+        end = 0
+        await ensure_topics(self._cluster, [self._plan])
+        async with open_reader(self._cluster, [TopicPartition(self._plan.name, 0)]) as reader:
+            async for messages in read_to_end(reader):
+                end = messages[-1].offset + 1
+                for message in messages:
+                    with suppress(StorageError):
+                        usage.add(decode_tally(message.value or b""))
+        return end
+
+    async def _append(self, parts: Iterable[Tally]) -> None:
+        async with Publisher(self._cluster, COMMAND_PATIENCE) as publisher:
+            await publisher.publish(self._plan.name, 0, [Outgoing(None, encode_tally(part)) for part in parts])
+
+    def _try(self, step: Coroutine[Any, Any, object]) -> None:
         try:
             with Blocking() as kafka:
                 kafka.run(step)

@@ -5,14 +5,17 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
 from aiokafka.errors import KafkaError
 
+from nvcore.lexicon.erasure import is_erasure
 from streams.kafka.checkpoints import Collector
 from streams.kafka.clients import describe, with_admin
 from streams.kafka.cluster import BrokerError, Cluster
+from streams.kafka.ledger import record_of
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.topics import Config
 
@@ -34,9 +37,10 @@ class Checkpointer:
     settings: Config | None  # the topic's
     _collector: Collector = field(default_factory=Collector)
     _read_to: int = 0
-    _latest: int = 0  # the offset of the last checkpoint
+    _times: dict[int, float] = field(default_factory=dict)  # of the checkpoints, by their offsets
+    _dropped_at: int = -1  # the offset of the last record that dropped terms for good
     _latest_bytes: int = 0
-    _written_at: float | None = None  # that checkpoint's time, or else the first record's
+    _written_at: float | None = None  # the last checkpoint's time, or else the first record's
     _grown: int = 0  # bytes since
 
     async def run(self, on_duty: Callable[[], bool]) -> None:
@@ -55,12 +59,15 @@ class Checkpointer:
         if self.log.lexicon.version and self._is_due(age):
             await self.log.write_checkpoint()
             logger.info("Wrote a checkpoint to %s", self.log.ledger.name)
-        if self.limit and self._latest > span.start and age >= GRACE_SECONDS:
-            await with_admin(self.cluster, self._trim)
+        self._times = {offset: at for offset, at in self._times.items() if offset >= span.start}
+        if self.limit and self._ripe(span.start):
+            await with_admin(self.cluster, partial(self._trim, span.start))
         self.log.ledger.forget(span.start)
 
     def _is_due(self, age: float) -> bool:
-        """The log has outgrown the lexicon, or the topic's retention is on its way to the last checkpoint."""
+        """The log holds dropped terms, has outgrown the lexicon, or will soon lose its last checkpoint to retention."""
+        if self.limit and self._dropped_at > max(self._times, default=-1):
+            return True
         if self.limit and self._grown > max(self.limit, GROWTH * self._latest_bytes):
             return True
         if self.settings is None:
@@ -74,12 +81,18 @@ class Checkpointer:
             self._grown += message.serialized_value_size
             self._written_at = self._written_at or message.timestamp / 1000
             if checkpoint := self._collector.note(message):
-                self._latest, self._latest_bytes = checkpoint.offset, sum(map(len, checkpoint.parts.values()))
-                self._written_at, self._grown = message.timestamp / 1000, 0
+                self._latest_bytes, self._grown = sum(map(len, checkpoint.parts.values())), 0
+                self._written_at = self._times[checkpoint.offset] = message.timestamp / 1000
+            elif (record := record_of(message)) and (is_erasure(record) or record.rejudged):  # which ends a migration
+                self._dropped_at = message.offset
 
-    async def _trim(self, admin: AIOKafkaAdminClient) -> None:
+    def _ripe(self, start: int) -> list[int]:
+        """The checkpoints that have records before them, and that every reader has had time to pass."""
+        return [offset for offset, at in self._times.items() if offset > start and time.time() - at >= GRACE_SECONDS]
+
+    async def _trim(self, start: int, admin: AIOKafkaAdminClient) -> None:
         partition = TopicPartition(self.log.ledger.name, 0)
         announced = (await admin.list_consumer_group_offsets(self.group, partitions=[partition])).get(partition)
-        if announced and announced.offset >= self._latest:
-            await admin.delete_records({partition: RecordsToDelete(self._latest)})
-            logger.info("Deleted the records of %s before its checkpoint at offset %d", partition.topic, self._latest)
+        if offset := max((each for each in self._ripe(start) if announced and each <= announced.offset), default=0):
+            await admin.delete_records({partition: RecordsToDelete(offset)})
+            logger.info("Deleted the records of %s before its checkpoint at offset %d", partition.topic, offset)

@@ -5,19 +5,22 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nvcore.engine import Engine
+from nvcore.lexicon.erasure import holder_test, is_erasure
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
 from nvcore.settings import Settings
 from streams.kafka.clients import CLOSE_SECONDS
 from streams.kafka.faust_app import Handler
+from streams.kafka.history import refuse_lost_lexicon
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import RecordReader
 from streams.kafka.snapshots import Snapshots
-from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
+from streams.kafka.topics import TopicPlan, cluster_id, dead_topic, input_topic, lexicon_topic, output_topic
 from streams.kafka.usage_log import UsageLog
 from streams.web.console import Console
 from streams.worker.announcer import Announcer
@@ -47,12 +50,13 @@ class NormalizerWorker:
     snapshots: Path | None = None
     web_token: str | None = None
     log_bytes: int = LEXICON_LOG_BYTES
+    new_lexicon: bool = False  # it may begin one in a group that had another
     on_record: Callable[[Record], None] | None = None  # hears of every accepted record
     page: str | None = None  # the review page's link, once it is served
 
     async def run(self, service: Service) -> None:
         cluster, topics = service.cluster, service.cluster.topics
-        snapshots = Snapshots(self.snapshots, topics.lexicon) if self.snapshots else None
+        snapshots = Snapshots(self.snapshots, topics.lexicon, await cluster_id(cluster)) if self.snapshots else None
         log = LexiconLog(cluster, create=True, snapshots=snapshots, patience=None)
         reader = RecordReader(cluster)
         normalizing = Normalizing(log, reader, service.metrics, self.fields, self.emit, self.registry)
@@ -61,8 +65,12 @@ class NormalizerWorker:
         log.listeners += filter(None, [console.observe, self.on_record])
 
         plans = [*map(input_topic, cluster.inputs), output_topic(topics.normalized), TopicPlan(topics.variants)]
+        group = service.options.group or f"{cluster.prefix}.workers"
         await log.refuse_if_deleted()
+        if not self.new_lexicon:
+            await refuse_lost_lexicon(cluster, group, snapshots.path if snapshots else None)
         survey = await prepare_topics(service, [*plans, dead_topic(topics.dead), lexicon_topic(topics.lexicon)])
+        await service.refuse_repeats(group, cluster.inputs, [topics.normalized, topics.dead])
         async with reader, AsyncExitStack() as resources:
             await resources.enter_async_context(service.serving())
             if not await service.unless_stopped(resources.enter_async_context(log)):
@@ -75,6 +83,8 @@ class NormalizerWorker:
             await decide_and_commit_async(engine.propose_settling, log.commit, patience=None)
             usage = UsageLog(cluster, engine.usage, service.options.replication)
             normalizing.start(engine, usage)
+            log.save_snapshot()  # the last one may hold terms that were dropped since
+            log.listeners.append(partial(_erase, log, usage))
             if service.web_port:
                 self.page = console.url(service.web_port)
                 logger.info("Review page: %s", self.page)
@@ -91,7 +101,6 @@ class NormalizerWorker:
                 relay = WithSchemas(await resources.enter_async_context(self.registry), service, relay)
                 service.checks["the schema registry does not answer"] = self.registry.answers
             announcer = Announcer(log, usage, topics.variants, service.metrics)
-            group = service.options.group or f"{cluster.prefix}.workers"
             settings = survey.settings.get(topics.lexicon)
             checkpointer = Checkpointer(log=log, cluster=cluster, group=group, limit=self.log_bytes, settings=settings)
             # Whoever announces the log's events also writes its checkpoints.
@@ -106,6 +115,12 @@ class NormalizerWorker:
             await service.consume(
                 group, cluster.inputs, {**dict.fromkeys(cluster.inputs, relay), topics.lexicon: announcer}
             )
+
+
+def _erase(log: LexiconLog, usage: UsageLog, record: Record) -> None:
+    if is_erasure(record):
+        usage.forget(holder_test(record.forgotten))
+        log.save_snapshot()
 
 
 def _report(log: LexiconLog) -> None:

@@ -5,15 +5,17 @@ import gc
 import logging
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from itertools import chain, compress, repeat
 from operator import attrgetter, ne
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from aiokafka import ConsumerRecord
 
 from nvcore.discovery.usage import example_in
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
+from nvcore.formats.batches import BatchCodec
+from nvcore.formats.documents import Document
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
@@ -47,7 +49,6 @@ class Normalizing:
         self._emit = emit
         self._fields = fields
         self._reader, self._registry = reader, registry
-        self._json_of: Callable[[ConsumerRecord], bytes] = registry.unframe if registry else attrgetter("value")
         self._log = log
         self._metrics = metrics
         self._engine: Engine | None = None
@@ -66,8 +67,7 @@ class Normalizing:
     def start(self, engine: Engine, usage: UsageLog) -> None:
         gc.collect()  # the engine that built the caches is garbage, and the collector is about to be frozen
         self._engine, self._usage = engine, usage
-        self._emitter = Emitter(engine, self._emit)
-        self._decode = DocumentDecoder(self._emitter.tokenize, self._fields, self._emit).decode
+        self._codec = BatchCodec(Emitter(engine, self._emit), self._fields)
         if mismatch := engine.pin_mismatch():
             logger.warning("%s", mismatch)
         self._note_limit()
@@ -91,10 +91,11 @@ class Normalizing:
             return kept
         found = []
         for record in await self._reader.read(self._engine.usage.places(spelling)):
-            with suppress(InputError, TimeoutError):
+            with suppress(TimeoutError):
                 if self._registry:  # another worker may have read it
                     await asyncio.wait_for(self._registry.fetch([record]), WAIT_SECONDS)
-                found.append(example_in(self._decode(self._json_of(record)).tokens, spelling))
+                if isinstance(document := self._decode([record])[0], Document):
+                    found.append(example_in(document.tokens, spelling))
         return list(dict.fromkeys(filter(None, found)))
 
     async def commit(self, record: Record) -> bool:
@@ -102,33 +103,36 @@ class Normalizing:
             await self._usage.share(with_counts=False)
         return await self._log.commit(record)
 
-    async def __call__(self, records: list[ConsumerRecord]) -> list[bytes | InputError]:
+    async def __call__(self, records: list[ConsumerRecord]) -> Sequence[bytes | InputError]:
         assert self._engine is not None
-        decoded: list[Document | InputError] = []
-        for record in records:
-            try:
-                decoded.append(self._decode(self._json_of(record)))
-            except InputError as error:
-                decoded.append(error)
-        documents = [document for document in decoded if not isinstance(document, InputError)]
-        batch = [document.tokens for document in documents]
-        sources = [record for record, item in zip(records, decoded, strict=True) if not isinstance(item, InputError)]
+        decoded = self._decode(records)
+        is_sound = list(map(isinstance, decoded, repeat(Document)))
+        documents, sources = cast(list[Document], list(compress(decoded, is_sound))), list(compress(records, is_sound))
+        batch = list(map(attrgetter("tokens"), documents))
         engine = self._engine
         engine.usage.origins = lambda number: _place_of(sources[number])
         results = (await decide_and_commit_async(lambda: engine.process(batch), self.commit, patience=None)).answer
-        answers = iter(encode_documents(documents, results, self._emitter))  # before the lexicon moves on
+        answers = self._codec.encode(documents, results)  # before the lexicon moves on
         if not self._usage.is_behind:
             await decide_and_commit_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))
-        self._rewrites.inc(
-            sum(
-                len(result.phrases) + (tokens != result.normalized and sum(map(ne, tokens, result.normalized)))
-                for tokens, result in zip(batch, results, strict=True)
-            )
-        )
-        return [item if isinstance(item, InputError) else next(answers) for item in decoded]
+        written = chain.from_iterable(map(attrgetter("normalized"), results))
+        phrases = sum(map(len, map(attrgetter("phrases"), results)))
+        self._rewrites.inc(phrases + sum(map(ne, chain.from_iterable(batch), written)))
+        return answers if len(answers) == len(records) else _among_errors(decoded, answers)
+
+    def _decode(self, records: list[ConsumerRecord]) -> Sequence[Document | InputError]:
+        if not self._registry:
+            return self._codec.decode(list(map(attrgetter("value"), records)))
+        values: list[bytes | InputError] = []
+        for record in records:
+            try:
+                values.append(self._registry.unframe(record))
+            except InputError as error:
+                values.append(error)
+        return _among_errors(values, self._codec.decode([value for value in values if isinstance(value, bytes)]))
 
     def _note_limit(self) -> None:
         lexicon = self._log.lexicon
@@ -139,3 +143,9 @@ class Normalizing:
                 len(lexicon),
             )
         self._was_full = lexicon.full
+
+
+def _among_errors(items: Sequence[object], results: Sequence[T]) -> list[T | InputError]:
+    """Each error in its place, and the next result in that of each other item."""
+    rest = iter(results)
+    return [item if isinstance(item, InputError) else next(rest) for item in items]

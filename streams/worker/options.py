@@ -13,6 +13,7 @@ class WorkerOptions:
     partitions: int = 6
     replication: int | None = None
     exactly_once: bool = False
+    read_again: bool = False
     web_host: str = "127.0.0.1"
     web_port: int | None = None
     log_format: str = "text"

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import time
+from bisect import bisect_left
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 
 from aiokafka import ConsumerRecord, TopicPartition
 
 from nvcore.errors import InputError
 from streams.kafka.cluster import BrokerError
 from streams.kafka.delivery import Outlets
-from streams.kafka.letters import SOURCE, dead_letter, source_of, stub_letter
+from streams.kafka.letters import SOURCE, dead_letter, source_of, source_prefix, stub_letter
 from streams.kafka.publisher import Outgoing, Publisher, Refusal
 from streams.kafka.record_batches import NonUtf8Name
 from streams.worker.metrics import Metrics
@@ -23,7 +25,7 @@ SLICE_BYTES = 512 * 1024
 
 Transform = Callable[[list[bytes]], Awaitable[Sequence[bytes | InputError]]]
 RecordTransform = Callable[[list[ConsumerRecord]], Awaitable[Sequence[bytes | InputError]]]
-Answered = tuple[ConsumerRecord, bytes | InputError | None]  # None is a tombstone, which stays one
+Result = bytes | InputError | None  # None is a tombstone, which stays one
 Refused = tuple[ConsumerRecord, str]
 
 
@@ -42,32 +44,36 @@ class Relay:
         for part in _slices(records):
             await self._relay(part, outlets)
         self.metrics.batch_seconds.observe(time.monotonic() - started)
-        if (oldest := min(record.timestamp for record in records)) > 0:
+        if (oldest := min(map(attrgetter("timestamp"), records))) > 0:
             self.metrics.latency_seconds.observe(max(0.0, time.time() - oldest / 1000))
 
     async def _relay(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
-        results = iter(await self.transform([record for record in records if record.value is not None]))
-        answered = [(record, None if record.value is None else next(results)) for record in records]
-        runs = groupby(answered, lambda pair: pair[0].partition)
-        refused = sum(await asyncio.gather(*(self._publish(list(run), outlets) for _, run in runs)))
+        live = [record for record in records if record.value is not None]
+        results: Sequence[Result] = await self.transform(live)
+        if len(live) < len(records):
+            rest = iter(results)
+            results = [None if record.value is None else next(rest) for record in records]
+        cuts = accumulate((len(list(run)) for _, run in groupby(map(attrgetter("partition"), records))), initial=0)
+        runs = (self._publish(records[start:end], results[start:end], outlets) for start, end in pairwise(cuts))
+        refused = sum(await asyncio.gather(*runs))
         self.metrics.dead_letters.inc(refused)
         self.metrics.count_documents(len(records) - refused)
 
-    async def _publish(self, run: list[Answered], outlets: Outlets) -> int:
+    async def _publish(self, run: list[ConsumerRecord], results: Sequence[Result], outlets: Outlets) -> int:
         """Publish what came of one partition, and return how many of its records are dead letters."""
         refused: list[Refused] = []
-        sources, outputs = [], []
-        for record, result in run:
-            if headers := record.headers:
+        sources, outputs, origin = [], [], source_prefix(run[0])
+        for record, result in zip(run, results, strict=True):
+            headers = [(SOURCE, b"%b%d" % (origin, record.offset))]
+            if record.headers:
                 result = _header_fault(record) or result
-                headers = [header for header in headers if header[0] != self.spent_header]
+                headers[:0] = [header for header in record.headers if header[0] != self.spent_header]
             if isinstance(result, InputError):
                 refused.append((record, str(result)))
                 continue
-            headers = [*headers, (SOURCE, source_of(record))]
             outputs.append(Outgoing(record.key, result, headers, record.timestamp if record.timestamp >= 0 else None))
             sources.append(record)
-        source = TopicPartition(run[0][0].topic, run[0][0].partition)
+        source = TopicPartition(run[0].topic, run[0].partition)
         publisher = await outlets(source)
         refused += [(sources[position], cause) for position, cause in await self._deliver(publisher, source, outputs)]
         if refused:
@@ -102,9 +108,8 @@ def _header_fault(record: ConsumerRecord) -> InputError | None:
 
 def _slices(records: list[ConsumerRecord]) -> Iterator[list[ConsumerRecord]]:
     """Parts small enough that the event loop, which also answers probes, is never held for long."""
-    start = size = 0
-    for end, record in enumerate(records, 1):
-        size += record.serialized_value_size
-        if size >= SLICE_BYTES or end == len(records):
-            yield records[start:end]
-            start, size = end, 0
+    start, sizes = 0, list(accumulate(map(attrgetter("serialized_value_size"), records), initial=0))
+    while start < len(records):
+        end = bisect_left(sizes, sizes[start] + SLICE_BYTES, start + 1)
+        yield records[start:end]
+        start = end

@@ -43,6 +43,7 @@ def run_relay(
 
     async def work(service: Service) -> None:
         await prepare_topics(service, [input_topic(source), output_topic(output), dead_topic(dead)])
+        await service.refuse_repeats(options.group or group, [source], [output, dead])
         async with service.serving():
             relay = Relay(output=output, dead=dead, transform=of_values, metrics=service.metrics)
             await service.consume(options.group or group, [source], {source: relay}, batch_records)

@@ -21,6 +21,7 @@ from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.consumer import BatchConsumer
 from streams.kafka.delivery import AtLeastOnce, Delivery
 from streams.kafka.faust_app import Handler, WorkerApp
+from streams.kafka.history import refuse_repeats
 from streams.kafka.member import Member
 from streams.kafka.publisher import Publisher
 from streams.kafka.transactions import ExactlyOnce
@@ -91,6 +92,10 @@ class Service:
         """As a task's done-callback: stop the worker if the task failed."""
         if not task.cancelled() and (error := task.exception()):
             self.shutdown.fail(error)
+
+    async def refuse_repeats(self, group: str, sources: Sequence[str], outputs: Sequence[str]) -> None:
+        if self.options.exactly_once and not self.options.read_again:
+            await refuse_repeats(self.cluster, group, sources, outputs)
 
     async def consume(
         self, group: str, sources: Sequence[str], handlers: Mapping[str, Handler], batch_records: int = BATCH_RECORDS

@@ -1,12 +1,14 @@
 """What tells who or where someone is gets normalized, and is not counted."""
 
 import pickle
+import shutil
 
 import pytest
 
 from nvcore import Normalizer, Settings
 from nvcore.discovery.usage import documents_with_each_term
 from nvcore.engine import Engine
+from tests.review.tools import ROOT, canonical_forms, nvstream
 
 PRIVATE = {
     "カード4111111111111111で申込をします。": "4111",
@@ -56,3 +58,34 @@ def test_usage_holds_none_of_them_and_a_pickle_no_sentence():
         piece for piece in ("花子", "健太郎", "スミス", "青山", "hanako") if piece.encode() in pickle.dumps(state)
     ] == []
     assert [text for text in ("4111111111111111", "申込をします") if text.encode() in pickle.dumps(normalizer)] == []
+
+
+def holding(folder, text):
+    return [path.name for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+
+def test_forget_leaves_a_word_in_no_file_of_a_state_folder(tmp_path):
+    state = shutil.copytree(ROOT / "tests" / "upgrade" / "release2" / "state", tmp_path / "state")
+    text = "ギョロッペンとギョロッペーンと、ｷﾞｮﾛｯﾍﾟﾝの申込。\n"
+    nvstream("normalize", "--state", state, "--examples", input=text)
+    assert {path.stat().st_mode & 0o077 for name in holding(state, "申込") for path in state.rglob(name)} == {0}
+    listed = nvstream("forget", "ギョロッペン", "ズンダリンガ", "--dry-run", "--state", state).stdout
+    assert {"ギョロッペン", "ｷﾞｮﾛｯﾍﾟﾝ"} <= set(listed.split())
+    assert holding(state, "ギョロッペン")
+    assert nvstream("forget", "ギョロッペン", "ズンダリンガ", "--state", state).stdout == listed
+    assert [holding(state, word) for word in ("ギョロッペン", "ｷﾞｮﾛｯﾍﾟﾝ", "ズンダリンガ")] == [[], [], []]
+    assert canonical_forms(state, "申込") == ["申し込み"]
+
+
+def test_forget_refuses_a_word_that_a_rule_names(tmp_path):
+    nvstream("rule", "protect", "ギョロッペン", "--state", tmp_path)
+    assert "nvstream rule undo 1" in nvstream("forget", "ギョロッペン", "--state", tmp_path, status=1).stderr
+    nvstream("rule", "undo", 1, "--state", tmp_path)
+    nvstream("forget", "ギョロッペン", "--state", tmp_path)
+    assert holding(tmp_path, "ギョロッペン") == []
+
+
+def test_a_migration_by_a_command_that_counts_nothing_still_rewrites_usage(tmp_path):
+    state = shutil.copytree(ROOT / "tests" / "upgrade" / "release2" / "state", tmp_path / "state")
+    nvstream("rejudge", "--state", state)
+    assert b"4111111111111111" not in (state / "usage").read_bytes()

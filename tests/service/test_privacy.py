@@ -1,13 +1,20 @@
 """On Kafka, users' sentences are in the input and the output, and nowhere else."""
 
 import asyncio
+from pathlib import Path
 
 from confluent_kafka import TopicPartition
 
+from nvcore.discovery.tally import decode_tally
 from nvcore.discovery.usage import Usage
+from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import RecordReader
 from streams.kafka.usage_log import UsageTopic
+from streams.worker import checkpointer
+from tests.service.lexicons import learn
 from tests.support.waiting import wait_for
+
+SECRET = "ズンダリンガ"
 
 
 def stored(stack, *topics):
@@ -41,3 +48,42 @@ def test_an_example_is_a_place_in_the_input_and_lasts_no_longer_than_it(stack):
     assert worker.stop() == 0
     kept = stored(stack, "usage", "variants", "lexicon") + b"".join(f.read_bytes() for f in worker.folder.iterdir())
     assert [text for text in ("4111111111111111", "申込をします", "秘密の") if text.encode() in kept] == []
+
+
+def test_forget_reaches_every_worker_usage_snapshots_and_the_log(stack, monkeypatch):
+    workers = [stack.worker("--partitions", 2, "--examples") for _ in range(2)]
+    for partition in range(2):
+        stack.send([{"text": f"{SECRET}と{SECRET}ーのサーバ。"}] * 2, partition=partition)
+    stack.read("normalized", 4)
+    wait_for(lambda: SECRET.encode() in stored(stack, "usage"), "the counts to be shared", interval=1)
+    stack.send([{"text": f"{SECRET}は速い。"}], partition=1)  # its count is not shared yet
+    stack.read("normalized", 5)
+
+    assert stack.run("forget", SECRET).stdout.split() == [SECRET, f"{SECRET}ー"]
+    for worker in workers:
+        wait_for(lambda worker=worker: SECRET not in worker.get("/api/events")[1], "the worker to forget")
+        [snapshot] = worker.snapshots.glob("*.snapshot")
+        assert (SECRET.encode() in snapshot.read_bytes(), snapshot.stat().st_mode & 0o777) == (False, 0o600)
+    monkeypatch.setattr(checkpointer, "GRACE_SECONDS", 0)
+
+    async def maintain():
+        async with LexiconLog(stack.cluster) as log:
+            options = {"group": stack.topic("workers"), "limit": 10**9, "settings": {}}
+            await checkpointer.Checkpointer(log=log, cluster=stack.cluster, **options).maintain()
+
+    wait_for(lambda: asyncio.run(maintain()) or SECRET.encode() not in stored(stack, "lexicon"), "a trim", interval=1)
+    assert [worker.stop() for worker in workers] == [0, 0]  # each shares what it has left
+    assert (SECRET.encode() in stored(stack, "usage"), "サーバ".encode() in stored(stack, "usage")) == (False, True)
+    lexicon = learn(stack.cluster).lexicon
+    assert (SECRET in lexicon, lexicon.canonical("サーバ")) == (False, "サーバー")
+
+
+def test_a_worker_rewrites_the_usage_of_release_2_without_its_numbers_and_sentences(stack):
+    older = (Path(__file__).parents[1] / "upgrade" / "release2" / "state" / "usage").read_bytes()
+    stack.kafka.create_topic(stack.topic("usage"))
+    stack.send([older], "usage")
+    assert b"4111111111111111" in older
+    stack.worker()
+    wait_for(lambda: b"4111111111111111" not in stored(stack, "usage"), "the rewrite", interval=1)
+    UsageTopic(stack.cluster).load(usage := Usage(keeps_examples=True))
+    assert (usage.whole().counts, usage.whole().examples) == (decode_tally(older).counts, {})

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import random
+import time
+from types import SimpleNamespace
 
 import pytest
 from confluent_kafka import Consumer, TopicPartition
@@ -202,6 +204,33 @@ def test_a_long_log_loses_its_head_only_after_a_checkpoint_a_while_and_its_event
     learn(stack.cluster, "博物館", snapshots=snapshots)
     assert learn(stack.cluster, snapshots=snapshots).ledger.origin == "a snapshot"
     assert list(snapshots.path.parent.glob("*.snapshot")) == [snapshots.path]
+
+
+def test_checkpoints_that_come_quickly_do_not_put_off_the_trimming(stack, monkeypatch):
+    async def write():
+        async with LexiconLog(stack.cluster) as log:
+            await log.write_checkpoint()
+
+    learn(stack.cluster, "図書館")
+    asyncio.run(write())
+    between = time.time()
+    asyncio.run(write())
+    _, (first, second) = maintain(stack, limit=10**6)
+    announce(stack, second)
+    monkeypatch.setattr(checkpointer, "time", SimpleNamespace(time=lambda: between + checkpointer.GRACE_SECONDS))
+    assert maintain(stack, limit=10**6) == (first, [first, second])
+
+
+def test_a_restore_from_a_copy_warns_on_every_partition_of_the_events(stack, snapshots):
+    stack.kafka.create_topic(stack.topic("variants"), 2)
+    learn(stack.cluster, "図書館", snapshots=snapshots)
+    learn(stack.cluster, "サーバ")
+    restore(stack, snapshots.path, "--replace", "--dry-run")
+    restore(stack, snapshots.path, "--replace")
+    warnings = [(m.partition, m.json["type"], m.json["lexicon_version"]) for m in stack.read("variants")]
+    assert sorted(warnings) == [(0, "restored", 1), (1, "restored", 1)]
+    watched = nvstream("watch", "variants", "--no-follow", "--human", "--type", "changed", *stack.flags)
+    assert "keys may move" in watched.stdout
 
 
 def test_a_topic_that_expires_records_gets_a_checkpoint_before_it_does(stack):

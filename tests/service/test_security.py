@@ -121,6 +121,15 @@ def test_a_worker_logs_in_with_tokens_and_again_when_its_session_expires(secured
         assert unsigned()[:20] not in worker.log()
 
 
+def test_a_providers_extensions_are_sent(secured, tmp_path):
+    """This broker ignores an extension, unless its name is one that the protocol reserves."""
+    with Stack(secured, tmp_path) as stack:
+        secured.create_topic(stack.topic("tokens"))
+        flags = [*stack.flags, "--broker", secured.scram, "--tls-ca", secured.ca, "--sasl-token-provider"]
+        names = "tokens:with_extensions", "tokens:with_a_reserved_extension"
+        assert [run_nvstream("send", *flags, name, input="a\n", env=PROVIDERS).returncode for name in names] == [0, 1]
+
+
 def test_the_acls_of_the_manual_are_enough_and_a_missing_one_is_named(secured, tmp_path):
     env = {"NVSTREAM_SASL_PASSWORD": PASSWORD, "NVSTREAM_SASL_USERNAME": "worker", "NVSTREAM_TLS_CA": str(secured.ca)}
     topic, group, transactions = ResourceType.TOPIC, ResourceType.GROUP, ResourceType.TRANSACTIONAL_ID

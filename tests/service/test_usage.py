@@ -4,7 +4,7 @@ import json
 
 from tests.support.waiting import wait_for
 
-SHORT, LONG = "ズンダリンガ", "ズンダリンガー"
+SHORT, LONG = "ズンダリティ", "ズンダリティー"
 
 
 def test_counts_outlive_a_worker_and_its_disk_and_move_a_group(stack):
@@ -43,6 +43,6 @@ def test_the_worker_that_announces_has_the_example_that_another_saw(stack):
 def test_seeded_counts_reach_the_workers(stack):
     assert stack.run("seed", "-", input=f"term\tcount\n{LONG}\t2\n{SHORT}\t500\n").returncode == 0
     stack.worker()
-    stack.send([{"tokens": ["ｽﾞﾝﾀﾞﾘﾝｶﾞ"]}])
-    event = stack.read("variants", until=lambda message: message.json["variant"] == "ｽﾞﾝﾀﾞﾘﾝｶﾞ")[-1].json
+    stack.send([{"tokens": ["ｽﾞﾝﾀﾞﾘﾃｨ"]}])
+    event = stack.read("variants", until=lambda message: message.json["variant"] == "ｽﾞﾝﾀﾞﾘﾃｨ")[-1].json
     assert (event["canonical"], event["canonical_count"]) == (SHORT, 500)

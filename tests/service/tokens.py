@@ -21,3 +21,11 @@ def expired():
 
 def broken():
     raise RuntimeError("no credentials")
+
+
+def with_extensions():
+    return unsigned(), time.time() + 600, "worker", {"logicalCluster": "lkc-1", "identityPoolId": "pool-1"}
+
+
+def with_a_reserved_extension():
+    return unsigned(), time.time() + 600, "worker", {"auth": "nothing"}

@@ -15,7 +15,7 @@ def can_run_kafka():
 @pytest.fixture(scope="session")
 def kafka(can_run_kafka, tmp_path_factory):
     """One broker for the whole run. A test that harms a broker starts its own."""
-    with Kafka(tmp_path_factory.mktemp("kafka")) as broker:
+    with Kafka(tmp_path_factory.mktemp("kafka"), "log.cleaner.backoff.ms=500") as broker:
         yield broker
 
 

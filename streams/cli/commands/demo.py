@@ -40,7 +40,9 @@ def command(
         file, shape, fields, encoding = SAMPLE, "text", (), "utf-8"
     refusals = Refusals()
     batches = read_records([file], shape, encoding, refusals, fields)
-    session = Session(NormalizerWorker(settings=settings, fields=fields), batches, Report(fields), refusals)
+    session = Session(
+        NormalizerWorker(settings=settings, fields=fields, new_lexicon=True), batches, Report(fields), refusals
+    )
     options = WorkerOptions(web_port=web_port if web else None, session_timeout=6)
     with embedded_cluster() as cluster:
         click.echo(f"Starting a worker on an embedded broker at {cluster.broker}", err=True)

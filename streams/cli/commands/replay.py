@@ -14,8 +14,8 @@ from streams.kafka.cluster import Cluster
 def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
     """Send dead letters to PREFIX.tokens again, once their cause is mended.
 
-    Each keeps its bytes, key, headers, timestamp and partition. One that is refused again becomes a new letter.
-    With several --tokens-topic, each goes back to its own.
+    Each keeps its bytes, key, headers and partition, and its timestamp unless Kafka would soon delete a record so old.
+    One that is refused again becomes a new letter. With several --tokens-topic, each goes back to its own.
     """
     from streams.cli.inputs import Refusals
     from streams.kafka.clients import Blocking

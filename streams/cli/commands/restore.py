@@ -20,6 +20,7 @@ def command(file: Path | None, cluster: Cluster, replication: int | None, replac
 
     FILE is a worker's snapshot, or a backup from `watch lexicon`. Without one, the lexicon is the topic's own, up to
     the first record that cannot be read. It is appended as a checkpoint, and nothing is deleted.
+    If it may lack later changes, an event of the type `restored` on PREFIX.variants warns that keys may move.
     """
     from streams.kafka.clients import Blocking
     from streams.kafka.restoring import Restoration
@@ -31,7 +32,7 @@ def command(file: Path | None, cluster: Cluster, replication: int | None, replac
             click.echo(
                 f"Read as far as offset {fault.offset:,}; changes left out from there on: {left_out:,}", err=True
             )
-        for warning in () if dry_run else kafka.run(restoration.write(lexicon)):
+        for warning in () if dry_run else kafka.run(restoration.write(lexicon, may_move_keys=bool(file or left_out))):
             click.echo(f"Warning: {warning}", err=True)
     size = f"{len(lexicon):,} terms at version {lexicon.version:,}"
     click.echo(f"{'Would restore' if dry_run else 'Restored'} {size} to {cluster.topics.lexicon}", err=True)

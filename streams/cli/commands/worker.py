@@ -42,7 +42,7 @@ def _registry_at(url: str) -> "SchemaRegistry":
 @setting(
     "--snapshots",
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for snapshots of the lexicon, which make a restart quick. By default the user's cache.",
+    help="The folder for snapshots of the lexicon, for a quick restart and for `restore`. By default the user's cache.",
 )
 @setting(
     "--lexicon-log-bytes",
@@ -50,6 +50,7 @@ def _registry_at(url: str) -> "SchemaRegistry":
     default=LEXICON_LOG_BYTES,
     help="Past this size, and four times the lexicon's, a checkpoint replaces the log's head. 0 keeps it whole.",
 )
+@setting("--new-lexicon", is_flag=True, help="Begin an empty lexicon although the group has read input before.")
 @setting(
     "--schema-registry",
     metavar="URL",
@@ -65,6 +66,7 @@ def command(
     web_token: str | None,
     snapshots: Path | None,
     lexicon_log_bytes: int,
+    new_lexicon: bool,
     schema_registry: str | None,
     fields: tuple[str, ...],
     emit: tuple[str, ...],
@@ -88,5 +90,6 @@ def command(
         snapshots=snapshots,
         web_token=web_token,
         log_bytes=lexicon_log_bytes,
+        new_lexicon=new_lexicon,
     )
     run_service(cluster, options, worker.run)
