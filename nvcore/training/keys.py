@@ -22,6 +22,7 @@ from nvcore.text.scripts import (
     is_katakana,
     is_subsequence,
     kanji_of,
+    to_hiragana,
     to_katakana,
     without_voicing,
 )
@@ -34,6 +35,7 @@ _CLASSES = (COMMON, "動詞", "形容詞", "接尾辞", "接頭辞", "接続詞"
 _LONG_KANA = 4  # so many kana are seldom two words
 _COMMON_LEVEL = 30  # once in a million words
 _FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
+_ENDEARMENTS = ("ちゃん", "チャン")
 _MAKES_ADJECTIVES = ("臭い", "ぽい", "っぽい")
 
 
@@ -55,6 +57,7 @@ class Corrector:
         self._parents: dict[Head, Head] = {}
         self._levels: dict[Head, dict[str, int]] = defaultdict(dict)  # of each headword's spellings
         self._loanwords: dict[str, set[Head]] = defaultdict(set)
+        self._groups: dict[Head, list[Head]] = defaultdict(list)  # by their top, once all are joined
         self._adverbs: set[Head] = set()
         for entry in entries:
             word_class = class_of(entry.pos)
@@ -83,7 +86,7 @@ class Corrector:
         for kana, word in list(self._kana_words()):
             if not has_kanji((top := self._top(kana)).word) and top not in grammar and top != self._top(word):
                 self._parents[top] = self._top(word)
-        groups: dict[Head, list[Head]] = defaultdict(list)
+        groups = self._groups
         for head in self._all:
             groups[self._top(head)].append(head)
         shown = {head: word for group in groups.values() for word in [self._shown(group)] for head in group}
@@ -121,6 +124,10 @@ class Corrector:
     def _spelled_alike(self) -> Iterator[tuple[Head, Head]]:
         """Spellings that the built-in dictionary or JUMAN calls one word."""
         for spelling, heads in sorted(self._heads.items()):
+            if spelling in heads and has_kanji(spelling.word):  # the ずし of 回転寿司
+                voiced = (each for each in sorted(heads) if is_hiragana(each.word))
+                readings = self._readings[spelling]
+                yield from ((each, spelling) for each in voiced if _unvoiced(each.word) in readings - {to_katakana(each.word)})
             canonical = self._dictionary.canonical(spelling.word)
             others = {canonical, spelling.word.translate(variant_kanji())}
             if len(words := _juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
@@ -167,6 +174,8 @@ class Corrector:
                     choices += ({each} & rivals for each in offered)
                     if is_long or len(rivals) > 1:
                         choices.append(set(sorted(rivals, key=self._commonness)[-1:]))
+            elif len(head.word) > 2 and any(each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(head.word)):
+                choices.append(self._heads.get(head._replace(word=to_hiragana(head.word)), set()) & rivals)  # ススメ
             if choice := next((each for each in choices if len(set(map(self._top, each))) == 1), None):
                 yield head, min(choice)
 
@@ -204,29 +213,29 @@ class Corrector:
         return usual if all(each in group or each.word_class == NAME for each in owners) else best.word
 
     def _parts(self, head: Head) -> list[tuple[str, str]]:
-        """朝御飯 holds 御飯, and 黴臭い 黴. A word of two kanji, or one like 間違い, is more than its parts."""
-        word = head.word
-        if head.word_class not in (COMMON, "形容詞") or len(word) < 3 or has_numeral(word) or not has_kanji(word):
+        """朝御飯 holds 御飯, and 黴臭い 黴. Most words of two kanji, and ones like 間違い, are more than their parts."""
+        if head.word_class not in (COMMON, "形容詞") or has_numeral(head.word) or not has_kanji(head.word):
             return []
-        cuts = []
-        for at in range(1, len(word)):
-            for left in (Head(COMMON, word[:at]), Head("接頭辞", word[:at])):
-                for right in (Head(head.word_class, word[at:]), Head("接尾辞", word[at:])):
-                    if self._is_compound(head, left, right):
-                        cuts.append((min(self._dictionary.level(each.word) for each in (left, right)), left, right))
-        if not cuts or len(self._analyzer.parts(word)) > 1:
-            return []
-        return list(max(cuts, key=lambda cut: cut[0])[1:])
+        cuts = [
+            (min(self._level(left), self._level(right)), left, right)
+            for word in {head.word, self._usual(head)}
+            if len(word) > 2 and has_kanji(word)
+            for at in range(1, len(word))
+            for left in (Head(COMMON, word[:at]), Head("接頭辞", word[:at]))
+            for right in (Head(head.word_class, word[at:]), Head("接尾辞", word[at:]))
+            if self._is_compound(head, left, right)
+        ]
+        return list(max(cuts)[1:]) if cuts and len(self._analyzer.parts(head.word)) < 2 else []
 
     def _is_compound(self, whole: Head, left: Head, right: Head) -> bool:
-        floor = max(self._level(whole) + _FAR_COMMONER, _COMMON_LEVEL)
-        is_clear = any(self._is_solid(part) and self._level(part) >= floor for part in (left, right))
-        if not (is_clear or right.word in _MAKES_ADJECTIVES) or min(map(self._level, (left, right))) < _COMMON_LEVEL:
+        if left not in self._readings or right not in self._readings:
             return False
-        if any(
-            is_hiragana(each.word) and len(each.word) < 3 and each.word not in ("お", "ご", "ぽい")
-            for each in (left, right)
-        ):
+        solid = [part for part in (left, right) if self._is_solid(part)]
+        floor = self._level(whole) + _FAR_COMMONER * (len(solid) < 2)
+        if not (any(self._level(part) >= floor for part in solid) or right.word in _MAKES_ADJECTIVES):
+            return False
+        pieces = {part.word for part in (left, right) if part not in solid} - {"お", "ご", "ぽい"}
+        if min(map(self._level, (left, right))) < _COMMON_LEVEL or any(is_hiragana(w) and len(w) < 3 for w in pieces):
             return False
         readings = {without_voicing(reading) for reading in self._readings.get(whole, ())}
         firsts, seconds = self._readings.get(left, ()), self._readings.get(right, ())
@@ -234,14 +243,30 @@ class Corrector:
 
     def _is_solid(self, part: Head) -> bool:
         """A noun that keeps its meaning wherever it stands: two kanji, a loanword, ご飯, or a thing such as カビ."""
-        word, levels = part.word, self._levels.get(part, {})
-        is_long = len(word) > 1 and (word == kanji_of(word) or word[0] in "おご")
-        return part.word_class == COMMON and bool(
-            is_long or is_katakana(max(levels, key=levels.__getitem__, default=""))
-        )
+        word, levels = part.word, self._spellings(part)
+        is_long = len(word) > 1 and (word == kanji_of(word) or (word[0] in "おご" and has_kanji(word)))
+        usual = self._usual(part)
+        is_thing = is_katakana(usual) or (is_hiragana(usual) and len(usual) > 2 and to_katakana(usual) in levels)
+        is_noun = part.word_class == COMMON and part not in self._adverbs and usual not in _ENDEARMENTS
+        return is_noun and bool(is_long or is_thing)
+
+    def _usual(self, head: Head) -> str:
+        levels = self._spellings(head)
+        return max(levels, key=levels.__getitem__)
 
     def _level(self, head: Head) -> int:
-        return max(self._dictionary.level(head.word), *self._levels.get(head, {}).values(), 0)
+        return max(self._spellings(head).values())
+
+    def _spellings(self, spelling: Head) -> dict[str, int]:
+        """The level of each spelling of its word."""
+        heads = self._heads.get(spelling, set())
+        group = self._groups.get(self._top(min(heads) if len(heads) == 1 else spelling), ())
+        levels = {word: level for head in group for word, level in self._levels[head].items()}
+        return levels | {spelling.word: self._dictionary.level(spelling.word)}
+
+
+def _unvoiced(kana: str) -> str:
+    return to_katakana(without_voicing(kana[0]) + kana[1:])
 
 
 def _share_kanji(first: str, second: str) -> bool:
