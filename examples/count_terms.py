@@ -1,45 +1,28 @@
-"""A downstream consumer: counts terms by canonical form, and stays right when a canonical form changes.
+"""A downstream consumer: counts content words by their keys, and follows a key that changes.
 
-    nvstream worker --broker localhost:9092 --emit terms
+    nvstream worker --broker localhost:9092 --emit words
     python examples/count_terms.py localhost:9092 [PREFIX]
 
-It prints the commonest terms as one line of JSON whenever it has caught up.
+It prints the commonest keys as one line of JSON whenever it has caught up.
 """
 
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 from confluent_kafka import Consumer
 
-
-def spelled_terms(document: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each of the document's `terms`, after the spelling that was written for it."""
-    units = list(zip(document["tokens"], document["normalized"], strict=True))
-    for phrase in reversed(document["phrases"]):
-        run = slice(phrase["start"], phrase["end"])
-        units[run] = [("".join(document["tokens"][run]), phrase["canonical"])]
-    if "terms" not in document:  # without --emit terms, 一週間 is one term and 1/週間 two
-        yield from units
-        return
-    written_at = list(accumulate((len(written) for written, _ in units), initial=0))
-    places = dict(zip(accumulate((len(canonical) for _, canonical in units), initial=0), written_at, strict=True))
-    text, start = "".join(document["tokens"]), 0
-    for term in document["terms"]:
-        end = start + len(term)
-        yield text[places[start] : places[end]] if start in places and end in places else term, term
-        start = end
+CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 
 
 class TermCounts:
-    """Keeps each count with its spelling, because a sum by canonical form could not be split again."""
+    """Keeps each count with its spelling, because a sum by key could not be split again."""
 
     def __init__(self) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()  # by spelling and the canonical form that it came with
-        self.changes: dict[str, tuple[int, str]] = {}  # spelling -> (lexicon version, canonical form)
+        self.counts: Counter[tuple[str, str]] = Counter()  # by spelling and the key that it came with
+        self.changed: set[str] = set()  # spellings
+        self.newest: dict[str, tuple[int, bool, str]] = {}  # spelling -> lexicon version, whether a document's, key
         self.offsets: dict[str, int] = {}  # input partition -> the last offset counted
 
     def add_document(self, document: dict[str, Any], source: str) -> None:
@@ -47,18 +30,27 @@ class TermCounts:
         if int(offset) <= self.offsets.get(partition, -1):
             return  # delivered again after a crash or a rebalance
         self.offsets[partition] = int(offset)
-        self.counts.update(spelled_terms(document))
+        text = "".join(document["tokens"])
+        for word in document["words"]:
+            if word["pos"] in CONTENT:
+                spelling = text[word["start"] : word["end"]]
+                self.counts[spelling, word["key"]] += 1
+                self._note(spelling, (document["lexicon_version"], True, word["key"]))
 
     def add_event(self, event: dict[str, Any]) -> None:
-        if event["type"] == "changed":  # it may be delivered again too, so the higher version wins
-            change = event["lexicon_version"], event["canonical"]
-            self.changes[event["variant"]] = max(change, self.changes.get(event["variant"], change))
+        if event["type"] == "changed":  # its new spelling stands in for the key, until a document brings that
+            self.changed.add(event["variant"])
+            self._note(event["variant"], (event["lexicon_version"], False, event["canonical"].lower()))
 
     def totals(self) -> Counter[str]:
         totals: Counter[str] = Counter()
-        for (spelling, canonical), count in self.counts.items():
-            totals[self.changes[spelling][1] if spelling in self.changes else canonical] += count
+        for (spelling, key), count in self.counts.items():
+            totals[self.newest[spelling][-1] if spelling in self.changed else key] += count
         return totals
+
+    def _note(self, spelling: str, news: tuple[int, bool, str]) -> None:
+        """Messages may come again or out of order, so the higher version wins."""
+        self.newest[spelling] = max(news, self.newest.get(spelling, news))
 
 
 def main(broker: str, prefix: str = "nv") -> None:

@@ -124,10 +124,6 @@ class Corrector:
     def _spelled_alike(self) -> Iterator[tuple[Head, Head]]:
         """Spellings that the built-in dictionary or JUMAN calls one word."""
         for spelling, heads in sorted(self._heads.items()):
-            if spelling in heads and has_kanji(spelling.word):  # the ずし of 回転寿司
-                voiced = (each for each in sorted(heads) if is_hiragana(each.word))
-                readings = self._readings[spelling]
-                yield from ((each, spelling) for each in voiced if _unvoiced(each.word) in readings - {to_katakana(each.word)})
             canonical = self._dictionary.canonical(spelling.word)
             others = {canonical, spelling.word.translate(variant_kanji())}
             if len(words := _juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
@@ -174,10 +170,15 @@ class Corrector:
                     choices += ({each} & rivals for each in offered)
                     if is_long or len(rivals) > 1:
                         choices.append(set(sorted(rivals, key=self._commonness)[-1:]))
-            elif len(head.word) > 2 and any(each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(head.word)):
+            elif len(head.word) > 2 and any(
+                each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(head.word)
+            ):
                 choices.append(self._heads.get(head._replace(word=to_hiragana(head.word)), set()) & rivals)  # ススメ
             if choice := next((each for each in choices if len(set(map(self._top, each))) == 1), None):
                 yield head, min(choice)
+
+    def _is_native(self, katakana: str) -> bool:
+        return any(each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(katakana))
 
     def _commonness(self, head: Head) -> tuple[int, Head]:
         """The count of a spelling with several readings is mostly another word's."""
@@ -213,7 +214,7 @@ class Corrector:
         return usual if all(each in group or each.word_class == NAME for each in owners) else best.word
 
     def _parts(self, head: Head) -> list[tuple[str, str]]:
-        """朝御飯 holds 御飯, and 黴臭い 黴. Most words of two kanji, and ones like 間違い, are more than their parts."""
+        """朝御飯 holds 御飯, and 黴臭い 黴. Most words of two kanji, and 間違い, are more than their parts."""
         if head.word_class not in (COMMON, "形容詞") or has_numeral(head.word) or not has_kanji(head.word):
             return []
         cuts = [
@@ -231,7 +232,8 @@ class Corrector:
         if left not in self._readings or right not in self._readings:
             return False
         solid = [part for part in (left, right) if self._is_solid(part)]
-        floor = self._level(whole) + _FAR_COMMONER * (len(solid) < 2)
+        is_plain = len(solid) == 2 or any(is_katakana(part.word) for part in solid)
+        floor = self._level(whole) + (0 if is_plain else _FAR_COMMONER)
         if not (any(self._level(part) >= floor for part in solid) or right.word in _MAKES_ADJECTIVES):
             return False
         pieces = {part.word for part in (left, right) if part not in solid} - {"お", "ご", "ぽい"}
@@ -263,10 +265,6 @@ class Corrector:
         group = self._groups.get(self._top(min(heads) if len(heads) == 1 else spelling), ())
         levels = {word: level for head in group for word, level in self._levels[head].items()}
         return levels | {spelling.word: self._dictionary.level(spelling.word)}
-
-
-def _unvoiced(kana: str) -> str:
-    return to_katakana(without_voicing(kana[0]) + kana[1:])
 
 
 def _share_kanji(first: str, second: str) -> bool:

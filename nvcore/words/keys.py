@@ -140,8 +140,8 @@ class _Rules:
 
     def __init__(self, engine: Engine, units: Units) -> None:
         rules, canonical = list(engine.lexicon.rules.values()), engine.published.canonical
-        named = {character for rule in rules for word in rule.words for character in word}
-        self.old_kanji = {old: new for old, new in variant_kanji().items() if chr(old) not in named}
+        characters = {character for rule in rules for word in rule.words for character in word}
+        self.old_kanji = {old: new for old, new in variant_kanji().items() if chr(old) not in characters}
         self.hinders = hindrances(self.old_kanji).search
         self.apart: set[str] = set()  # spellings that are their own key
         self.merged: dict[str, str] = {}
@@ -153,10 +153,13 @@ class _Rules:
             if keys(first) == keys(last):
                 self.apart.add(last if keys(first) == [first] else first)
         parted = {key for rule in rules if rule.kind == "apart" for word in rule.words for key in keys(word)}
-        for word in (word for rule in rules if rule.kind == "merge" for word in rule.words):
-            own, other = keys(word), keys(canonical(word))
-            if len(own) == len(other) == 1 and own != other and own[0] not in parted:
-                self.merged[own[0]] = other[0]
+        chosen = {word for rule in rules if rule.kind in ("canonical", "style") for word in rule.words}
+        named = [word for rule in rules if rule.kind in ("merge", "canonical", "style") for word in rule.words]
+        for word, answer in zip(named, map(canonical, named), strict=True):
+            own, other = keys(word), keys(answer)
+            if len(own) == len(other) == 1:
+                key = fold(answer).lower() if answer in chosen and other[0] not in parted else other[0]
+                self.merged |= dict.fromkeys({*own, *other} - parted - {key}, key)
 
     def part(self, tokens: list[str], spellings: dict[Span, str], units: list[Unit]) -> None:
         spans = {(at, at + 1): token for at, token in enumerate(tokens) if units[at].words} | spellings

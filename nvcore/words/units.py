@@ -17,7 +17,7 @@ from nvcore.normalized import Word
 from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
-from nvcore.text.scripts import has_kanji, is_katakana, kanji_of
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import _CHUNK, Analyzer
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.words.headwords import shipped_headwords, sound_of_loanword
@@ -169,6 +169,9 @@ class Units(Analyzer):
         if tag == "NUM":
             return [Part(_key_of_number(fold(spelling), headword), tag, spelling, morpheme.reading_form())]
         word_class = class_of(pos)
+        if depth and word_class == COMMON and has_kanji(spelling) and is_hiragana(headword):
+            morpheme = self._entry_of(COMMON, spelling) or morpheme  # the dictionary cuts 回転寿司 into 回転 and ずし
+            headword = morpheme.normalized_form()
         corrected = self._headwords.corrected(word_class, morpheme.dictionary_form(), headword)
         if word_class == NAME and bool(has_kanji(headword)) != bool(has_kanji(spelling)):
             corrected = morpheme.dictionary_form()  # サンケイ and 産経 are names that their bearers chose

@@ -83,6 +83,7 @@ def test_search_and_backfill_get_the_workers_answers(stack, tmp_path):
     request = block("docs/search.md", "sh", "curl").replace("http://localhost:6066", worker.url)
     answers = json.loads(shell(request, tmp_path, {"no_proxy": "127.0.0.1"}))
     assert [answer["normalized_text"] for answer in answers] == ["サーバ", "申し込み"]
+    assert [answer["words"][0]["key"] for answer in answers] == ["サーバ", "申し込み"]
 
     (tmp_path / "orders.csv").write_text("品名\nズンダリンガのサーバー\n", "utf-8")
     backfill = block("docs/pipelines.md", "sh", "export state").replace(

@@ -69,32 +69,18 @@ def test_the_topics_match_their_schemas(stack):
 
 def test_the_consumer_counts_a_redelivery_once_and_ignores_a_stale_change():
     counts = TermCounts()
-    document = {
-        "tokens": ["サーバ", "ハード", "・", "ディスク"],
-        "normalized": ["サーバー", "ハード", "・", "ディスク"],
-        "phrases": [{"start": 1, "end": 4, "canonical": "ハードディスク"}],
-    }
+    [document] = json_lines(nvstream("normalize", "--emit", "words", input="サーバに書いた。書く").stdout)
     for source in ("nv.tokens:0:0", "nv.tokens:1:0", "nv.tokens:0:0"):
         counts.add_document(document, source)
-    assert counts.totals() == {"サーバー": 2, "ハードディスク": 2}
+    assert counts.totals() == {"サーバー": 2, "書く": 4}
     for kind, canonical, version in (("changed", "サーバ", 5), ("changed", "鯖", 3), ("suggested", "サバ", 9)):
         counts.add_event({"type": kind, "variant": "サーバ", "canonical": canonical, "lexicon_version": version})
-    assert counts.totals() == {"サーバ": 2, "ハードディスク": 2}
-
-
-def test_the_consumer_counts_two_spellings_of_a_phrase_as_one_term_and_can_split_them_again():
-    counts = TermCounts()
-    output = nvstream("normalize", "--emit", "terms", input="一週間\n1週間\n1週間\n").stdout
-    for offset, document in enumerate(json_lines(output)):
-        counts.add_document(document, f"nv.tokens:0:{offset}")
-    assert counts.totals() == {"1週間": 3}
-    counts.add_event({"type": "changed", "variant": "一週間", "canonical": "一週間", "lexicon_version": 5})
-    assert counts.totals() == {"1週間": 2, "一週間": 1}
+    assert counts.totals() == {"サーバ": 2, "書く": 4}
 
 
 def test_the_consumer_splits_and_joins_its_counts_as_rules_change(stack):
-    stack.worker()
-    stack.send([{"tokens": ["サーバ", "サーバー", "サーバー"]}, None])
+    stack.worker("--emit", "words")
+    stack.send([{"tokens": ["サーバ", "と", "サーバー", "と", "サーバー"]}, None])
     command = [sys.executable, "-X", "utf8", ROOT / "examples" / "count_terms.py", stack.kafka.address, stack.prefix]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as consumer:
         try:

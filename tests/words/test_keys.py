@@ -37,6 +37,8 @@ def holds(normalizer, text, keyword):
         ("カビ", "部屋がカビ臭い"),
         ("埃", "棚にほこりがたまっていた"),
         ("ホコリ", "ほこりっぽい部屋"),
+        ("すし", "回転寿司に行く"),
+        ("ゴミ", "ごみ箱がない"),
         ("風呂", "朝風呂に入る"),
         ("匂い", "よいにおいがする"),
         ("書く", "字が書けない"),
@@ -62,6 +64,7 @@ def test_a_keyword_finds_its_other_spellings(frozen, keyword, text):
         ("取る", "ビタミンを摂る"),
         ("10分", "十分条件を示す"),
         ("誇り", "棚に埃がたまる"),
+        ("赤", "赤ちゃんが泣く"),
         ("丈夫", "大丈夫です"),
         ("入る", "水を入れる"),
         ("関心", "感心した"),
@@ -130,6 +133,11 @@ def test_a_merge_reaches_every_spelling_of_its_word(frozen, tmp_path):
     normalizer = ruled(tmp_path, "merge カビ 真菌", "merge 買う 購う")
     assert all(holds(normalizer, text, "真菌") for text in ("カビが生えた", "黴が生えた", "かび臭い部屋"))
     assert holds(normalizer, "本を買った", "購う")
+
+
+def test_a_chosen_spelling_is_the_key(tmp_path):
+    normalizer = ruled(tmp_path, "canonical サーバ", "canonical 判る")
+    assert normalizer.keys("サーバーとｻｰﾊﾞが分かった") == ["サーバ", "サーバ", "判る"]
 
 
 @pytest.mark.parametrize("pair", ["渡邊 渡辺", "渡辺 渡邊", "サーバ サーバー", "子ども 子供", "CO Co", "判る 分かる"])
