@@ -161,7 +161,9 @@ class Corrector:
             in_kana = {each for each in rivals if _IN_KANA.get(each.word) == head.word}
             choices = [in_kana, listed & rivals if len(words) == 1 else set()]
             is_long = len(head.word) >= _LONG_KANA
-            if is_hiragana(head.word) and (is_long or head not in self._adverbs):
+            if head.word_class == "動詞":  # which of several verbs it is, only its sentence can tell
+                choices.append(rivals)
+            elif is_hiragana(head.word) and (is_long or head not in self._adverbs):
                 twins = self._heads.get(head._replace(word=to_katakana(head.word)), set()) & rivals
                 choices = [twins & listed, *choices]
                 if len(head.word) > 2:
@@ -170,15 +172,13 @@ class Corrector:
                     choices += ({each} & rivals for each in offered)
                     if is_long or len(rivals) > 1:
                         choices.append(set(sorted(rivals, key=self._commonness)[-1:]))
-            elif len(head.word) > 2 and any(
-                each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(head.word)
-            ):
+            elif len(head.word) > 2 and self._is_verb_form(head.word):
                 choices.append(self._heads.get(head._replace(word=to_hiragana(head.word)), set()) & rivals)  # ススメ
             if choice := next((each for each in choices if len(set(map(self._top, each))) == 1), None):
                 yield head, min(choice)
 
-    def _is_native(self, katakana: str) -> bool:
-        return any(each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(katakana))
+    def _is_verb_form(self, word: str) -> bool:
+        return any(each.pos[0] == "動詞" and has_kanji(each.normalized) for each in self._analyzer.lookup(word))
 
     def _commonness(self, head: Head) -> tuple[int, Head]:
         """The count of a spelling with several readings is mostly another word's."""
@@ -246,7 +246,8 @@ class Corrector:
     def _is_solid(self, part: Head) -> bool:
         """A noun that keeps its meaning wherever it stands: two kanji, a loanword, ご飯, or a thing such as カビ."""
         word, levels = part.word, self._spellings(part)
-        is_long = len(word) > 1 and (word == kanji_of(word) or (word[0] in "おご" and has_kanji(word)))
+        is_sino = word == kanji_of(word) and not self._is_verb_form(word)  # not the 出来 of 出来事
+        is_long = len(word) > 1 and (is_sino or (word[0] in "おご" and has_kanji(word)))
         usual = self._usual(part)
         is_thing = is_katakana(usual) or (is_hiragana(usual) and len(usual) > 2 and to_katakana(usual) in levels)
         is_noun = part.word_class == COMMON and part not in self._adverbs and usual not in _ENDEARMENTS

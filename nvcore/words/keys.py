@@ -60,7 +60,15 @@ class Keyer:
         for analysis, _ in read:
             units += analysis.units
             units += NOTHING, NOTHING
-        spellings = self._respell(batch, units)
+        spellings = self._spellings(batch, units)
+        if self._engine.lexicon.key_links:
+            spellings |= self._linked(batch, spellings, rules)
+        for (start, end), spelling in spellings.items():
+            if end - start == 1:
+                units[start] = self._units.respelled(units[start], batch.tokens[start], spelling)
+            else:
+                whole = self._units.alone(spelling, "".join(batch.tokens[start:end]))
+                units[start:end] = whole, *[NOTHING] * (end - start - 1)
         fit_to_neighbours(batch.tokens, units, self._units)
         if rules.apart:
             rules.part(batch.tokens, spellings, units)
@@ -96,8 +104,8 @@ class Keyer:
             tokens.units = [unit]
         return tokens, places
 
-    def _respell(self, batch: Batch, units: list[Unit]) -> dict[Span, str]:
-        """Takes each spelling that the text would take, also where the text holds back, and each likely guess."""
+    def _spellings(self, batch: Batch, units: list[Unit]) -> dict[Span, str]:
+        """Each spelling that the text would take, also where the text holds back, and each likely guess."""
         tokens, proposals, terms, offers = batch.tokens, batch.proposals(), batch.table.terms, batch.table.offers
         numbers, respelled = set(batch.numbers), self._units.respelled
         chosen = {(start, end): "".join(tokens[start:end]) for start, end in batch.words}
@@ -126,13 +134,20 @@ class Keyer:
                 # A noun in kana is mostly the one that has no everyday kanji: ほこり is 埃 before it is 誇り.
                 doubtful[start] = unit.pos[1] != "普通名詞" or unit.words[0].key == tokens[start]
         chosen |= _guesses(batch, proposals, doubtful) if doubtful else {}
-        for (start, end), spelling in chosen.items():
-            if end - start == 1:
-                units[start] = respelled(units[start], tokens[start], spelling)
-            else:
-                whole = self._units.alone(spelling, "".join(tokens[start:end]))
-                units[start:end] = whole, *[NOTHING] * (end - start - 1)
         return chosen
+
+    def _linked(self, batch: Batch, spellings: dict[Span, str], rules: "_Rules") -> dict[Span, str]:
+        """What the classifier joined, but not surely enough for the text. A rule outranks it."""
+        links, offers = self._engine.lexicon.key_links, batch.table.offers
+        rows = [row for row in set(batch.ids.tolist()) if offers[row].folded in links]
+        places = np.isin(batch.ids, rows).nonzero()[0].tolist() if rows else []
+        in_runs = {at for run in batch.runs for at in range(*run)} if places else set()
+        candidates = {(at, at + 1): batch.tokens[at] for at in places if at not in in_runs} | spellings
+        return {
+            span: self._engine.published.canonical(links[word])
+            for span, word in zip(candidates, map(fold, candidates.values()), strict=True)
+            if word in links and word not in rules.named
+        }
 
 
 class _Rules:
@@ -140,7 +155,8 @@ class _Rules:
 
     def __init__(self, engine: Engine, units: Units) -> None:
         rules, canonical = list(engine.lexicon.rules.values()), engine.published.canonical
-        characters = {character for rule in rules for word in rule.words for character in word}
+        self.named = {word for rule in rules for word in rule.words}
+        characters = set("".join(self.named))
         self.old_kanji = {old: new for old, new in variant_kanji().items() if chr(old) not in characters}
         self.hinders = hindrances(self.old_kanji).search
         self.apart: set[str] = set()  # spellings that are their own key

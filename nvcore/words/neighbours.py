@@ -7,6 +7,7 @@ from operator import attrgetter
 
 import msgspec
 
+from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.normalized import Word
 from nvcore.text.folding import fold
 from nvcore.words.tags import COMMON, class_of
@@ -33,8 +34,17 @@ def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> Non
         elif _follows_nouns(after) or (after.headword == "に" and units[at + 2].headword in ("為る", "成る")):
             if is_continuative(before) and (noun := _noun(tokens[at - 1] + tokens[at], table)):
                 units[at - 1 : at + 1] = noun, NOTHING
-            elif before.pos[0] != "動詞" and (before.headword != "を" or after.pos[0] in ("助詞", "助動詞")):
+            elif before.pos[0] != "動詞" and _may_be_noun(before, unit, after, tokens[at - 1 : at + 1]):
                 units[at] = table.as_noun(unit, tokens[at])
+
+
+def _may_be_noun(before: Unit, verb: Unit, after: Unit, tokens: list[str]) -> bool:
+    """Before a noun or する a simple verb is mostly a verb still: 鞄を持ち家に帰る, お持ちする."""
+    if before.headword == "御":
+        return builtin_dictionary().entry("".join(tokens)) is not None or after.pos[0] == "助詞"
+    if after.pos[0] in ("助詞", "助動詞", "接尾辞"):
+        return True
+    return before.headword not in ("を", "に") and (len(verb.words) > 1 or not after.words)
 
 
 def _noun(spelling: str, table: Units) -> Unit | None:

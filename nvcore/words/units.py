@@ -17,7 +17,7 @@ from nvcore.normalized import Word
 from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
+from nvcore.text.scripts import has_kanji, is_katakana, kanji_of
 from nvcore.text.sudachi import _CHUNK, Analyzer
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.words.headwords import shipped_headwords, sound_of_loanword
@@ -109,7 +109,7 @@ class Units(Analyzer):
         verb = self._headwords.parted("動詞", unit.lemma, unit.headword)
         stem = verb[:-1] + _I_ROW.get(verb[-1], "") if unit.pos[4].startswith("五段") else verb[:-1]
         entries = (each for spelling in (token, stem) for each in self._entries(spelling))
-        nouns = (each for each in entries if class_of(each.part_of_speech()) == COMMON)
+        nouns = (each for each in entries if each.part_of_speech()[1] == "普通名詞")
         alike = [each for each in nouns if each.reading_form() == unit.reading and len(each.normalized_form()) > 1]
         kin = [each for each in alike if kanji_of(each.normalized_form())[:1] in ("", kanji_of(verb)[:1])]
         kin.sort(
@@ -169,9 +169,6 @@ class Units(Analyzer):
         if tag == "NUM":
             return [Part(_key_of_number(fold(spelling), headword), tag, spelling, morpheme.reading_form())]
         word_class = class_of(pos)
-        if depth and word_class == COMMON and has_kanji(spelling) and is_hiragana(headword):
-            morpheme = self._entry_of(COMMON, spelling) or morpheme  # the dictionary cuts 回転寿司 into 回転 and ずし
-            headword = morpheme.normalized_form()
         corrected = self._headwords.corrected(word_class, morpheme.dictionary_form(), headword)
         if word_class == NAME and bool(has_kanji(headword)) != bool(has_kanji(spelling)):
             corrected = morpheme.dictionary_form()  # サンケイ and 産経 are names that their bearers chose
@@ -179,15 +176,20 @@ class Units(Analyzer):
             if listed := self._headwords.parts.get(f"{word_class} {corrected}"):
                 pieces = [self._entry_of(*part) for part in listed]
             else:
-                own = morpheme.normalized_form_morpheme() if corrected == headword else None
-                head = own or self._entry_of(word_class, corrected) or morpheme
-                if pos[4] == "*" and has_kanji(spelling) and head.reading_form()[:1] != morpheme.reading_form()[:1]:
-                    head = morpheme  # a slip of the dictionary, which files 食べ過ぎ under 飲み過ぎ
-                pieces = list(head.split("A", add_single=False) or morpheme.split("A", add_single=False))
+                pieces = [*self._pieces(morpheme, corrected)]
             if len(pieces) > 1 and all(pieces):
                 return [part for piece in pieces for part in self._parts(piece, depth + 1)]
         tag = "PART" if corrected == "御" else tag
         return [Part(self._key(corrected), tag, spelling, morpheme.reading_form())]
+
+    def _pieces(self, morpheme: Morpheme, corrected: str) -> list[Morpheme]:
+        pos, head = morpheme.part_of_speech(), morpheme.normalized_form_morpheme()
+        if pos[4] == "*" and has_kanji(morpheme.surface()) and head.reading_form()[:1] != morpheme.reading_form()[:1]:
+            head = morpheme  # a slip of the dictionary, which files 食べ過ぎ under 飲み過ぎ
+        pieces = head.split("A", add_single=False) or morpheme.split("A", add_single=False)
+        if not pieces and corrected != morpheme.normalized_form() and pos[0] != "副詞":
+            pieces = (self._entry_of(class_of(pos), corrected) or head).split("A", add_single=False)
+        return list(pieces)
 
     def _parts_of_sign(self, headword: str, spelling: str) -> list[Part]:
         if form := _COMPANY_FORMS.get(headword):

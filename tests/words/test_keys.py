@@ -34,6 +34,8 @@ def holds(normalizer, text, keyword):
         ("ご飯", "朝ごはんが楽しみ"),
         ("おすすめ", "オススメします"),
         ("お勧め", "おススメの宿です"),
+        ("おすすめ", "お薦めします"),
+        ("おすすめ", "おススメします"),
         ("カビ", "部屋がカビ臭い"),
         ("埃", "棚にほこりがたまっていた"),
         ("ホコリ", "ほこりっぽい部屋"),
@@ -114,12 +116,22 @@ def test_keys_are_the_content_words_frozen_or_not(frozen):
         frozen.keys(None)
 
 
-def test_what_is_learned_reaches_the_keys():
+def test_what_is_learned_reaches_the_keys_unless_a_rule_parts_them(tmp_path):
     normalizer = Normalizer()
     before = keys(normalizer.freeze(), "ズンダリンガーシステム"), keys(normalizer.freeze(), "ズンダ・リンガーシステム")
     normalizer.normalize_many(["ズンダリンガーシステムを使う"] * 3 + ["ズンダ・リンガーシステムを使う"])
     assert before[0] != before[1]
     assert keys(normalizer, "ズンダリンガーシステム") == keys(normalizer, "ズンダ・リンガーシステム")
+    normalizer.save(tmp_path)
+    parted = ruled(tmp_path, "apart ズンダ・リンガーシステム ズンダリンガーシステム")
+    assert keys(parted, "ズンダリンガーシステム") != keys(parted, "ズンダ・リンガーシステム")
+
+
+def test_a_merge_that_is_too_unsure_for_the_text_reaches_the_keys():
+    engine = Engine(Settings())
+    engine.lexicon.key_links["ズペギョロガ"] = "ズペギョロゲ"
+    [words] = Keyer(engine).words([["ズペギョロガ", "と", "ｽﾞﾍﾟｷﾞｮﾛｶﾞ", "と", "ズペギョロゲ"]])
+    assert [word.key for word in words if word.pos != "ADP"] == ["ズペギョロゲ"] * 3
 
 
 def ruled(state, *rules):
