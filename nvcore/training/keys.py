@@ -115,7 +115,8 @@ class Corrector:
             return word if self._dictionary.level(word) else lemma
         if len(mine) > 1 or mine in theirs or word_class == "接尾辞":
             return headword
-        if lemma == mine and word_class == COMMON and self._dictionary.level(lemma) >= _COMMON_LEVEL:
+        entry = self._dictionary.entry(lemma)
+        if lemma == mine and word_class == COMMON and entry and entry.level >= _COMMON_LEVEL and not entry.rare_kanji:
             return lemma  # a common kanji on its own has a sense of its own: 球 and 玉
         own, main = _juman_words(lemma), _juman_words(headword)
         others = sorted(word for word in own if kanji_of(word) == mine)

@@ -7,10 +7,9 @@ from operator import attrgetter
 
 import msgspec
 
-from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.normalized import Word
 from nvcore.text.folding import fold
-from nvcore.words.tags import COMMON, class_of
+from nvcore.text.scripts import kanji_of
 from nvcore.words.units import NOTHING, Unit, Units, is_continuative
 
 _LIGHT_VERBS = ("為る", "出来る", "致す")
@@ -29,27 +28,21 @@ def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> Non
             units[at] = _as_auxiliary(unit)
         elif not is_continuative(unit):
             continue
-        elif after.pos[1] in ("名詞的", "普通名詞") and (noun := _noun(tokens[at] + tokens[at + 1], table)):
+        elif after.pos[1] in ("名詞的", "普通名詞") and (noun := table.noun(tokens[at] + tokens[at + 1])):
             units[at : at + 2] = noun, NOTHING  # Sudachi cuts 貸し/切り in some sentences
         elif _follows_nouns(after) or (after.headword == "に" and units[at + 2].headword in ("為る", "成る")):
-            if is_continuative(before) and (noun := _noun(tokens[at - 1] + tokens[at], table)):
+            joins = is_continuative(before) or before.headword == "御"
+            if joins and (noun := table.noun(tokens[at - 1] + tokens[at])):
                 units[at - 1 : at + 1] = noun, NOTHING
-            elif before.pos[0] != "動詞" and _may_be_noun(before, unit, after, tokens[at - 1 : at + 1]):
+            elif before.pos[0] != "動詞" and _may_be_noun(before, unit, after):
                 units[at] = table.as_noun(unit, tokens[at])
 
 
-def _may_be_noun(before: Unit, verb: Unit, after: Unit, tokens: list[str]) -> bool:
+def _may_be_noun(before: Unit, verb: Unit, after: Unit) -> bool:
     """Before a noun or する a simple verb is mostly a verb still: 鞄を持ち家に帰る, お持ちする."""
-    if before.headword == "御":
-        return builtin_dictionary().entry("".join(tokens)) is not None or after.pos[0] == "助詞"
     if after.pos[0] in ("助詞", "助動詞", "接尾辞"):
         return True
-    return before.headword not in ("を", "に") and (len(verb.words) > 1 or not after.words)
-
-
-def _noun(spelling: str, table: Units) -> Unit | None:
-    unit = table.keyword(spelling)
-    return unit if unit and class_of(unit.pos) == COMMON else None
+    return before.headword not in ("を", "に") and (len(kanji_of(verb.headword)) > 1 or not after.words)
 
 
 def _is_auxiliary(before: Unit, verb: Unit) -> bool:

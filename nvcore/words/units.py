@@ -59,6 +59,7 @@ class Units(Analyzer):
         self._units: dict[tuple[str, int], Unit] = {}
         self.alone = lru_cache(maxsize=1 << 15)(self._alone)
         self.respelled = lru_cache(maxsize=1 << 16)(self._respelled)
+        self.noun = lru_cache(maxsize=1 << 14)(self._noun)
         self.as_noun = lru_cache(maxsize=1 << 14)(self._as_noun)
 
     def read(self, text: str) -> tuple[list[str], list[Unit]]:
@@ -103,6 +104,11 @@ class Units(Analyzer):
         best = max(self._entries(spelling), key=likeness, default=None)
         is_word = best and (class_of(best.part_of_speech()) != NAME or class_of(unit.pos) == NAME)
         return self._new_unit(token, best) if best and is_word else self.alone(spelling, token)
+
+    def _noun(self, spelling: str) -> Unit | None:
+        """The common noun that is spelled so, if the dictionary lists one."""
+        nouns = [each for each in self._entries(spelling) if each.part_of_speech()[1] == "普通名詞"]
+        return self._new_unit(spelling, nouns[0]) if nouns else None
 
     def _as_noun(self, unit: Unit, token: str) -> Unit:
         """The noun that this form of a verb can be: 貸し切り. It is the unit itself if there is none."""
