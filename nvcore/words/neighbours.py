@@ -9,7 +9,7 @@ import msgspec
 
 from nvcore.normalized import Word
 from nvcore.text.folding import fold
-from nvcore.text.scripts import kanji_of
+from nvcore.text.scripts import is_katakana, kanji_of
 from nvcore.words.units import NOTHING, Unit, Units, is_continuative
 
 _LIGHT_VERBS = ("為る", "出来る", "致す")
@@ -40,7 +40,7 @@ def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> Non
 
 def _may_be_noun(before: Unit, verb: Unit, after: Unit) -> bool:
     """Before a noun or する a simple verb is mostly a verb still: 鞄を持ち家に帰る, お持ちする."""
-    if after.pos[0] in ("助詞", "助動詞", "接尾辞"):
+    if after.pos[0] in ("助詞", "助動詞", "接尾辞") or is_katakana(verb.lemma[:-1]):
         return True
     return before.headword not in ("を", "に") and (len(kanji_of(verb.headword)) > 1 or not after.words)
 

@@ -1,5 +1,7 @@
 """Sudachi's parts of speech as the tags of Universal Dependencies."""
 
+from functools import cache
+
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
 COMMON, NAME = "名詞", "名前"
 
@@ -32,10 +34,12 @@ _TAGS = {
 }
 
 
+@cache
 def universal_tag(pos: Pos) -> str | None:
     return _TAGS.get(f"{pos[0]}-{pos[1]}") or _TAGS.get(pos[0])
 
 
+@cache
 def class_of(pos: Pos) -> str:
     """Coarse enough that the spellings of one word share it: Sudachi tells nouns from adverbs by their sentence."""
     if pos[1] == "固有名詞":

@@ -56,6 +56,7 @@ class Units(Analyzer):
     def __init__(self, user_dictionary: Path | None) -> None:
         super().__init__(user_dictionary)
         self._built_in, self._headwords = builtin_dictionary(), shipped_headwords()
+        self._old_kanji = variant_kanji()
         self._units: dict[tuple[str, int], Unit] = {}
         self.alone = lru_cache(maxsize=1 << 15)(self._alone)
         self.respelled = lru_cache(maxsize=1 << 16)(self._respelled)
@@ -189,6 +190,8 @@ class Units(Analyzer):
         return [Part(self._key(corrected), tag, spelling, morpheme.reading_form())]
 
     def _pieces(self, morpheme: Morpheme, corrected: str) -> list[Morpheme]:
+        if corrected == morpheme.raw_surface() == morpheme.normalized_form():  # most words, and quickly
+            return list(morpheme.split("A", add_single=False))
         pos, head = morpheme.part_of_speech(), morpheme.normalized_form_morpheme()
         if pos[4] == "*" and has_kanji(morpheme.surface()) and head.reading_form()[:1] != morpheme.reading_form()[:1]:
             head = morpheme  # a slip of the dictionary, which files 食べ過ぎ under 飲み過ぎ
@@ -208,7 +211,7 @@ class Units(Analyzer):
         return max(entries, key=lambda each: each.normalized_form() == spelling, default=None)
 
     def _key(self, headword: str) -> str:
-        key = headword.translate(variant_kanji())
+        key = headword.translate(self._old_kanji)
         if _may_vary(key) and len(key) <= MAX_TERM_LENGTH:
             if is_katakana(key):
                 key = usual if is_katakana(usual := self._built_in.canonical(key)) else key
