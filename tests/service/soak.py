@@ -27,6 +27,7 @@ from tests.support.stack import Stack
 WORDS_A_SECOND = 5
 LEARNING_SHARE = 0.4  # of the documents; after it the vocabulary is flat
 FLAT_GROWTH = 1.1
+BROKERS_PATIENCE_SECONDS = 30  # their request.timeout.ms, for which a frozen one can hold a transaction
 TOTALS = (
     "input",
     "duplicated",
@@ -55,7 +56,7 @@ def soak(documents, faults, rate, exactly_once, keep):
     words = max(1, int(documents * LEARNING_SHARE / rate * WORDS_A_SECOND))
     with (
         nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder,
-        Kafka(Path(folder) / "kafka", nodes=3) as kafka,
+        Kafka(Path(folder) / "kafka", nodes=3, quick=False) as kafka,
         Stack(kafka, folder) as stack,
     ):
         load = Load(stack, rate, words, WORDS_A_SECOND, limit=2 * documents + 120 * faults * rate)
@@ -66,7 +67,8 @@ def soak(documents, faults, rate, exactly_once, keep):
     recoveries = sorted(strike.recovery for strike in trial.strikes if strike.recovery is not None) or [0]
     click.echo(f"From a new leader to output: median {median(recoveries):.1f} s, at most {recoveries[-1]:.1f} s")
     flat = _report_memory(trial)
-    sys.exit(0 if flat and recoveries[-1] < FAILOVER_SECONDS and not findings.examples else 1)
+    longest = FAILOVER_SECONDS + exactly_once * BROKERS_PATIENCE_SECONDS
+    sys.exit(0 if flat and recoveries[-1] < longest and not findings.examples else 1)
 
 
 def _schedule(load, documents, faults, exactly_once):

@@ -38,14 +38,14 @@ def free_port():
 
 
 class Kafka:
-    """One broker, or a cluster of `nodes`, which are numbered from 1."""
+    """One broker, or a cluster of `nodes`, which are numbered from 1. Unless `quick`, it has Kafka's own timeouts."""
 
-    def __init__(self, folder, *settings, port=None, nodes=1, env=None):
+    def __init__(self, folder, *settings, port=None, nodes=1, env=None, quick=True):
         self.folder = Path(folder)
         self.ports = [port or free_port() for _ in range(nodes)]
         self.nodes = range(1, nodes + 1)
         self.processes = {}
-        self._settings = (*(QUICK_FAILOVER if nodes > 1 else ()), *settings)
+        self._settings = (*(QUICK_FAILOVER if quick and nodes > 1 else ()), *settings)
         self._env = os.environ | (env or {})
 
     @property
