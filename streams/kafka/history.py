@@ -1,9 +1,11 @@
 """Before a worker starts: does the group's past fit the topics, or has Kafka lost a part of it?"""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from aiokafka import TopicPartition
+from aiokafka.errors import TopicAuthorizationFailedError
 
 from nvcore.errors import StorageError
 from streams.kafka.clients import open_reader, span_of
@@ -11,6 +13,8 @@ from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.letters import SOURCE
 from streams.kafka.reading import read_to_end
 from streams.kafka.topics import find_partitions
+
+logger = logging.getLogger(__name__)
 
 _LAST_OFFSETS = 20  # of each partition, so that transactions' markers do not hide the last record
 
@@ -36,7 +40,12 @@ async def refuse_repeats(cluster: Cluster, group: str, sources: Sequence[str], o
     if await _committed(cluster, group, sources):
         return
     for output in outputs:
-        if await _holds_results(cluster, output, sources) and not await _committed(cluster, group, sources):
+        try:
+            has_results = await _holds_results(cluster, output, sources)
+        except TopicAuthorizationFailedError:
+            logger.warning("The group %s has no offsets, and without Read on %s repeats cannot be ruled out", group, output)
+            continue
+        if has_results and not await _committed(cluster, group, sources):
             raise BrokerError(
                 f"the group {group} has no offsets, which Kafka deletes after a time without workers, but {output} "
                 "holds results of its input. Set them with kafka-consumer-groups.sh --reset-offsets, "

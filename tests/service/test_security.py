@@ -163,9 +163,13 @@ def test_the_acls_of_the_manual_are_enough_and_a_missing_one_is_named(secured, t
             assert worker.wait() == 1
             assert re.search(rf"{remedy} (on it|{stack.prefix}.workers.)", worker.log().splitlines()[-1])
             allow(missing)
-        start().wait_until_ready()
+        worker = start().wait_until_ready()
         stack.send([{"tokens": ["サーバ"]}, b"{"])
         assert [len(stack.read(name, 1)) for name in ("normalized", "variants", "dead")] == [1, 1, 1]
+        assert worker.stop() == 0
+        [deletion] = secured.admin.delete_consumer_groups([stack.topic("workers")]).values()
+        deletion.result()
+        assert "repeats cannot be ruled out" in start().wait_until_ready().log()
 
 
 def test_a_client_certificate_is_presented(secured):
