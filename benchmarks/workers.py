@@ -39,6 +39,7 @@ def throughput(work: Workload) -> Result:
         ["Program", "µs of CPU a record", "Records a CPU second", "Peak MB"],
         [[name, cost[name], 1e6 / cost[name], memory[name]] for name in cost],
         [
+            Target("Times the rate of aiokafka alone", cost[BARE] / cost[WORKER], at_least=0.4),
             Target("Times the tuned pass-through's rate", cost[TUNED] / cost[WORKER], at_least=0.7),
             Target("Times the default pass-through's rate", cost[DEFAULTS] / cost[WORKER], at_least=2),
             Target("With --exactly-once, times the worker's rate", cost[WORKER] / cost[EXACT], at_least=0.7),
@@ -99,7 +100,7 @@ def scaling(work: Workload) -> Result:
         f"{_describe(records)} on {PARTITIONS} partitions, vocabulary learned. CPU of all workers together.",
         ["Workers", "µs of CPU a record"],
         [[workers, microseconds] for workers, microseconds in cost.items()],
-        [Target("The dearest, times the cheapest", max(cost.values()) / min(cost.values()), at_most=1.25)],
+        [Target("The dearest, times the cheapest", max(cost.values()) / min(cost.values()), at_most=1.15)],
     )
 
 

@@ -43,7 +43,9 @@ async def refuse_repeats(cluster: Cluster, group: str, sources: Sequence[str], o
         try:
             has_results = await _holds_results(cluster, output, sources)
         except TopicAuthorizationFailedError:
-            logger.warning("The group %s has no offsets, and without Read on %s repeats cannot be ruled out", group, output)
+            logger.warning(
+                "The group %s has no offsets, and without Read on %s repeats cannot be ruled out", group, output
+            )
             continue
         if has_results and not await _committed(cluster, group, sources):
             raise BrokerError(

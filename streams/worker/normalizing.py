@@ -19,6 +19,7 @@ from nvcore.formats.documents import Document
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
+from nvcore.normalized import Normalized
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import WAIT_SECONDS, RecordReader
 from streams.kafka.usage_log import UsageLog
@@ -118,9 +119,7 @@ class Normalizing:
         await self._log.pass_turn()
         self._note_limit()
         self._tokens.inc(sum(map(len, batch)))
-        written = chain.from_iterable(map(attrgetter("normalized"), results))
-        phrases = sum(map(len, map(attrgetter("phrases"), results)))
-        self._rewrites.inc(phrases + sum(map(ne, chain.from_iterable(batch), written)))
+        self._rewrites.inc(_count_rewrites(batch, results))
         return answers if len(answers) == len(records) else _among_errors(decoded, answers)
 
     def _decode(self, records: list[ConsumerRecord]) -> Sequence[Document | InputError]:
@@ -149,3 +148,10 @@ def _among_errors(items: Sequence[object], results: Sequence[T]) -> list[T | Inp
     """Each error in its place, and the next result in that of each other item."""
     rest = iter(results)
     return [item if isinstance(item, InputError) else next(rest) for item in items]
+
+
+def _count_rewrites(batch: list[list[str]], results: list[Normalized]) -> int:
+    written = list(map(attrgetter("normalized"), results))
+    differs = list(map(ne, batch, written))  # far quicker than token by token
+    tokens = sum(map(ne, *(chain.from_iterable(compress(side, differs)) for side in (batch, written))))
+    return int(tokens) + sum(map(len, map(attrgetter("phrases"), results)))
