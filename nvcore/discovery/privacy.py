@@ -34,8 +34,12 @@ _KIND = re.compile(
 ).fullmatch
 # These two read backwards, from the title or the house number.
 _NAME = re.compile(rb"Ts?([nPah](?:[sl]?[nPah]){0,5})")
-_ADDRESS = re.compile(rb"[BdD](?:(?<=B)|[dD]*+l[dD](?=[BdDl]*+s?[nPah]{0,4}?P))[BdDl]*+s?[nPa]*+(?:[sh]?[nPa]*P)*")
-_BUILDING = re.compile(rb"[BdDl]*+s?[nPaBdDl]*")
+_ADDRESS = re.compile(
+    rb"""[BdD](?: (?<=B) | [dD]{0,3}+l[dD](?=[BdDl]{0,12}+s?[nPah]{0,4}?P) )
+    [BdDl]*+ s?[nPa]*+ (?:(?:[sh]|d{1,3})?[nPa]{0,6}P)*""",
+    re.VERBOSE,
+)
+_BUILDING = re.compile(rb"[BdDl]{0,12}+s?[nPaBdDl]{0,12}")
 _IDENTIFIER = re.compile(rb"[Ddm](?:(?<!d)|dd)[adDml]*")  # it holds three digits in a row, @ or _
 _MARKS = re.compile(rb"[TBDdm](?:(?<!d)|l?d)").search
 

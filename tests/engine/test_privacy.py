@@ -8,6 +8,7 @@ import pytest
 from nvcore import Normalizer, Settings
 from nvcore.discovery.usage import documents_with_each_term
 from nvcore.engine import Engine
+from nvcore.lexicon.store import MemoryStore, decide_and_commit
 from tests.review.tools import ROOT, canonical_forms, nvstream
 
 PRIVATE = {
@@ -22,6 +23,7 @@ PRIVATE = {
     "東京都港区南青山一丁目2番3号に申込を送る。": "港区 青山",
     "申込は大阪市北区梅田3-1-3 グランメゾン梅田502号室へ。": "北区 梅田 メゾン",
     "申込は神奈川県横浜市中区山下町２７９番地まで。": "横浜 山下",
+    "申込は北海道札幌市中央区北1条西2丁目まで。": "札幌 北 西",
     "申込はhanako.suzuki@example.co.jpへ。": "hanako suzuki example",
     "申込はｔａｒｏ．ｙａｍａｄａ＠ｅｘａｍｐｌｅ．ｊｐへ。": "ｔａｒｏ ｙａｍａｄａ",
     "申込は https://example.com/users/yamada?key=secret から。": "yamada secret",
@@ -46,6 +48,20 @@ def test_its_pieces_are_not_counted_and_the_rest_of_the_sentence_is(text):
 )
 def test_a_word_near_a_title_or_a_number_is_counted(text):
     assert "サーバ" in counted(text)
+
+
+@pytest.mark.parametrize("tokens", [["1", "-"], ["1"], ["番", "甲"], ["様", "甲"], ["丁目", "市"]], ids="".join)
+def test_a_flood_of_marks_is_searched_in_one_pass(tokens):
+    """A search that started again at each would not end."""
+    assert "申込" in documents_with_each_term(Engine(Settings()).scan([[*tokens * 100_000, "。", "申込"]]))
+
+
+def test_a_lexicon_learns_none_of_them():
+    engine = Engine(Settings())
+    decide_and_commit(lambda: engine.process(list(map(engine.split, PRIVATE))), MemoryStore(engine.lexicon))
+    pieces = " ".join(PRIVATE.values()).split()
+    assert [term for term in engine.lexicon.terms if any(piece in term for piece in pieces)] == []
+    assert "申込" in engine.lexicon
 
 
 def test_usage_holds_none_of_them_and_a_pickle_no_sentence():
