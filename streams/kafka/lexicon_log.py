@@ -20,7 +20,7 @@ from streams.kafka.ledger import RESTORE, Ledger
 from streams.kafka.publisher import COMMAND_PATIENCE, Outgoing, Publisher
 from streams.kafka.range_reader import READER_OPTIONS, open_range_reader
 from streams.kafka.snapshots import Snapshots, fits
-from streams.kafka.topics import ensure_topics, find_partitions, lexicon_topic, partitions_of
+from streams.kafka.topics import cluster_id, ensure_topics, find_partitions, lexicon_topic, partitions_of
 from streams.kafka.writer_queue import LONGEST_TURN, WriterQueue, claim
 
 TURN_CHECK_SECONDS = 0.1
@@ -60,6 +60,7 @@ class LexiconLog:
 
     async def refuse_if_deleted(self) -> None:
         """Before a worker creates the topic: once it exists, others would start on it and learn afresh."""
+        await self._name_snapshots()
         if not self._snapshots or await find_partitions(self._cluster, self._partition.topic):
             return
         if (found := self._snapshots.load()) and found[0].version:
@@ -140,7 +141,12 @@ class LexiconLog:
         if self._snapshots and self.ledger.sound:
             self._snapshots.save(self.lexicon, self.ledger.accepted_to)
 
+    async def _name_snapshots(self) -> None:
+        if self._snapshots:
+            self._snapshots.belong_to(await cluster_id(self._cluster))
+
     async def _load(self) -> None:
+        await self._name_snapshots()
         span = await self.reader.span()
         found = self._snapshots and self._snapshots.load()
         if found and await fits(*found, self.reader.read, span):

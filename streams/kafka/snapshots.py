@@ -14,11 +14,14 @@ logger = logging.getLogger(__name__)
 
 
 class Snapshots:
-    def __init__(self, folder: Path, topic: str, cluster_id: str = "") -> None:
-        self._of_any_cluster = folder / f"{topic}.snapshot"  # as releases 1 and 2 named it
-        self.path = folder / f"{topic}.{quote(cluster_id, safe='')}.snapshot" if cluster_id else self._of_any_cluster
+    def __init__(self, folder: Path, topic: str) -> None:
+        self.path = self._of_any_cluster = folder / f"{topic}.snapshot"  # as releases 1 and 2 named it
         self._topic = topic
         self._saved = 0  # the log position that the file holds
+
+    def belong_to(self, cluster_id: str) -> None:
+        """Another cluster may have a topic of the same name."""
+        self.path = self.path.with_name(f"{self._topic}.{quote(cluster_id, safe='')}.snapshot")
 
     def load(self) -> tuple[Lexicon, int] | None:
         try:

@@ -20,7 +20,7 @@ from streams.kafka.history import refuse_lost_lexicon
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import RecordReader
 from streams.kafka.snapshots import Snapshots
-from streams.kafka.topics import TopicPlan, cluster_id, dead_topic, input_topic, lexicon_topic, output_topic
+from streams.kafka.topics import TopicPlan, dead_topic, input_topic, lexicon_topic, output_topic
 from streams.kafka.usage_log import UsageLog
 from streams.web.console import Console
 from streams.worker.announcer import Announcer
@@ -56,7 +56,7 @@ class NormalizerWorker:
 
     async def run(self, service: Service) -> None:
         cluster, topics = service.cluster, service.cluster.topics
-        snapshots = Snapshots(self.snapshots, topics.lexicon, await cluster_id(cluster)) if self.snapshots else None
+        snapshots = Snapshots(self.snapshots, topics.lexicon) if self.snapshots else None
         log = LexiconLog(cluster, create=True, snapshots=snapshots, patience=None)
         reader = RecordReader(cluster)
         normalizing = Normalizing(log, reader, service.metrics, self.fields, self.emit, self.registry)

@@ -11,7 +11,6 @@ from confluent_kafka import Producer, TopicPartition
 from nvcore.lexicon.snapshot import write_snapshot
 from streams.kafka.internals import RETRIABLE_CODES
 from streams.kafka.publisher import Outgoing, Publisher
-from streams.kafka.snapshots import Snapshots
 from tests.service.lexicons import learn
 from tests.service.shouting import both_modes, first_with, start, values
 from tests.support.waiting import wait_for
@@ -90,7 +89,7 @@ def test_a_lost_lexicon_and_lost_offsets_are_refused_until_the_choice_is_made(st
 def test_the_snapshots_of_another_cluster_neither_stop_a_worker_nor_are_lost(stack, tmp_path):
     topic, others = stack.topic("lexicon"), learn(stack.cluster, "図書館").lexicon
     stack.kafka.delete_topic(topic)
-    paths = [Snapshots(tmp_path, topic, cluster).path for cluster in ("another", "")]
+    paths = [tmp_path / f"{topic}.another.snapshot", tmp_path / f"{topic}.snapshot"]
     for path in paths:
         write_snapshot(path, others, 1)
     worker = stack.worker(snapshots=tmp_path)

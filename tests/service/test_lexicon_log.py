@@ -27,8 +27,12 @@ def cluster(stack):
 
 
 @pytest.fixture
-def snapshots(cluster, tmp_path):
-    return lambda: Snapshots(tmp_path, cluster.topics.lexicon)
+def snapshots(cluster, kafka, tmp_path):
+    def new():
+        (made := Snapshots(tmp_path, cluster.topics.lexicon)).belong_to(kafka.admin.list_topics(timeout=60).cluster_id)
+        return made
+
+    return new
 
 
 def test_of_two_records_on_one_version_exactly_one_is_accepted(cluster):

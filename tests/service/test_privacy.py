@@ -1,12 +1,17 @@
 """On Kafka, users' sentences are in the input and the output, and nowhere else."""
 
 import asyncio
+import shutil
 from pathlib import Path
 
 from confluent_kafka import TopicPartition
 
 from nvcore.discovery.tally import decode_tally
 from nvcore.discovery.usage import Usage
+from nvcore.lexicon.snapshot import read_snapshot
+from nvcore.session import reading_engine
+from nvcore.settings import Settings
+from streams.kafka.snapshots import Snapshots
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import RecordReader
 from streams.kafka.usage_log import UsageTopic
@@ -14,6 +19,7 @@ from streams.worker import checkpointer
 from tests.service.lexicons import learn
 from tests.support.waiting import wait_for
 
+RELEASE_2 = Path(__file__).parents[1] / "upgrade" / "release2" / "state"
 SECRET = "ズンダリンガ"
 
 
@@ -79,7 +85,7 @@ def test_forget_reaches_every_worker_usage_snapshots_and_the_log(stack, monkeypa
 
 
 def test_a_worker_rewrites_the_usage_of_release_2_without_its_numbers_and_sentences(stack):
-    older = (Path(__file__).parents[1] / "upgrade" / "release2" / "state" / "usage").read_bytes()
+    older = (RELEASE_2 / "usage").read_bytes()
     stack.kafka.create_topic(stack.topic("usage"))
     stack.send([older], "usage")
     assert b"4111111111111111" in older
@@ -87,3 +93,11 @@ def test_a_worker_rewrites_the_usage_of_release_2_without_its_numbers_and_senten
     wait_for(lambda: b"4111111111111111" not in stored(stack, "usage"), "the rewrite", interval=1)
     UsageTopic(stack.cluster).load(usage := Usage(keeps_examples=True))
     assert (usage.whole().counts, usage.whole().examples) == (decode_tally(older).counts, {})
+
+
+def test_the_snapshot_that_an_older_release_wrote_of_the_same_lexicon_is_deleted(tmp_path):
+    older = shutil.copy(RELEASE_2 / "lexicon.snapshot", tmp_path / "nv.lexicon.snapshot")
+    lexicon = reading_engine(Settings(), read_snapshot(older)[0]).lexicon
+    (snapshots := Snapshots(tmp_path, "nv.lexicon")).belong_to("cluster")
+    snapshots.save(lexicon, 99)
+    assert [path.name for path in tmp_path.glob("*.snapshot")] == ["nv.lexicon.cluster.snapshot"]
