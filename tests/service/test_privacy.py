@@ -11,9 +11,9 @@ from nvcore.discovery.usage import Usage
 from nvcore.lexicon.snapshot import read_snapshot
 from nvcore.session import reading_engine
 from nvcore.settings import Settings
-from streams.kafka.snapshots import Snapshots
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import RecordReader
+from streams.kafka.snapshots import Snapshots
 from streams.kafka.usage_log import UsageTopic
 from streams.worker import checkpointer
 from tests.service.lexicons import learn
