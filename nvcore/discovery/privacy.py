@@ -40,8 +40,8 @@ _ADDRESS = re.compile(
     re.VERBOSE,
 )
 _BUILDING = re.compile(rb"[BdDl]{0,12}+s?[nPaBdDl]{0,12}")
-_IDENTIFIER = re.compile(rb"[Ddm](?:(?<!d)|dd)[adDml]*")  # it holds three digits in a row, @ or _
-_MARKS = re.compile(rb"[TBDdm](?:(?<!d)|l?d)").search
+_IDENTIFIER = re.compile(rb"(?<![adl])[adl]*?(?:[Dm]|ddd)[adDml]*")  # it holds three digits in a row, @ or _
+_BREAK, _IS_MARK = ord("x"), np.isin(np.arange(256), list(b"TBDdm"))
 
 _kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
 _public: "WeakKeyDictionary[Batch, tuple[Ids, Ids]]" = WeakKeyDictionary()
@@ -56,18 +56,26 @@ def private_places(batch: Batch) -> NDArray[np.bool_]:
     for stretch in batch.protected:
         if stretch.hold == Hold.EVERYTHING:
             private[stretch.start : stretch.end] = True
-    letters = _kinds_of(batch.table).take(batch.ids).tobytes()
-    if _MARKS(letters):
-        backwards, from_end = letters[::-1], private[::-1]
-        for name in _NAME.finditer(backwards):
-            from_end[name.start(1) : name.end()] = True
-        for address in _ADDRESS.finditer(backwards):
-            from_end[address.start() : address.end()] = True
-            if building := _BUILDING.match(letters, len(letters) - address.start()):
-                private[building.start() : building.end()] = True
-        for text, places in ((letters, private), (backwards, from_end)):
-            for identifier in _IDENTIFIER.finditer(text):
-                places[identifier.start() : identifier.end()] = True
+    kinds = _kinds_of(batch.table).take(batch.ids)
+    # Only the stretches between two particles that hold a mark are searched.
+    stretches = (kinds == _BREAK).cumsum()
+    is_marked = np.zeros(stretches[-1] + 1, bool)
+    is_marked[stretches[_IS_MARK.take(kinds)]] = True
+    places = is_marked.take(stretches).nonzero()[0]
+    private[places[_private_among(kinds.take(places).tobytes())]] = True
+    return private
+
+
+def _private_among(letters: bytes) -> NDArray[np.bool_]:
+    backwards, size = letters[::-1], len(letters)
+    spans = [(size - name.end(), size - name.start(1)) for name in _NAME.finditer(backwards)]
+    for address in _ADDRESS.finditer(backwards):
+        building = _BUILDING.match(letters, end := size - address.start())
+        spans.append((size - address.end(), building.end() if building else end))
+    spans += map(re.Match.span, _IDENTIFIER.finditer(letters))
+    private = np.zeros(size, bool)
+    for start, end in spans:
+        private[start:end] = True
     return private
 
 

@@ -1,8 +1,9 @@
 """Counts, contexts and examples as they are stored and sent. Tallies add up in any order, within fixed bounds."""
 
+import operator
 from collections.abc import Callable, Iterator
-from itertools import islice
-from typing import Any
+from itertools import islice, repeat
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -25,6 +26,7 @@ _ENTRIES_A_PART = {
     "places": 700,
 }  # at their largest, under a megabyte
 
+K = TypeVar("K")
 Place = tuple[str, int, int]  # a record's topic, partition and offset
 
 
@@ -47,12 +49,11 @@ class Tally(msgspec.Struct, omit_defaults=True):
             counts.update({term: times for term, times in other.counts.items() if times > counts.get(term, 0)})
         else:
             self.tokens += other.tokens
-            for term, times in other.counts.items():
-                if len(term) <= MAX_TERM_LENGTH:
-                    counts[term] = counts.pop(term, 0) + times
-        for bucket, times in other.background.items():
-            held_times = self.background.get(bucket, 0)
-            self.background[bucket] = max(held_times, times) if other.is_whole else held_times + times
+            added = other.counts
+            if max(map(len, added), default=0) > MAX_TERM_LENGTH:
+                added = {term: times for term, times in added.items() if len(term) <= MAX_TERM_LENGTH}
+            _combine(counts, added, operator.add, counts.pop)
+        _combine(self.background, other.background, max if other.is_whole else operator.add, self.background.get)
         for term, tokens in other.neighbours.items():
             held = contexts.pop(term, [])
             joined = max(held, tokens, key=len) if other.is_whole else held + tokens
@@ -94,6 +95,13 @@ class Tally(msgspec.Struct, omit_defaults=True):
                 setattr(part, name, entries)
                 yield part
                 tokens = 0
+
+
+def _combine(
+    table: dict[K, int], other: dict[K, int], join: Callable[[int, int], int], take: Callable[[K, int], int]
+) -> None:
+    joined = list(map(join, map(take, other, repeat(0)), other.values())) if table else None
+    table.update(other if joined is None else zip(other, joined, strict=True))
 
 
 def encode_tally(tally: Tally) -> bytes:

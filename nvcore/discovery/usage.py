@@ -61,13 +61,18 @@ class _RowCounts:
         return int(self.documents[row]) if row < len(self.documents) and self.table.head[row, 0] & LEARNABLE else 0
 
     def move_to(self, tally: Tally) -> None:
-        table, counts, background = self.table, tally.counts, tally.background
-        rows = self.documents.nonzero()[0]
+        """The tally has no counts yet."""
+        table, rows = self.table, self.documents.nonzero()[0]
         rows = rows[table.head[rows, 0] & LEARNABLE > 0]
-        columns = rows, self.documents[rows], _buckets(table, rows), self.sightings[rows]
-        for row, documents, bucket, sightings in zip(*(column.tolist() for column in columns), strict=True):
-            counts[table.terms[row]] = counts.get(table.terms[row], 0) + documents
-            background[bucket] = background.get(bucket, 0) + sightings
+        terms = list(map(table.terms.__getitem__, rows.tolist()))
+        tally.counts = dict(zip(terms, self.documents[rows].tolist(), strict=True))
+        if len(tally.counts) < len(terms):  # a term whose answer has moved has several rows
+            tally.counts = dict.fromkeys(terms, 0)
+            for term, documents in zip(terms, self.documents[rows].tolist(), strict=True):
+                tally.counts[term] += documents
+        sightings = np.bincount(_buckets(table, rows), self.sightings[rows]).astype(np.int64)
+        buckets = sightings.nonzero()[0]
+        tally.background = dict(zip(buckets.tolist(), sightings[buckets].tolist(), strict=True))
         self.documents[:] = self.sightings[:] = 0
 
 
@@ -99,8 +104,15 @@ class Usage:
 
     def counter_with(self, batch: Batch) -> Callable[[str], int]:
         """`count`, as it will be once the batch is observed."""
-        in_batch = cache(lambda: documents_with_each_term(batch))
-        return lambda spelling: self.count(spelling) + in_batch().get(spelling, 0)
+        rows, size = batch.table.ids, len(batch.table)
+        in_batch = cache(lambda: np.sort(_once_a_document(batch, *public_rows(batch))))
+
+        def count(spelling: str) -> int:
+            row = rows.get(spelling, size)
+            first, last = in_batch().searchsorted((row, row + 1)).tolist()
+            return self.count(spelling) + int(last - first)
+
+        return count
 
     def examples(self, spelling: str) -> list[str]:
         found = [*self._total.examples.get(spelling, ()), *self._window.examples.get(spelling, ())]
@@ -120,7 +132,8 @@ class Usage:
 
         None if one has had no telling neighbours, as in a list of words.
         """
-        self._fold()
+        if self._window.tokens > self._total.tokens:  # shares of all tokens move slowly, and a fold is dear
+            self._fold()
         one, other = self._vector(first), self._vector(second)
         norms = math.hypot(*one.values()) * math.hypot(*other.values())
         return math.fsum(weight * other.get(token, 0.0) for token, weight in one.items()) / norms if norms else None
@@ -193,7 +206,7 @@ class Usage:
                 self._is_watched[row] = False
             elif (place := (term, batch.document_at(start))) not in sampled:
                 sampled.add(place)
-                if all(context != held[at : at + _SAMPLE] for at in range(0, len(held), _SAMPLE)):
+                if tuple(context) not in zip(*[iter(held)] * _SAMPLE, strict=False):
                     self._window.neighbours.setdefault(term, []).extend(context)
                 self._keep_place(term, place[1])
                 self._keep_example(term, batch.tokens, start, end, MAX_EXAMPLES)
@@ -263,7 +276,7 @@ class Usage:
 
     def _vector(self, spelling: str) -> dict[int, float]:
         seen, background = Counter(self._neighbours(spelling)), self._total.background
-        scale = self.tokens / max(seen.total(), 1)
+        scale = self._total.tokens / max(seen.total(), 1)
         weights = {
             bucket: math.log(scale * times / max(background.get(bucket, 0), times))
             for bucket, times in sorted(seen.items())

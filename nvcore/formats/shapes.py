@@ -43,7 +43,7 @@ def _each_line(convert: Callable[[str], str]) -> Callable[[Batches], Batches]:
 
 def _json_lines(batches: Batches) -> Batches:
     for batch in batches:
-        yield [(number, line) for number, line in batch if not isinstance(line, str) or (line and not line.isspace())]
+        yield [each for each in batch if not isinstance(line := each[1], str) or (line and not line.isspace())]
 
 
 class _Blocks(ABC):
