@@ -60,6 +60,7 @@ class Engine:
         self._judge = judge
         self._current: tuple[Published, Offers, Table] | None = None
         self._following = threading.Lock()
+        self._waiting: tuple[Documents, Batch] | None = None
         self._migration: Rejudging | None = None
         self._upkeep = Upkeep(self.lexicon, self.usage, self._learner)
 
@@ -89,7 +90,8 @@ class Engine:
             self._current = published, offers, Table(offers, rows)
 
     def write_table(self, file: TableFile) -> None:
-        file.write(self._stamp(), self._follow()[2].published_rows())
+        if (table := self._follow()[2]).has_learned:
+            file.write(self._stamp(), table.published_rows())
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """Sudachi's tokens, and where each starts and ends in characters."""
@@ -108,9 +110,10 @@ class Engine:
         """The documents normalized at the current version, or a record to commit before asking again."""
         if record := self.propose_settling():
             return record
-        batch = self.scan(documents)
+        batch = self._scan_again(documents)
         new = self._new_terms(batch)
         if new or not self.lexicon.pins:
+            self._waiting = documents, batch
             return self._learn_from(batch, new)
         self.usage.observe(batch)
         results = rewrite(batch, self.lexicon.version)
@@ -236,6 +239,15 @@ class Engine:
 
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:
         return Learner(Draft(self.published, self.usage.count, rules, afresh), self._neighbours, remember)
+
+    def _scan_again(self, documents: Documents) -> Batch:
+        """Documents that waited for a record keep what was found in them."""
+        (waiting, batch), self._waiting = self._waiting or (None, None), None
+        _, offers, table = self._follow()
+        if not (batch and waiting is documents and batch.table is table):
+            return Batch(documents, table, offers)
+        batch.follow(offers)
+        return batch
 
     def _new_terms(self, batch: Batch) -> list[str]:
         return list(filter(self._must_learn, batch.new_terms(*public_rows(batch))))

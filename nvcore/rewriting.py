@@ -7,7 +7,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -76,15 +76,30 @@ class Batch:
         for document in documents:
             tokens += document
             tokens += END, END
-        self.ids = table.look_up(tokens)
-        self._heads = table.head.take(self.ids, axis=0)
-        self.flags, self.roles = self._heads[:, 0], self._heads[:, 1].tobytes()
+        self._take_rows(table.look_up(tokens))
+        self.roles = self._heads[:, 1].tobytes()
+        self._find_runs()
+
+    def follow(self, knowledge: Knowledge) -> None:
+        """Take the table's rows again, after the lexicon has learned from these documents."""
+        has_same_runs, self.knowledge = knowledge.phrasebook is self.knowledge.phrasebook, knowledge
+        self._take_rows(self.table.current(self.ids))
+        if has_same_runs:
+            self.run_ids: Ids = self.table.current(self.run_ids)
+        else:
+            self._find_runs()
+
+    def _take_rows(self, ids: Ids) -> None:
+        self.ids, self._heads = ids, self.table.head.take(ids, axis=0)
+        self.flags = self._heads[:, 0]
+        self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
+
+    def _find_runs(self) -> None:
         self.numbers, self.words = self._runs()
         self.runs = self.numbers + self.words
-        self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
-        self.run_ids = (
-            table.look_up(["".join(tokens[start:end]) for start, end in self.runs]) if self.runs else self.ids[:0]
-        )
+        self.spans: Ids = np.fromiter(chain.from_iterable(self.runs), np.intp, 2 * len(self.runs)).reshape(-1, 2)
+        terms = ["".join(self.tokens[start:end]) for start, end in self.runs]
+        self.run_ids = self.table.look_up(terms) if terms else self.ids[:0]
 
     @cached_property
     def protected(self) -> list[Protected]:
@@ -114,7 +129,7 @@ class Batch:
         spans, terms = places[:, None] + (0, 1), self.ids[places]
         if self.runs:
             is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
-            spans = np.concatenate((spans, np.array(self.runs)[is_free]))
+            spans = np.concatenate((spans, self.spans[is_free]))
             terms = np.concatenate((terms, self.run_ids[is_free]))
         return self.offered_to(spans, terms)
 

@@ -43,6 +43,8 @@ class Draft:
         self.cause: Why | None = None  # of every move, where the steps alone do not show it
         self.stale: set[str] = set()
         self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.terms if afresh else self.stale)
+        if not afresh:
+            self.composer.start_from(before.answers.composer)
         self._rules = before.answers.rulebook.rules if rules is None else rules
         self._rulebook = before.answers.rulebook
         self.key_links: dict[str, str] = {}
@@ -117,6 +119,7 @@ class Draft:
         """Spell the terms that hold these words again."""
         for word in words:
             self._relinked.add(word)
+            self.composer.forget_compounds(word)
             self.stale.update(self._reach(self.lexicon.holding(word) if self._can_be_a_part(word) else [word]))
         self.__dict__.pop("answers", None)
 

@@ -44,7 +44,6 @@ _IDENTIFIER = re.compile(rb"(?<![adl])[adl]*?(?:[Dm]|ddd)[adDml]*")  # it holds 
 _BREAK, _IS_MARK = ord("x"), np.isin(np.arange(256), list(b"TBDdm"))
 
 _kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
-_public: "WeakKeyDictionary[Batch, tuple[Ids, Ids]]" = WeakKeyDictionary()
 _places: "WeakKeyDictionary[Batch, NDArray[np.bool_]]" = WeakKeyDictionary()
 
 
@@ -81,15 +80,11 @@ def _private_among(letters: bytes) -> NDArray[np.bool_]:
 
 def public_rows(batch: Batch) -> tuple[Ids, Ids]:
     """`batch.ids` and `batch.run_ids`, with the row of a document's edge in place of whatever is private."""
-    if (rows := _public.get(batch)) is None:
-        rows = _public[batch] = _without(private_places(batch), batch)
-    return rows
-
-
-def _without(private: NDArray[np.bool_], batch: Batch) -> tuple[Ids, Ids]:
+    if (private := _places.get(batch)) is None:
+        private = _places[batch] = private_places(batch)
     if not private.any():
         return batch.ids, batch.run_ids
-    spans = np.array(batch.runs, np.intp).reshape(-1, 2)
+    spans = batch.spans
     return batch.ids * ~private, batch.run_ids * ~(private[spans[:, 0]] | private[spans[:, 1] - 1])
 
 

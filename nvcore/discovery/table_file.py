@@ -20,7 +20,6 @@ class _Saved(msgspec.Struct, array_like=True):
 class TableFile:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "table"
-        self._held = "", 0
 
     def read(self, stamp: str) -> Rows | None:
         try:
@@ -29,12 +28,11 @@ class TableFile:
             rows = msgspec.msgpack.decode(saved.rows, type=Rows) if is_current else None
         except (OSError, msgspec.DecodeError):
             return None
-        self._held = stamp, len(rows.terms) if rows else 0
         return rows
 
     def write(self, stamp: str, rows: Rows) -> None:
         if len(rows.terms) < _FEWEST_ROWS:
             self._path.unlink(missing_ok=True)
-        elif (stamp, len(rows.terms)) != self._held:
+        else:
             data = msgspec.msgpack.encode(rows)
             replace_file(self._path, msgspec.msgpack.encode(_Saved(stamp, zlib.crc32(data), msgspec.Raw(data))))

@@ -10,7 +10,7 @@ from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.spelling.choice import FEWEST_SIGHTINGS
 
-_TOKENS_A_PAIR = 200  # between reviews, so that they take a fixed share of the time
+_TOKENS_A_PAIR = 1000  # between reviews, so that they take a fixed share of the time
 _FORGET_FROM, _FORGET_DOWN_TO, _RECENT = 0.9, 0.7, 0.3  # shares of the vocabulary limit
 _FORGOTTEN_CHARACTERS = 120_000  # in one record
 

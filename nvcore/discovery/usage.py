@@ -313,8 +313,7 @@ def documents_with_each_term(batch: Batch) -> dict[str, int]:
 def _once_a_document(batch: Batch, ids: Ids, run_ids: Ids) -> Ids:
     starts = np.array(batch.starts)
     documents = np.repeat(np.arange(len(starts)), np.diff(starts, prepend=0))
-    places = np.array([start for start, _ in batch.runs], np.intp)
-    keys = np.concatenate((documents << 32 | ids, documents[places] << 32 | run_ids))
+    keys = np.concatenate((documents << 32 | ids, documents[batch.spans[:, 0]] << 32 | run_ids))
     keys.sort()
     rows: Ids = keys[1:][keys[1:] != keys[:-1]] & 0xFFFFFFFF
     return rows

@@ -1,7 +1,6 @@
 """Decodes and encodes a batch of ordinary documents in a few calls. Any other batch goes one document at a time."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Annotated
 
@@ -40,7 +39,7 @@ class _Cut(msgspec.Struct, gc=False):
 
 _decode_tokenized = msgspec.json.Decoder(_Tokenized).decode_lines
 _decode_text = msgspec.json.Decoder(_Text).decode_lines
-_encode_lines = msgspec.json.Encoder().encode_lines
+_encode, _encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
 _without_last_brace = itemgetter(slice(-1))
 
 
@@ -90,11 +89,16 @@ def _decode_ordinary(records: Sequence[bytes], tokenize: Tokenize) -> list[Docum
         return None
     if len(texts) != count:
         return None
-    cuts = [_Cut(*tokenize(each.text)) for each in texts]
-    return list(map(Document, _extended(records, cuts), map(attrgetter("tokens"), cuts), repeat(()), repeat(True)))
+    return [_cut(record, each.text, tokenize) for record, each in zip(records, texts, strict=True)]
 
 
-def _extended(sources: Sequence[bytes], members: Sequence[msgspec.Struct]) -> list[bytes]:
+def _cut(record: bytes, text: str, tokenize: Tokenize) -> Document:
+    """Encoded at once, since a batch's worth of offsets would keep the collector busy."""
+    cut = _Cut(*tokenize(text))
+    return Document(b"%b,%b" % (record[:-1], _encode(cut)[1:]), cut.tokens, (), True)
+
+
+def _extended(sources: Sequence[bytes], members: Sequence[Normalized]) -> list[bytes]:
     """Each JSON object with the members of its struct added."""
     added = _encode_lines(members)[1:-1].split(b"\n{")
     return list(map(b",".join, zip(map(_without_last_brace, sources), added, strict=False)))

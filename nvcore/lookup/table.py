@@ -24,6 +24,7 @@ MOST_OPTIONS = 3
 # A token that is `OFFERED` another spelling on its own. A number is offered one only with all its tokens.
 FOLDS, OFFERED = 1, 2
 LEARNABLE, NEW = 4, 8  # whether a lexicon may hold the term, and has yet to
+OUTDATED = 16  # the term's answer has moved, and it needs another row
 
 Ids = NDArray[np.intp]
 
@@ -95,6 +96,7 @@ class Table:
             column = getattr(self, name)
             column[: len(self)] = np.frombuffer(data, column.dtype).reshape(len(self), *column.shape[1:])
         self._add([END])
+        self.has_learned = rows is None  # whether `published_rows` may have more than it started with
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -105,6 +107,12 @@ class Table:
             absent = [terms[at] for at in missing.tolist()]
             self._add(absent)
             ids[missing] = list(map(self.ids.__getitem__, absent))
+        return ids
+
+    def current(self, ids: Ids) -> Ids:
+        """The rows that these rows' terms have now."""
+        outdated, ids = (self.head[ids, 0] & OUTDATED).nonzero()[0], ids.copy()
+        ids[outdated] = self.look_up([self.terms[row] for row in ids[outdated].tolist()])
         return ids
 
     def offer(self, term: str) -> Offer:
@@ -134,6 +142,8 @@ class Table:
                     learned.append(row)
                 else:
                     del self.ids[term]
+                    self.head[row, 0] |= OUTDATED
+        self.has_learned = True
         self.head[learned, 0] &= 0xFF ^ NEW
 
     def published_rows(self) -> Rows:

@@ -33,6 +33,10 @@ class Composer:
         self._hops: dict[str, Hop] = {}
         self._asking = threading.local()
 
+    def start_from(self, other: "Composer") -> None:
+        """Take over what another has worked out from the same lexicon."""
+        self._hops = other._hops.copy()
+
     def __call__(self, term: str) -> str:
         seen: list[str] = []
         while not self.is_published(term):
