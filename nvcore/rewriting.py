@@ -25,7 +25,7 @@ from nvcore.text.protected import END, Hold, Protected, protected_in
 Documents = Sequence[Sequence[str]]
 
 # How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
-THRESHOLDS = {Certainty.GUESSED: 0.94, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.6, Certainty.USUAL: 0.4}
+THRESHOLDS = {Certainty.GUESSED: 0.94, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.7, Certainty.USUAL: 0.7}
 
 _LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])

@@ -27,6 +27,14 @@ def brings_in_kanji(spelling: str, other: str) -> bool:
     return any(kanji not in own and kanji not in _readings() for kanji in kanji_of(other))
 
 
+def swaps_everyday_kanji(spelling: str, other: str) -> bool:
+    """Whether two words in kanji alone differ only in kanji of the table, each of which has a sense of its own."""
+    if not (1 < len(spelling) == len(other) and kanji_of(spelling + other) == spelling + other):
+        return False
+    swapped = [kanji for pair in zip(spelling, other, strict=True) if pair[0] != pair[1] for kanji in pair]
+    return bool(swapped) and all(kanji in _readings() for kanji in swapped)
+
+
 def is_joyo(spelling: str, reading: str) -> bool:
     """Whether each kanji is in the table, with the reading that it has in this word."""
     written = "".join(spelling[at - 1] if each == "々" and at else each for at, each in enumerate(spelling))

@@ -8,19 +8,15 @@ confirms every hit, so a collision of hashes costs time and never gives a wrong 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from nvcore.errors import StorageError
 from nvcore.index.packed import EditHashes, EditPatterns, Hashes, HashFilter, Indices, PackedTerms, spread
 
 __all__ = ["EditPatterns", "NeighbourIndex"]
-
-INDEX_FORMAT = 2
 
 _NUMBER_BITS = np.uint64(32)
 _NUMBER = np.uint64(2**32 - 1)
@@ -171,32 +167,6 @@ class NeighbourIndex:
                     answers[first + query] += found
         return answers
 
-    def save(self, folder: Path) -> None:
-        """Write the index into a folder. To replace one that is in use, save to a new folder and rename it."""
-        self._file_waiting()
-        whole = _Segment.of(PackedTerms.of([]))
-        for segment in self._segments:
-            whole = whole.followed_by(segment)
-        folder.mkdir(parents=True, exist_ok=True)
-        arrays: list[np.ndarray] = [whole.terms.codes, whole.terms.starts, whole.entries, self._filed.bits]
-        for path, array in zip(_files(folder), arrays, strict=True):
-            np.save(path, array)
-
-    @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Map a saved index into memory, where processes share it. Terms added later stay out of the files."""
-        try:
-            codes, starts, entries, bits = (np.asarray(np.load(path, mmap_mode="c")) for path in _files(folder))
-        except (OSError, ValueError, EOFError) as error:
-            raise StorageError(f"the index in {folder} cannot be read ({error}); delete the folder") from error
-        if not (len(starts) and starts[-1] == len(codes) == len(entries) <= 8 * len(bits)):
-            raise StorageError(f"the files of the index in {folder} do not belong together; delete the folder")
-        index = cls()
-        index._filed = HashFilter(bits)
-        if len(entries):
-            index._segments.append(_Segment(PackedTerms(codes, starts), entries))
-        return index
-
     def _unfiled(self, terms: list[str]) -> list[str]:
         if not self._segments:
             return terms
@@ -234,7 +204,3 @@ class NeighbourIndex:
         for segment in segments:
             for start in range(0, len(segment.entries), _SLOTS_AT_ONCE):
                 self._filed.add(segment.entries[start : start + _SLOTS_AT_ONCE] & _KEY)
-
-
-def _files(folder: Path) -> list[Path]:
-    return [folder / f"{name}-{INDEX_FORMAT}.npy" for name in ("codes", "starts", "entries", "filter")]

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.errors import StorageError
 from nvcore.index import neighbours as index_module
 from nvcore.index.neighbours import EditPatterns, NeighbourIndex
 from nvcore.index.packed import HashFilter
@@ -64,16 +63,6 @@ def test_colliding_hashes_give_no_wrong_neighbour(monkeypatch):
     assert len(index) == len(terms)
 
 
-@pytest.mark.parametrize("size", [0, 5000])
-def test_a_saved_index_answers_alike_and_takes_new_terms(tmp_path, size):
-    rng = random.Random(7)
-    terms = dict.fromkeys(random_words(rng, size))
-    NeighbourIndex(terms).save(tmp_path)
-    saved = len(terms)
-    check_while_adding(rng, NeighbourIndex.open(tmp_path), terms)
-    assert len(NeighbourIndex.open(tmp_path)) == saved
-
-
 def test_the_filter_passes_all_that_was_added_and_little_else():
     added, others = np.random.default_rng(8).integers(2**64, size=(2, 10_000), dtype=np.uint64)
     filed = HashFilter.with_room(12 * len(added))
@@ -99,13 +88,6 @@ def test_patterns_never_touch_a_crowd_of_terms_one_edit_apart():
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:-9])])
-def test_a_damaged_index_is_refused(tmp_path, damage):
-    NeighbourIndex(["サーバー", "サーバ"]).save(tmp_path)
-    damage(next(tmp_path.glob("entries*")))
-    with pytest.raises(StorageError, match="cannot be read"):
-        NeighbourIndex.open(tmp_path)
-
-
 def test_a_pattern_of_several_characters_is_refused():
     with pytest.raises(ValueError, match="one character"):
         EditPatterns([("ヴァ", "バ")])

@@ -1,14 +1,17 @@
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.model_selection import GroupKFold
 
 from nvcore.dictionary.tables import DATA
 from nvcore.errors import InputError, StorageError
 from nvcore.formats.tables import read_pairs
+from nvcore.pairs.judge import Judge
 from nvcore.pairs.model import MODEL_FILE, Model, shipped_model
+from nvcore.settings import Settings
 from nvcore.training.fitting import featurize, fit_model, make_classifier, weights_of
 from nvcore.training.mecab import Row, read_dictionary
 from nvcore.training.pairs import LabelledPair, bundled_pairs, connected_groups, labelled
@@ -20,10 +23,15 @@ def natural():
     return pairs, featurize(pairs), [pair.label for pair in pairs]
 
 
-def test_cross_validated_f1_is_at_least_the_papers(natural):
+def test_the_labels_of_classify_reach_an_f1_of_095_in_cross_validation(natural):
     pairs, features, labels = natural
-    folds = list(GroupKFold(5).split(features, groups=connected_groups(pairs)))
-    assert f1_score(labels, cross_val_predict(make_classifier(), features, labels, cv=folds)) >= 0.91
+    speller, found = Judge.of(Settings()).speller, [False] * len(pairs)
+    for trained, tested in GroupKFold(5).split(features, groups=connected_groups(pairs)):
+        svm = weights_of(make_classifier().fit([features[at] for at in trained], [labels[at] for at in trained]))
+        judge = Judge(speller, replace(shipped_model(), svm=svm, calibration=(1.0, 0.0)), Settings())
+        for at in tested:
+            found[at] = judge.verdict(*pairs[at][:2], pairs[at].similarity).label
+    assert f1_score(labels, found) >= 0.95
 
 
 def test_plain_weights_score_as_the_pipeline_does(natural):

@@ -7,6 +7,7 @@ were reviewed. A row about a verb or an adjective holds for its inflected forms 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from nvcore.dictionary.joyo import swaps_everyday_kanji
 from nvcore.dictionary.tables import ReviewedPair
 from nvcore.text.scripts import has_kanji, is_katakana
 from nvcore.training.dictionary.links import without_chains
@@ -17,7 +18,11 @@ _SHORTEST_KANA_FORM = 3  # よま is too many things to follow よむ
 
 
 def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings: Meanings) -> Standards:
-    fixed, waiting = dict(standards.fixed), dict(standards.waiting)
+    # Half of those that swap everyday kanji are two words (太師, 大師), so the review has to accept each.
+    fixed, waiting = (
+        {spelling: best for spelling, best in links.items() if not swaps_everyday_kanji(spelling, best)}
+        for links in (standards.fixed, standards.waiting)
+    )
     pairs = list(with_inflections(review, meanings))
     for links in (fixed, waiting):
         for spelling, other, label in pairs:
