@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from nvcore.discovery.privacy import public_rows
 from nvcore.engine import Engine
 from nvcore.lexicon.records import Event, Rule
 from nvcore.normalized import Normalized, Phrase
 from nvcore.occurrences import Decision, decisions
 from nvcore.pairs.judge import Judge, Verdict
 from nvcore.reasons import Step
-from nvcore.rewriting import rewrite
+from nvcore.rewriting import Batch, rewrite
 from nvcore.rules.checks import check_form, refuse_contradictions
 from nvcore.text.folding import fold
 from nvcore.text.terms import is_learnable
@@ -126,6 +127,18 @@ def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequen
         return list(map(_spans, rewrite(engine.dry_run(documents, under)[0], engine.lexicon.version)))
 
     return list(map(_pieces, answer(rules), answer(added)))
+
+
+def documents_that_teach(engine: Engine, batch: Batch) -> set[int]:
+    """The numbers of those whose answer learning could change: they hold a new word that has a variant."""
+    speller, published = engine.judge.speller, engine.published
+    new = [term for term in batch.new_terms(*public_rows(batch)) if not speller.is_plain(term)]
+    draft = engine.dry_run([[term] for term in new])[1]
+    words = {word for root, link in draft.composer.new_links.items() if link for word in (root, link.head)}
+    words.update(fold(term) for term in new if draft.canonical(term) != published.canonical(term))
+    words |= {fold(term) for term in new if published.canonical(term) in words}
+    texts = (fold("".join(batch.tokens[start:end])) for start, end in pairwise(batch.starts))
+    return {at for at, text in enumerate(texts) if any(word in text for word in words)} if words else set()
 
 
 def _spans(result: Normalized) -> list[Phrase]:

@@ -24,9 +24,11 @@ def test_a_query_may_be_text_in_an_envelope(site):
     assert site.request("POST", "/normalize?field=q", {"q": "ｻｰﾊﾞ"})[1]["normalized"] == ["サーバー"]
 
 
-@pytest.mark.parametrize("query", ["", "?emit=text,terms"])
+@pytest.mark.parametrize("query", ["", "?emit=text,terms,words"])
 def test_a_batch_is_answered_in_order_as_each_document_alone_would_be(site, query):
+    site.stream("モニャリティー")
     documents = [{"id": 1, "text": "ｻｰﾊﾞとハード・ディスク"}, {"tokens": ["ユーザ"]}, {"text": ""}]
+    documents += [{"text": text} for text in ("ﾓﾆｬﾘﾃｨ", "ポンザレッタ", "ポンザレッター", "ガルベンダとガルベンダー")]
     alone = [site.request("POST", f"/normalize{query}", document)[1] for document in documents]
     assert site.request("POST", f"/normalize{query}", documents) == (200, alone)
     assert site.request("POST", f"/normalize{query}", []) == (200, [])
