@@ -6,18 +6,17 @@ A row goes out as the text that came in, with the new cells after it, so that no
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from nvcore.errors import InputError
-from nvcore.formats.cells import DELIMITERS, as_result_cell, split_line
+from nvcore.formats.cells import DELIMITERS, Bad, Record, as_result_cell, read_records, without_end
+from nvcore.formats.headers import comparable, no_column, place_of
 from nvcore.formats.limits import MAX_RECORD_BYTES
 from nvcore.formats.lines import BYTE_ORDER_MARK, Line, read_whole_lines
 
 _LINES_ABOVE_THE_HEADER = 50
-_NAMES_SHOWN = 20
 
 
 class Row(NamedTuple):
@@ -48,10 +47,10 @@ class Table:
         added = [name + suffix for name in columns for suffix in suffixes]
         if taken := [name for name in added if name in header.cells]:
             raise InputError(f"the table already has a column {taken[0]}; remove or rename it")
-        self._places = [_place(name, header.cells) for name in columns]
+        self._places = [place_of(name, header.cells) for name in columns]
         self._width, self._suffixes = len(header.cells), suffixes
         self._lines = chain(top[header.last_line :], lines)
-        source, end = _without_end(header.source)
+        source, end = without_end(header.source)
         self._end = end or "\n"
         titles = "".join(str(line) for _, line in top[: header.line - 1])
         names = self._cells(added)
@@ -60,11 +59,11 @@ class Table:
         self.head = f"{BYTE_ORDER_MARK * needs_mark}{titles}{source}{names}{self._end}"
 
     def rows(self, refuse: Callable[[int, InputError], None]) -> Iterator[Row]:
-        for record in _records(self._lines, self._delimiter, self._width):
-            if isinstance(record, _Bad):
+        for record in read_records(self._lines, self._delimiter, self._width):
+            if isinstance(record, Bad):
                 refuse(*record)
                 continue
-            source, end = _without_end(record.source)
+            source, end = without_end(record.source)
             cells, missing = record.cells, self._width - len(record.cells)
             if not source:
                 yield Row(record.line, source, end, [])
@@ -91,76 +90,16 @@ class Table:
         return "".join(self._delimiter + cell for cell in quoted)
 
 
-class _Record(NamedTuple):
-    line: int
-    last_line: int
-    source: str
-    cells: list[str]
-
-
-class _Bad(NamedTuple):
-    line: int
-    error: InputError
-
-
-def _records(lines: Iterable[Line], delimiter: str, width: int | None = None) -> Iterator[_Record | _Bad]:
-    """A quote that does not close as it should spoils only its own line: those after it are read again."""
-    source = iter(lines)
-    put_back: list[Line] = []  # in reverse order
-
-    def following() -> Line | None:
-        return put_back.pop() if put_back else next(source, None)
-
-    def noting(taken: list[Line]) -> Iterator[str]:
-        yield str(taken[0][1])
-        while line := following():
-            taken.append(line)
-            yield line[1] if isinstance(line[1], str) else "\n"
-
-    while first := following():
-        number, text = first
-        if isinstance(text, InputError):
-            yield _Bad(number, text)
-            continue
-        if '"' not in text:
-            yield _Record(number, number, text, _without_end(text)[0].split(delimiter))
-            continue
-        taken = [first]
-        try:
-            cells = next(csv.reader(noting(taken), delimiter=delimiter, strict=True))
-        except csv.Error:
-            cells = None
-        # In TSV a quote is as likely a character, so it counts only where the row comes out whole.
-        if cells and (width in (None, len(cells)) or (len(taken) > 1 and delimiter != "\t")):
-            bad = next((_Bad(at, line) for at, line in taken if isinstance(line, InputError)), None)
-            yield bad or _Record(number, taken[-1][0], "".join(str(line) for _, line in taken), cells)
-            continue
-        put_back += reversed(taken[1:])
-        if cells := _loosely(_without_end(text)[0], delimiter, width):
-            yield _Record(number, number, text, cells)
-        else:
-            yield _Bad(number, InputError('a quote is not closed; inside a quoted cell write it twice ("")'))
-
-
-def _loosely(text: str, delimiter: str, width: int | None) -> list[str] | None:
-    """The cells of a line that has spaces around its quotes, or quotes that are only characters."""
-    plain = text.split(delimiter)
-    if delimiter == "\t":
-        return plain if len(plain) == width else split_line(text, delimiter) or plain
-    is_plain = len(plain) == width and not any(cell.count('"') % 2 for cell in plain)
-    return split_line(text, delimiter) or (plain if is_plain else None)
-
-
-def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[_Record, str]:
-    wanted = set(map(_comparable, columns))
+def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[Record, str]:
+    wanted = set(map(comparable, columns))
     rows = [
         (record, delimiter)
         for delimiter in dict.fromkeys(usual + DELIMITERS)
-        for record in _records(top, delimiter)
-        if isinstance(record, _Record) and any(map(str.strip, record.cells))
+        for record in read_records(top, delimiter)
+        if isinstance(record, Record) and any(map(str.strip, record.cells))
     ]
     rows.sort(key=lambda row: (row[0].line, -len(row[0].cells)))
-    header = next((row for row in rows if wanted <= set(map(_comparable, row[0].cells))), None)
+    header = next((row for row in rows if wanted <= set(map(comparable, row[0].cells))), None)
     for number, line in top[: header[0].line if header else None]:
         if isinstance(line, InputError):
             raise InputError(f"line {number}: {line}")
@@ -169,23 +108,4 @@ def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[_
     if not rows:
         raise InputError("the table is empty; it needs a header")
     names = next((record for record, _ in rows if len(record.cells) > 1), rows[0][0]).cells
-    missing = next(name for name in columns if _comparable(name) not in map(_comparable, names))
-    shown = ", ".join(repr(name[:40]) for name in names[:_NAMES_SHOWN])
-    raise InputError(f"no column {missing!r}: the header has {shown}{', ...' if len(names) > _NAMES_SHOWN else ''}")
-
-
-def _place(name: str, header: list[str]) -> int:
-    places = [at for at, cell in enumerate(header) if cell == name]
-    places = places or [at for at, cell in enumerate(header) if _comparable(cell) == _comparable(name)]
-    if len(places) > 1:
-        raise InputError(f"the header has {len(places)} columns named {name!r}; rename all but one")
-    return places[0]
-
-
-def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().strip('"').casefold()
-
-
-def _without_end(source: str) -> tuple[str, str]:
-    text = source.removesuffix("\n").removesuffix("\r")
-    return text, source[len(text) :]
+    raise no_column(next(name for name in columns if comparable(name) not in map(comparable, names)), names)

@@ -19,6 +19,10 @@ def place_of(name: str, header: Sequence[str]) -> int:
     if len(places) > 1:
         raise InputError(f"the header has {len(places)} columns named {name!r}; rename all but one")
     if not places:
-        shown = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN])
-        raise InputError(f"no column {name!r}: the header has {shown}{', ...' if len(header) > _NAMES_SHOWN else ''}")
+        raise no_column(name, header)
     return places[0]
+
+
+def no_column(name: str, header: Sequence[str]) -> InputError:
+    shown = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN])
+    return InputError(f"no column {name!r}: the header has {shown}{', ...' if len(header) > _NAMES_SHOWN else ''}")
