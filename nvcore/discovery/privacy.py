@@ -80,9 +80,7 @@ def _private_among(letters: bytes) -> NDArray[np.bool_]:
 
 def public_rows(batch: Batch) -> tuple[Ids, Ids]:
     """`batch.ids` and `batch.run_ids`, with the row of a document's edge in place of whatever is private."""
-    if (private := _places.get(batch)) is None:
-        private = _places[batch] = private_places(batch)
-    if not private.any():
+    if not (private := private_places(batch)).any():
         return batch.ids, batch.run_ids
     spans = batch.spans
     return batch.ids * ~private, batch.run_ids * ~(private[spans[:, 0]] | private[spans[:, 1] - 1])
