@@ -25,11 +25,14 @@ from nvcore.text.protected import END, Hold, Protected, protected_in
 Documents = Sequence[Sequence[str]]
 
 # How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
-THRESHOLDS = {Certainty.GUESSED: 0.94, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.7, Certainty.USUAL: 0.7}
+THRESHOLDS = {Certainty.GUESSED: 0.9, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.7, Certainty.USUAL: 0.7}
 
 _LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
 _NEIGHBOURS = np.array([[1, 1, 0, 0, 0, 0], [0, 0, 0, 1, 1, 0]]), np.array([-2, -1, 0, 0, 1, 0])
+_START_AND_END = np.arange(2)
+_NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
+_ONLY = {flag: bytes(each & flag for each in range(256)) for flag in (FOLDS, OFFERED)}
 _MOST_ROUNDS = 8
 _WINDOWS_AT_ONCE = 4096
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
@@ -97,13 +100,18 @@ class Batch:
     def _find_runs(self) -> None:
         self.numbers, self.words = self._runs()
         self.runs = self.numbers + self.words
-        self.spans: Ids = np.fromiter(chain.from_iterable(self.runs), np.intp, 2 * len(self.runs)).reshape(-1, 2)
-        terms = ["".join(self.tokens[start:end]) for start, end in self.runs]
-        self.run_ids = self.table.look_up(terms) if terms else self.ids[:0]
+        self.spans, self.run_ids = _NO_SPANS, _NO_IDS
+        if self.runs:
+            self.spans = np.fromiter(chain.from_iterable(self.runs), np.intp, 2 * len(self.runs)).reshape(-1, 2)
+            self.run_ids = self.table.look_up(["".join(self.tokens[start:end]) for start, end in self.runs])
 
     @cached_property
     def protected(self) -> list[Protected]:
         return list(protected_in(self.tokens, self._heads[:, 2].tobytes(), self.starts, self.knowledge.holds_names))
+
+    def has(self, flag: int) -> bool:
+        """Whether any token does. For one sentence this is far quicker than a call of NumPy."""
+        return flag in self.flags.tobytes().translate(_ONLY[flag])
 
     def document_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
@@ -126,7 +134,7 @@ class Batch:
         for start, end in self.runs:
             offered[start:end] = 0
         places = offered.nonzero()[0]
-        spans, terms = places[:, None] + (0, 1), self.ids[places]
+        spans, terms = places[:, None] + _START_AND_END, self.ids[places]
         if self.runs:
             is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
             spans = np.concatenate((spans, self.spans[is_free]))
@@ -134,9 +142,10 @@ class Batch:
         return self.offered_to(spans, terms)
 
     def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
-        sites, slots = (self.table.where[terms] & self._heads[spans[:, 0] - 1, 3:]).nonzero()
-        terms = terms[sites]
-        return Proposals(spans[sites], terms, self.table.targets[terms, slots].astype(np.intp))
+        allowed = self._heads.take(spans[:, 0] - 1, 0)[:, 3:]
+        sites, slots = (self.table.where.take(terms, 0) & allowed).nonzero()
+        terms = terms.take(sites)
+        return Proposals(spans.take(sites, 0), terms, self.table.targets[terms, slots].astype(np.intp))
 
     def windows(self, proposals: Proposals, ids: Ids) -> Ids:
         """The rows of each proposal's neighbours, its term and its target."""
@@ -175,7 +184,7 @@ def neighbours_of(proposals: Proposals) -> Ids:
 
 def is_held(batch: Batch, proposals: Proposals, holds: NDArray[np.uint8]) -> NDArray[np.bool_]:
     held_by = _HELD_BY[batch.table.certainty[proposals.terms]]
-    held: NDArray[np.bool_] = holds[proposals.spans - (0, 1)].max(axis=1) >= held_by
+    held: NDArray[np.bool_] = holds[proposals.spans - _START_AND_END].max(axis=1) >= held_by
     return held
 
 
@@ -193,16 +202,15 @@ def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]
 
 def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
     """The rewrites that are sure. What is left beside one is asked again, so that a second pass finds nothing."""
-    table, ids, proposals = batch.table, batch.ids.copy(), batch.proposals()
+    table, ids, proposals = batch.table, batch.ids, batch.proposals()
     if holds is not None:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     for _ in range(_MOST_ROUNDS):
-        margin = margins(batch, proposals, ids) if len(proposals.terms) else _LOG_ODDS[:0]
-        if not len(sure := (margin > 0).nonzero()[0]):
+        if not len(proposals.terms) or not len(sure := ((margin := margins(batch, proposals, ids)) > 0).nonzero()[0]):
             break
         sure = sure[margin[sure].argsort(kind="stable")]  # of two for one word, the better is written last
-        moved, open_again = np.zeros(len(ids), bool), {}
+        ids, moved, open_again = ids.copy(), np.zeros(len(ids), bool), {}
         for (start, end), term, target in zip(*(column[sure].tolist() for column in proposals), strict=True):
             certainty, next_offer = table.offers[term].certainty, table.offers[target]
             if certainty != Certainty.RULED_IF_CONFIRMED or _is_confirmed(batch, start, term, target):
@@ -227,12 +235,27 @@ def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:
 
 
 def rewrite(batch: Batch, version: int) -> list[Normalized]:
-    table, written = batch.table, batch.tokens.copy()
-    holds = batch.holds() if batch.protected else None
-    folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < Hold.EVERYTHING)
-    places = folds.nonzero()[0]
-    for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
-        written[at] = table.offers[row].folded
+    written, phrases = batch.tokens.copy(), []
+    has_folds, has_offers = batch.has(FOLDS), bool(batch.runs) or batch.has(OFFERED)
+    holds = batch.holds() if (has_folds or has_offers) and batch.protected else None
+    if has_folds:
+        folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < Hold.EVERYTHING)
+        places, offers = folds.nonzero()[0], batch.table.offers
+        for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
+            written[at] = offers[row].folded
+    if has_offers:
+        phrases = _respell(batch, holds, written)
+    results = [Normalized(written[start : end - 2], [], version) for start, end in pairwise(batch.starts)]
+    for start, end, spelling in sorted(phrases):
+        number = batch.document_at(start)
+        first = batch.starts[number]
+        results[number].phrases.append(Phrase(start - first, end - first, spelling))
+    return results
+
+
+def _respell(batch: Batch, holds: NDArray[np.uint8] | None, written: list[str]) -> list[tuple[int, int, str]]:
+    """Writes what is chosen. Gives the runs whose spelling is not what their tokens then spell."""
+    table = batch.table
     # A run may fold otherwise than its tokens do: カ/゛ is ガ, and a rule may protect Ｗｅｂ/サイト.
     rewrites = {
         run: offer.folded
@@ -249,12 +272,7 @@ def rewrite(batch: Batch, version: int) -> list[Normalized]:
         written[start:end] = pieces = _pieces(table, batch.tokens[start:end], written[start:end], spelling)
         if "".join(pieces) != spelling:
             phrases.append((start, end, spelling))
-    results = [Normalized(written[start : end - 2], [], version) for start, end in pairwise(batch.starts)]
-    for start, end, spelling in sorted(phrases):
-        number = batch.document_at(start)
-        first = batch.starts[number]
-        results[number].phrases.append(Phrase(start - first, end - first, spelling))
-    return results
+    return phrases
 
 
 def _pieces(table: Table, tokens: list[str], folded: list[str], spelling: str) -> list[str]:

@@ -100,7 +100,7 @@ class Analyzer:
                     raise too_many_tokens(f"at least {len(tokens):,}")
             return tokens
         # A character that Sudachi expands, such as …, leaves empty tokens behind it.
-        return list(filter(None, map(sudachipy.Morpheme.raw_surface, self._splitter.tokenize(text))))
+        return list(filter(None, map(sudachipy.Morpheme.surface, self._splitter.tokenize(text))))
 
     def parts(self, word: str) -> list[str]:
         """The shortest units that the dictionary lists for a word; the word itself if it lists none."""
