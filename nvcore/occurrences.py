@@ -63,12 +63,10 @@ def _each_proposal(batch: Batch, chosen: dict[Span, str]) -> Iterator[Decision]:
         else:
             # It may have been decided before or after its neighbours were rewritten.
             both = [before, after] if decision.is_rewritten else [after]
-            odds, at = max(
-                (float(model.log_odds(table.hashes[[rows]], table.traits[[rows]])[0]), at)
-                for at, rows in enumerate(both)
-            )
+            weighed, is_labelled = model.weigh(table.hashes[both], table.traits[both])
+            odds, at = float(weighed.max()), int(weighed.argmax())
             groups = model.reasons(table.hashes[[both[at]]], table.traits[[both[at]]], decision.is_rewritten)
-            reason = _by_model(probability(odds), THRESHOLDS[certainty], groups)
+            reason = _by_model(probability(odds), THRESHOLDS[certainty][int(is_labelled[at])], groups)
             yield decision._replace(
                 reason=reason.format(own=own, target=target), probability=round(probability(odds), 4)
             )

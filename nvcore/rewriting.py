@@ -24,10 +24,18 @@ from nvcore.text.protected import END, Hold, Protected, protected_in
 
 Documents = Sequence[Sequence[str]]
 
-# How likely the model must find a rewrite. docs/accuracy.md says how these were chosen.
-THRESHOLDS = {Certainty.GUESSED: 0.9, Certainty.NUMBER: 0.8, Certainty.LIKELY: 0.7, Certainty.USUAL: 0.7}
+# How likely the model must find a rewrite: one of a pair that no labelled row vouches for, and any other.
+# docs/accuracy.md says how these were chosen.
+THRESHOLDS = {
+    Certainty.GUESSED: (0.95, 0.9),
+    Certainty.NUMBER: (0.8, 0.8),
+    Certainty.LIKELY: (0.9, 0.7),
+    Certainty.USUAL: (0.85, 0.5),
+}
 
-_LOG_ODDS = np.array([math.log(p / (1 - p)) if (p := THRESHOLDS.get(each)) else -math.inf for each in Certainty])
+_NEEDED = np.array(
+    [[math.log(p / (1 - p)) if p else -math.inf for p in THRESHOLDS.get(each, (0, 0))] for each in Certainty]
+)
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
 _NEIGHBOURS = np.array([[1, 1, 0, 0, 0, 0], [0, 0, 0, 1, 1, 0]]), np.array([-2, -1, 0, 0, 1, 0])
 _START_AND_END = np.arange(2)
@@ -188,16 +196,13 @@ def is_held(batch: Batch, proposals: Proposals, holds: NDArray[np.uint8]) -> NDA
     return held
 
 
-def margins(batch: Batch, proposals: Proposals, ids: Ids) -> NDArray[np.float64]:
-    """By how much, in log-odds, each proposal passes its threshold."""
-    table, windows = batch.table, batch.windows(proposals, ids)
+def weigh(batch: Batch, proposals: Proposals, ids: Ids) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The log-odds of each proposal, and those that it needs."""
+    table, windows, model = batch.table, batch.windows(proposals, ids), batch.knowledge.model
     parts = [windows[at : at + _WINDOWS_AT_ONCE] for at in range(0, len(windows), _WINDOWS_AT_ONCE)]
-    log_odds = [
-        batch.knowledge.model.log_odds(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts
-    ]
-    whole = log_odds[0] if len(parts) == 1 else np.concatenate(log_odds)
-    margin: NDArray[np.float64] = whole - _LOG_ODDS.take(table.certainty.take(proposals.terms))
-    return margin
+    weighed = [model.weigh(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts]
+    log_odds, is_labelled = weighed[0] if len(parts) == 1 else map(np.concatenate, zip(*weighed, strict=True))
+    return log_odds, _NEEDED[table.certainty.take(proposals.terms), is_labelled.view(np.uint8)]
 
 
 def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
@@ -207,7 +212,8 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     for _ in range(_MOST_ROUNDS):
-        if not len(proposals.terms) or not len(sure := ((margin := margins(batch, proposals, ids)) > 0).nonzero()[0]):
+        margin = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
+        if not len(margin) or not len(sure := (margin > 0).nonzero()[0]):
             break
         sure = sure[margin[sure].argsort(kind="stable")]  # of two for one word, the better is written last
         ids, moved, open_again = ids.copy(), np.zeros(len(ids), bool), {}

@@ -104,6 +104,7 @@ def _matrix() -> tuple[NDArray[np.float64], list[tuple[str, int]], list[str]]:
 
 _MATRIX, _COUNTED, REASONS = _matrix()
 COUNTS = len(REASONS)
+LABELLED_RIGHT = _COUNTED.index(("right", 0))  # how often the rewrite has been labelled right, anywhere
 
 _SLOT_BITS, _COUNT_BITS = 23, 6
 _CHECK = 0xFFFF >> _COUNT_BITS << _COUNT_BITS

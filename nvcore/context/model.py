@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nvcore.context.descriptions import TRAITS
-from nvcore.context.features import COUNTS, FEATURE_SCHEMA, REASONS, WIDTH, Counts, keys_of
+from nvcore.context.features import COUNTS, FEATURE_SCHEMA, LABELLED_RIGHT, REASONS, WIDTH, Counts, keys_of
 from nvcore.dictionary.tables import DATA
 from nvcore.errors import StorageError
 
@@ -32,8 +32,12 @@ class ContextModel:
     output: NDArray[np.float64]  # of each hidden unit, and last the bias
     scale: float  # turns a score into log-odds
 
-    def log_odds(self, hashes: NDArray[np.float64], traits: NDArray[np.uint8]) -> NDArray[np.float64]:
-        return self._log_odds(inputs_of(self.counts, hashes, traits))
+    def weigh(
+        self, hashes: NDArray[np.float64], traits: NDArray[np.uint8]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """For each window its log-odds, and whether a labelled occurrence vouches for its two spellings."""
+        inputs = inputs_of(self.counts, hashes, traits)
+        return self._log_odds(inputs), inputs[:, LABELLED_RIGHT] > 0
 
     def reasons(self, hashes: NDArray[np.float64], traits: NDArray[np.uint8], is_for: bool) -> list[str]:
         """For one window, the groups of counts without which it would be least sure of rewriting, or of leaving."""

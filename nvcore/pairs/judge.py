@@ -106,8 +106,8 @@ class Judge:
             return Verdict(False, 0.0, "keep", "they differ in a kind of variation that is kept")
         veto = self.veto(first, second)
         if veto and veto.certain:
-            score = self.model.score(self.features(first, second)) if first.lower() == second.lower() else 0.0
-            return Verdict(score >= 0.5, score, "keep", veto.reason)  # Setup and setup are one word, and both stay
+            score = self.model.score(self.features(first, second, similarity)) if veto.spares_label else 0.0
+            return Verdict(score >= 0.5, score, "keep", veto.reason)
         can_be_linked = not (self.speller.is_builtin(one.standard) and self.speller.is_builtin(other.standard))
         shared = self._forms(one.standard) & self._forms(other.standard)
         if not veto and one.by_words == other.by_words and (can_be_linked or not shared):

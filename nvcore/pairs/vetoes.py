@@ -32,6 +32,7 @@ class Veto(NamedTuple):
     reason: str
     certain: bool = False  # if not, the two may be one word in some contexts, and a person should decide
     yields: bool = False  # to contexts that are alike
+    spares_label: bool = False  # both stay, but they may be one word: Setup and setup
 
 
 def changes_a_sound(first: str, second: str) -> bool:
@@ -109,7 +110,9 @@ class Vetoes:
                 is_word = entry and entry.is_open and not entry.is_name
                 if is_word or not (entry or any(word[1:] != word[1:].lower() for word in words)):
                     return Veto(
-                        "the capital of a word that is no known name may mark a title or a product", certain=True
+                        "the capital of a word that is no known name may mark a title or a product",
+                        True,
+                        spares_label=True,
                     )
         return None
 
@@ -125,7 +128,7 @@ class Vetoes:
         is_name = any(map(is_named, (*one.pieces, *other.pieces)))
         is_short = len(one.pieces) > 1 and min(map(len, words)) == 1 and all(map(has_kanji, words))  # 慶長通寶
         if is_name or self._is_marked(*sorted(words, key=lambda word: bool(has_kanji(word)))):
-            return Veto("one may be a name, whose spelling is its own", certain=is_name)
+            return Veto("one may be a name, whose spelling is its own", is_name, spares_label=True)
         return Veto("a lone kanji may be part of a name") if is_short and not is_other_shape else None
 
     def _against_same_key(self, first: str, second: str, one: Spelling, other: Spelling) -> Veto | None:

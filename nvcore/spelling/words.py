@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from nvcore.context.model import ContextModel, shipped_context_model
 from nvcore.dictionary.builtin import Dictionary, Option, builtin_dictionary
-from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.joining import Span
 from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import Certainty, Offer
 from nvcore.numbers import counters, quantities
 from nvcore.text.folding import fold
+from nvcore.text.keys import loses_long_vowel
 from nvcore.text.kinds import kinds_between
 from nvcore.text.positions import Where
 from nvcore.text.scripts import kanji_of
 from nvcore.text.sudachi import Analyzer, core_analyzer
+
+_COMMON_LEVEL = 30
 
 
 class Scope(NamedTuple):
@@ -66,9 +68,11 @@ class Words:
             return Offer(word)
         if (standard := self.standard(word)) != word:
             is_usual = entry and standard == entry.canonical and not (word.isascii() or self.scope.fold_names)
-            # The dictionary respells a name only in ways that its bearer does not choose, old kanji apart.
-            is_name = entry and entry.is_name and word == word.translate(variant_kanji())
-            return Offer(word, (Option(standard),), Certainty.USUAL if is_usual and not is_name else Certainty.CERTAIN)
+            # A name's bearer chooses its kanji, but not the rest of what the dictionary respells.
+            is_name = entry and entry.is_name and kanji_of(word) == kanji_of(standard)
+            is_common_loanword = entry and entry.level >= _COMMON_LEVEL and loses_long_vowel(standard, word)
+            is_in_doubt = is_usual and not (is_name or is_common_loanword)
+            return Offer(word, (Option(standard),), Certainty.USUAL if is_in_doubt else Certainty.CERTAIN)
         if (counter := counters.standard_spelling(word)) != word and counters.is_counter(word):
             return Offer(word, (Option(counter, Where.NUMBER.value),) * self.allows(word, counter), Certainty.CERTAIN)
         if not (entry and entry.options) or self.analyzer.user_headword(word):

@@ -1,6 +1,5 @@
 """The words of documents, with their keys: Sudachi's reading, corrected by the sentence, the lexicon and rules."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -13,7 +12,7 @@ from nvcore.lookup.joining import Span
 from nvcore.lookup.table import Certainty
 from nvcore.normalized import Word
 from nvcore.numbers.quantities import has_kanji_numeral
-from nvcore.rewriting import THRESHOLDS, Batch, Documents, Proposals, margins
+from nvcore.rewriting import Batch, Documents, Proposals, weigh
 from nvcore.text.folding import fold
 from nvcore.text.scripts import has_kanji
 from nvcore.words.neighbours import fit_to_neighbours
@@ -23,7 +22,6 @@ from nvcore.words.units import NOTHING, Unit, Units, units_with
 Scan = Callable[[Documents], Batch]
 
 _LONGEST_KEYWORD = 16
-_LOG_ODDS = np.array([math.log((chance := THRESHOLDS.get(each, 0.5)) / (1 - chance)) for each in Certainty])
 
 
 class Analysis(list[str]):
@@ -194,8 +192,8 @@ def _guesses(batch: Batch, proposals: Proposals, doubtful: dict[int, bool]) -> d
     is_asked = np.zeros(len(batch.tokens), bool)
     is_asked[list(doubtful)] = True
     asked = proposals.among(is_asked[proposals.spans[:, 0]])
-    margin = margins(batch, asked, batch.ids)
-    odds = margin + _LOG_ODDS[batch.table.certainty[asked.terms]]
+    odds, needed = weigh(batch, asked, batch.ids)
+    margin = odds - needed
     spans, targets = asked.spans.tolist(), asked.targets.tolist()
     return {
         (spans[at][0], spans[at][1]): batch.table.terms[targets[at]]

@@ -87,7 +87,6 @@ def test_patterns_never_touch_a_crowd_of_terms_one_edit_apart():
     assert peak < 20_000_000  # its 100 million pairs would take 800 MB
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:-9])])
 def test_a_pattern_of_several_characters_is_refused():
     with pytest.raises(ValueError, match="one character"):
         EditPatterns([("ヴァ", "バ")])

@@ -56,4 +56,7 @@ def test_a_number_is_never_announced():
 
 @pytest.mark.parametrize("unit", ["一", "1,", "一円", "1〜", "三条の"])
 def test_a_flood_of_numerals_keeps_its_values(normalizer, unit):
-    assert normalizer.normalize([*unit] * 8000).text in (unit * 8000, unit.replace("一", "1") * 8000)
+    assert normalizer.normalize([*unit] * 8000).text in (
+        unit * 8000,
+        unit.translate(str.maketrans("一三", "13")) * 8000,
+    )

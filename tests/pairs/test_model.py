@@ -26,11 +26,16 @@ def natural():
 def test_the_labels_of_classify_reach_an_f1_of_095_in_cross_validation(natural):
     pairs, features, labels = natural
     speller, found = Judge.of(Settings()).speller, [False] * len(pairs)
-    for trained, tested in GroupKFold(5).split(features, groups=connected_groups(pairs)):
-        svm = weights_of(make_classifier().fit([features[at] for at in trained], [labels[at] for at in trained]))
-        judge = Judge(speller, replace(shipped_model(), svm=svm, calibration=(1.0, 0.0)), Settings())
+    others = sorted(set(bundled_pairs()) - set(pairs), key=lambda pair: pair[:3])
+    rows = list(zip([*pairs, *others], [*features, *featurize(others)], strict=True))
+    for _, tested in GroupKFold(5).split(features, groups=connected_groups(pairs)):
+        words = {word for at in tested for word in pairs[at][:2]}
+        seen, their_features = zip(*(row for row in rows if words.isdisjoint(row[0][:2])), strict=True)
+        svm = weights_of(make_classifier().fit(their_features, [pair.label for pair in seen]))
+        judge = Judge(speller, replace(shipped_model(), svm=svm), Settings())
         for at in tested:
-            found[at] = judge.verdict(*pairs[at][:2], pairs[at].similarity).label
+            found[at] = judge.verdict(*pairs[at][:2]).label
+    print(f1_score(labels, found))
     assert f1_score(labels, found) >= 0.95
 
 

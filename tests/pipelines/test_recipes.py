@@ -13,7 +13,10 @@ from tests.review.tools import ROOT, json_lines, nvstream
 STEMS = [f"ズ{a}{b}ペリンガ" for a in "カキクケコ" for b in "マミムメモ"]
 
 
-@pytest.mark.parametrize(("page", "count"), [("README.ja.md", 4), ("docs/guide.ja.md", 2), ("docs/how-it-works.md", 1), ("docs/pipelines.md", 5)])
+@pytest.mark.parametrize(
+    ("page", "count"),
+    [("README.ja.md", 4), ("docs/guide.ja.md", 2), ("docs/how-it-works.md", 1), ("docs/pipelines.md", 5)],
+)
 def test_the_examples_give_what_they_show(page, count, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert check_examples(page, tmp_path) == count

@@ -135,6 +135,7 @@ def test_two_runs_on_one_folder_agree(tmp_path):
     for name, ending in (("short", ""), ("long", "ー")):
         (tmp_path / name).write_text("".join(f"{stem}{ending}\n" for stem in stems), "utf-8")
         command = [*NVSTREAM, "normalize", "--format", "wakati", "--state", tmp_path / "state", tmp_path / name]
+        command += "--apply-threshold", "0.9"
         runs.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment()))
     assert [run.wait() for run in runs] == [0, 0]
     long_forms = [f"{stem}ー" for stem in stems]

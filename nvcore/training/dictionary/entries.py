@@ -138,7 +138,7 @@ def write_entries(folder: Path, meanings: Meanings, analyzer: Analyzer) -> None:
     style = Style(meanings)
     links = Linker(meanings, style, analyzer).link()
     standards = choose_standards(links, meanings, style.chosen_by_rule, analyzer)
-    standards = with_long_vowels(apply_review(standards, reviewed_pairs(), meanings), meanings, analyzer)
+    standards = with_long_vowels(apply_review(standards, reviewed_pairs(), meanings, analyzer), meanings, analyzer)
     standards, options = split_by_context(standards, meanings, style)
     entries = _with_variants(dict(_entries(meanings, standards, options, analyzer)), standards)
     near = (word for word, entry in entries.items() if _has_unlisted_variants(word, entry))

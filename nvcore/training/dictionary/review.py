@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 
 from nvcore.dictionary.joyo import swaps_everyday_kanji
 from nvcore.dictionary.tables import ReviewedPair
-from nvcore.text.scripts import has_kanji, is_katakana
+from nvcore.text.keys import reading_key
+from nvcore.text.scripts import has_kanji, is_katakana, kanji_of, without_voicing
+from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary.links import without_chains
 from nvcore.training.dictionary.meanings import Meanings
 from nvcore.training.dictionary.standard import Standards
@@ -17,10 +19,11 @@ from nvcore.training.dictionary.standard import Standards
 _SHORTEST_KANA_FORM = 3  # よま is too many things to follow よむ
 
 
-def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings: Meanings) -> Standards:
-    # Half of those that swap everyday kanji are two words (太師, 大師), so the review has to accept each.
+def apply_review(
+    standards: Standards, review: Sequence[ReviewedPair], meanings: Meanings, analyzer: Analyzer
+) -> Standards:
     fixed, waiting = (
-        {spelling: best for spelling, best in links.items() if not swaps_everyday_kanji(spelling, best)}
+        {spelling: best for spelling, best in links.items() if not _needs_review(spelling, best, analyzer)}
         for links in (standards.fixed, standards.waiting)
     )
     pairs = list(with_inflections(review, meanings))
@@ -37,6 +40,14 @@ def apply_review(standards: Standards, review: Sequence[ReviewedPair], meanings:
     decided = {*accepted, *accepted.values()}
     waiting = {spelling: fixed.get(best, best) for spelling, best in waiting.items() if spelling not in decided}
     return Standards(fixed, waiting, standards.open - decided, frozenset(accepted))
+
+
+def _needs_review(spelling: str, best: str, analyzer: Analyzer) -> bool:
+    """Many such pairs are two words: 太師 and 大師; 読み書き and 読書, which is read otherwise without its kana."""
+    if not (len(best) > 1 and kanji_of(best) == best and "" != kanji_of(spelling) != spelling):
+        return swaps_everyday_kanji(spelling, best)
+    readings = ("".join(each.reading for each in analyzer.analyze(word)) for word in (spelling, best))
+    return len({without_voicing(reading_key(reading)) for reading in readings}) > 1
 
 
 def with_inflections(review: Sequence[ReviewedPair], meanings: Meanings) -> Iterator[ReviewedPair]:
