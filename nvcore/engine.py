@@ -160,14 +160,6 @@ class Engine:
         """The next record that withdraws the rule, or None once it is not in force."""
         return self.propose_settling() or undo_rule(self.lexicon, rule_id, self._learner)
 
-    def propose_forgetting(self, terms: Sequence[str]) -> Record | None:
-        """The next record that removes these terms from the lexicon, or None once it holds none of them."""
-        if (record := self.propose_settling()) or not (held := [term for term in terms if term in self.lexicon]):
-            return record
-        record = self._learner().draft.record()
-        record.forgotten = held
-        return record
-
     def propose_settling(self) -> Record | None:
         """The next record of a change that is unfinished, such as the migration of an older release's lexicon."""
         if self.lexicon.needs_migration:
