@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
-_BATCH_CHARACTERS = 128 * 1024
+_BATCH_CHARACTERS = 256 * 1024
 _LEAST_ROW_CHARACTERS = 16  # so that a batch of empty cells ends too
 
 
