@@ -27,8 +27,8 @@ Documents = Sequence[Sequence[str]]
 # How likely the model must find a rewrite: one of a pair that no labelled row vouches for, and any other.
 # docs/accuracy.md says how these were chosen.
 THRESHOLDS = {
-    Certainty.GUESSED: (0.95, 0.9),
-    Certainty.NUMBER: (0.8, 0.8),
+    Certainty.GUESSED: (0.96, 0.92),
+    Certainty.NUMBER: (0.85, 0.85),
     Certainty.LIKELY: (0.9, 0.7),
     Certainty.USUAL: (0.85, 0.5),
 }
