@@ -28,8 +28,8 @@ Documents = Sequence[Sequence[str]]
 # docs/accuracy.md says how these were chosen.
 THRESHOLDS = {
     Certainty.GUESSED: (0.96, 0.92),
-    Certainty.NUMBER: (0.85, 0.85),
-    Certainty.LIKELY: (0.9, 0.7),
+    Certainty.NUMBER: (0.9, 0.9),
+    Certainty.LIKELY: (0.9, 0.75),
     Certainty.USUAL: (0.85, 0.5),
 }
 

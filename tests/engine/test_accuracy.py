@@ -15,11 +15,11 @@ from tests.engine.tiny import Rig
 @pytest.mark.parametrize(
     ("table", "as_text", "unified", "merged"),
     [
-        ("confusable", False, 0.68, 0.005),
-        ("confusable", True, 0.66, 0.005),
-        ("kinds", False, 0.85, 0),
-        ("kinds", True, 0.78, 0),
-        ("natural", False, 0.52, 0.001),
+        ("confusable", False, 0.66, 0.005),
+        ("confusable", True, 0.64, 0.005),
+        ("kinds", False, 0.82, 0),
+        ("kinds", True, 0.7, 0),
+        ("natural", False, 0.49, 0.001),
     ],
 )
 def test_a_stream_of_a_tables_words_unifies_its_variants_and_few_others(table, as_text, unified, merged):
