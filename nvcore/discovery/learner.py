@@ -148,7 +148,7 @@ class Learner:
 
     def _place(self, root: str, nearby: list[str]) -> None:
         draft, dictionary = self.draft, self._speller.dictionary
-        if not (key := self._composer.hop(root).key):
+        if "(" in root or not (key := self._composer.hop(root).key):  # Sudachi keeps a reading in its word's token
             return
         entry = dictionary.entry(root)
         candidates = [mate for mate in (None if entry else dictionary.with_key(key), draft.with_key(key, root)) if mate]

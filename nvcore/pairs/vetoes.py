@@ -1,10 +1,11 @@
 """Reasons not to merge two terms, whatever the classifier thinks of them."""
 
+from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.dictionary.tables import variant_kanji
+from nvcore.dictionary.tables import reviewed_pairs, variant_kanji
 from nvcore.numbers import numerals
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.features import PairFeatures
@@ -22,6 +23,7 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 
+_LISTED_APART = "the dictionary lists both, and does not show that they are always one word"
 _MARKED_BELOW = 7  # in levels, so five times rarer
 _SHORTEST_KATAKANA = 4
 _SHORTEST_KATAKANA_WITH_ANOTHER_LENGTH = 5
@@ -33,6 +35,11 @@ class Veto(NamedTuple):
     certain: bool = False  # if not, the two may be one word in some contexts, and a person should decide
     yields: bool = False  # to contexts that are alike
     spares_label: bool = False  # both stay, but they may be one word: Setup and setup
+
+
+@cache
+def _reviewed_as_two() -> set[frozenset[str]]:
+    return {frozenset(pair[:2]) for pair in reviewed_pairs() if pair.label == "0"}
 
 
 def changes_a_sound(first: str, second: str) -> bool:
@@ -52,13 +59,14 @@ class Vetoes:
         if numerals.numbers_in(one.key) != numerals.numbers_in(other.key):
             plain_digits = any(character in "0123456789" for character in first + second)
             return Veto("their numbers differ", certain=plain_digits)
+        if frozenset((first, second)) in _reviewed_as_two():
+            return Veto(_LISTED_APART, True, spares_label=True)
         if veto := self._against_case(first, second) or self._against_names(one, other):
             return veto
         if self._speller.is_listed(first) and self._speller.is_listed(second):
             if one.by_words == other.by_words or self._is_one_loanword(first, second):
                 return None
-            reason = "the dictionary lists both, and does not show that they are always one word"
-            return Veto(reason, yields=bool(is_katakana(first) and is_katakana(second)))
+            return Veto(_LISTED_APART, yields=bool(is_katakana(first) and is_katakana(second)))
         if one.key == other.key:
             return self._against_same_key(first, second, one, other)
         part = difference(one.standard, other.standard)

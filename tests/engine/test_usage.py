@@ -108,6 +108,13 @@ def test_a_merge_that_is_not_sure_reaches_the_keys_and_the_queue_but_not_the_tex
     assert [set(pair) for pair in (*rig.lexicon.key_links.items(), *rig.lexicon.suggestions)] == [set(words)] * 2
 
 
+@pytest.mark.parametrize("words", [("アラバスター", "アラバスタ"), ("捕手", "捕り手"), ("主任(トリ)", "主任(とり)")])
+def test_a_pair_that_the_review_parts_and_a_reading_are_neither_merged_nor_suggested(words):
+    rig = Rig()
+    assert [rig.stream([word])[0] for word in words * 2] == [*words * 2]
+    assert not rig.lexicon.suggestions
+
+
 def test_a_pair_is_suggested_once_whichever_way_round():
     rig = Rig()
     rig.stream(["ゴメーロス"], ["ゴメロス"])

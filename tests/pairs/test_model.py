@@ -35,7 +35,6 @@ def test_the_labels_of_classify_reach_an_f1_of_095_in_cross_validation(natural):
         judge = Judge(speller, replace(shipped_model(), svm=svm), Settings())
         for at in tested:
             found[at] = judge.verdict(*pairs[at][:2]).label
-    print(f1_score(labels, found))
     assert f1_score(labels, found) >= 0.95
 
 
