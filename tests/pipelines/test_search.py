@@ -54,7 +54,7 @@ def test_synonyms_find_other_spellings_and_nothing_else(lucene, folder, filters)
         "ぶどう": {6, 7, 8},
         "ブドウ狩り": {7, 8},
         "葡萄": {6, 7, 8},
-        "ギョーザ": {9},
+        "餃子": {9},
         "サーバー": {10, 11},
         "ディスク": {11, 12},
         "ハードディスク": set(),

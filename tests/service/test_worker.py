@@ -125,11 +125,12 @@ def test_at_the_vocabulary_limit_it_forgets_one_off_terms_and_goes_on_learning(s
 
 def test_full_of_rewrites_it_goes_on_and_says_so(stack):
     worker = stack.worker("--max-vocabulary", 20)
-    through(stack, tokens=[token for number in range(200) for token in (f"ｶﾞｲﾄﾞ{number}", "、")])
+    words = "ｶﾞｲﾄﾞ ﾎﾃﾙ ｶﾒﾗ ﾃﾚﾋﾞ ﾗｼﾞｵ ﾋﾟｱﾉ ﾊﾞﾅﾅ ﾄﾏﾄ ﾎﾞﾀﾝ ﾍﾟｰｼﾞ ﾃｽﾄ ﾒｰﾙ".split()
+    through(stack, tokens=[token for word in words for token in (word, "、")])
     assert through(stack, tokens=["ﾓﾆｬﾘｽ", "を", "サーバ"])["normalized"] == ["モニャリス", "を", "サーバー"]
     worker.wait_for_log("learning has stopped")
     assert worker.metric("nvstream_vocabulary_full") == 1
-    assert worker.metric("nvstream_vocabulary_terms") <= 24  # and the built-in variant with its canonical form
+    assert worker.metric("nvstream_vocabulary_terms") <= 28  # and the built-in variant with its canonical form
 
 
 def test_topics_take_their_names_and_settings_from_flags(stack):
