@@ -21,6 +21,7 @@ PLACES = ["東京", "大阪", "京都", "神戸", "横浜", "札幌", "仙台", 
 THINGS = ["サーバー", "コンピュータ", "コンピューター", "申込", "申し込み", "工場", "図書館", "研究所"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_each_benchmark_runs_alone_and_reports_its_targets(name, tmp_path):
     if name in ON_KAFKA and missing_tool():

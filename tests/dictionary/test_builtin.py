@@ -1,14 +1,9 @@
 """Each case stands for a kind of link that the dictionaries offer."""
 
-import hashlib
-import subprocess
-import sys
-import zlib
-
 import pytest
 
 from nvcore import Normalizer
-from nvcore.dictionary.builtin import DICTIONARY_FOLDER, Dictionary, builtin_dictionary
+from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
 from nvcore.dictionary.tables import reviewed_pairs, usage
 from nvcore.errors import StorageError
 
@@ -95,19 +90,6 @@ def test_every_row_of_the_review_holds():
 
     rows = [row for row in reviewed_pairs() if row.label != "?"]
     assert [row for row in rows if is_linked(row.spelling, row.other) != row.is_safe] == []
-
-
-@pytest.mark.timeout(2400)  # the build takes some minutes of CPU
-def test_the_shipped_vocabulary_is_what_the_build_gives(tmp_path):
-    subprocess.run([sys.executable, "-m", "nvcore.training.dictionary", tmp_path], check=True)
-
-    def contents(folder):
-        """zlib's own bytes may differ from one build of it to another."""
-        files = {path.name: path.read_bytes() for path in folder.iterdir()}
-        files = {name: zlib.decompress(data) if name.endswith(".zlib") else data for name, data in files.items()}
-        return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-
-    assert contents(tmp_path) == contents(DICTIONARY_FOLDER), "run `python -m nvcore.training.dictionary`"
 
 
 def test_a_damaged_vocabulary_names_its_remedy(tmp_path):

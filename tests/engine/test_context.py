@@ -58,6 +58,7 @@ def test_a_model_is_trained_from_a_folder_and_follows_its_labelled_rows(tmp_path
     assert results == ["畑でたまごを見た", "畑で卵を見た"]
 
 
+@pytest.mark.slow
 def test_bad_input_for_training_names_its_cause(tmp_path):
     assert "holds no .txt file" in nvstream("train", "--text", tmp_path, status=1).stderr
     (tmp_path / "text.txt").write_text("短い文。\n", "utf-8")

@@ -23,6 +23,7 @@ def natural():
     return pairs, featurize(pairs), [pair.label for pair in pairs]
 
 
+@pytest.mark.slow
 def test_the_labels_of_classify_reach_an_f1_of_095_in_cross_validation(natural):
     pairs, features, labels = natural
     speller, found = Judge.of(Settings()).speller, [False] * len(pairs)
@@ -55,6 +56,7 @@ def test_one_seed_gives_one_model_which_survives_saving(tmp_path):
     assert loaded.patterns == model.patterns
 
 
+@pytest.mark.slow
 def test_the_shipped_model_was_trained_on_this_releases_pairs_and_features():
     pairs = bundled_pairs()
     features = featurize(pairs)

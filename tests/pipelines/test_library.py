@@ -132,6 +132,7 @@ def test_a_frozen_pickle_holds_no_sentence_of_the_users():
     assert "内緒のｻｰﾊﾞ".encode() not in pickle.dumps(normalizer.freeze())
 
 
+@pytest.mark.slow
 def test_an_executor_needs_none_of_the_drivers_files_and_builds_nothing(state, tmp_path, monkeypatch):
     files = tmp_path / "files"
     files.mkdir()

@@ -52,5 +52,6 @@ def test_the_metadata_states_the_terms_of_the_data_and_their_texts_go_with_it(in
         assert notice in texts
 
 
+@pytest.mark.slow
 def test_the_list_of_kuromojis_words_is_what_ipadic_gives():
     assert listed_words() == set(whole_words()), f"{WORDS_FILE.name} is stale; run python -m nvcore.training.ipadic"

@@ -42,6 +42,7 @@ def export(tmp_path_factory):
     return run
 
 
+@pytest.mark.slow
 def test_sudachi_builds_the_dictionary_and_gives_our_canonical_forms(export):
     path, notes = export("sudachi")
     normalize = sudachi_normalizer(build_sudachi(path))

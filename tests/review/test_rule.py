@@ -126,6 +126,7 @@ def test_the_list_imports_into_another_lexicon(tmp_path, state, rule):
     assert rules_in_force(tmp_path / "copy") == [("protect", "=SUM(A1)"), ("apart", '5"', "1,000円")]
 
 
+@pytest.mark.slow
 def test_decisions_train_a_model_and_outlive_it(tmp_path, state, rule):
     rule("merge", "ビル", "ビール")
     rule("apart", "サーバ", "サーバー")
@@ -148,6 +149,7 @@ def test_a_seeded_term_is_the_canonical_form_of_its_variants(tmp_path, state):
     assert "new: 0" in nvstream("seed", tmp_path / "terms.csv", "--state", state).stdout
 
 
+@pytest.mark.slow
 def test_a_user_dictionary_brings_its_words_and_their_normalized_forms(tmp_path, state, rule):
     rule("merge", "ずんだ君", "ズンダクン")
     nvstream("export", "sudachi", "-o", tmp_path / "user.csv", "--state", state)

@@ -6,6 +6,8 @@ import signal
 import subprocess
 import urllib.request
 
+import pytest
+
 from tests.review.tools import nvstream
 from tests.support.processes import NVSTREAM, WorkerProcess, environment, run_nvstream
 
@@ -83,6 +85,7 @@ def test_dead_letters_are_replayed_once_with_all_that_they_had(stack):
     assert "Sent 1 dead letter " in stack.run("replay", "--again").stderr
 
 
+@pytest.mark.slow
 def test_the_demo_shows_rewrites_and_a_discovery_that_no_dictionary_lists():
     done = run_nvstream("demo")
     assert done.returncode == 0, done.stderr
@@ -93,6 +96,7 @@ def test_the_demo_shows_rewrites_and_a_discovery_that_no_dictionary_lists():
     assert run_nvstream("demo").stdout == done.stdout, "the events are not in the order of their discovery"
 
 
+@pytest.mark.slow
 def test_the_demo_takes_more_than_the_embedded_broker_holds_and_reports_bad_lines(tmp_path):
     documents = tmp_path / "in.jsonl"
     good = json.dumps({"tokens": ["サーバ", "\x1b[2J", "[bold]"], "padding": "x" * 4000})
@@ -104,6 +108,7 @@ def test_the_demo_takes_more_than_the_embedded_broker_holds_and_reports_bad_line
     assert "サーバー\\x1b[2J[bold]" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_demo_with_its_page_takes_commands_until_interrupted(tmp_path):
     demo = WorkerProcess(["demo", "--web"], tmp_path)
     try:
