@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from nvcore.errors import InputError
 from nvcore.formats.cells import DELIMITERS, Bad, Record, as_result_cell, read_records, without_end
-from nvcore.formats.headers import comparable, no_column, place_of
+from nvcore.formats.headers import added_columns, find_header, named, no_column, place_of
 from nvcore.formats.limits import MAX_RECORD_BYTES
 from nvcore.formats.lines import BYTE_ORDER_MARK, Line, read_whole_lines
 
@@ -43,17 +43,14 @@ class Table:
         has_mark = bool(top) and str(top[0][1]).startswith(BYTE_ORDER_MARK)
         if has_mark:
             top[0] = 1, str(top[0][1])[1:]
-        header, self._delimiter = _find_header(top, columns, "\t" if is_tsv else ",")
-        added = [name + suffix for name in columns for suffix in suffixes]
-        if taken := [name for name in added if name in header.cells]:
-            raise InputError(f"the table already has a column {taken[0]}; remove or rename it")
+        header, self._delimiter = _header_and_delimiter(top, columns, "\t" if is_tsv else ",")
         self._places = [place_of(name, header.cells) for name in columns]
         self._width, self._suffixes = len(header.cells), suffixes
         self._lines = chain(top[header.last_line :], lines)
         source, end = without_end(header.source)
         self._end = end or "\n"
         titles = "".join(str(line) for _, line in top[: header.line - 1])
-        names = self._cells(added)
+        names = self._cells(added_columns(columns, suffixes, header.cells))
         # Excel takes a file for UTF-8 only if it has the mark, and a file in another encoding is likely Excel's.
         needs_mark = has_mark or "あ".encode(encoding, "replace") != "あ".encode()
         self.head = f"{BYTE_ORDER_MARK * needs_mark}{titles}{source}{names}{self._end}"
@@ -90,8 +87,8 @@ class Table:
         return "".join(self._delimiter + cell for cell in quoted)
 
 
-def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[Record, str]:
-    wanted = set(map(comparable, columns))
+def _header_and_delimiter(top: list[Line], columns: Sequence[str], usual: str) -> tuple[Record, str]:
+    """Each delimiter is tried, and the one that shows the columns is the table's."""
     rows = [
         (record, delimiter)
         for delimiter in dict.fromkeys(usual + DELIMITERS)
@@ -99,13 +96,13 @@ def _find_header(top: list[Line], columns: Sequence[str], usual: str) -> tuple[R
         if isinstance(record, Record) and any(map(str.strip, record.cells))
     ]
     rows.sort(key=lambda row: (row[0].line, -len(row[0].cells)))
-    header = next((row for row in rows if wanted <= set(map(comparable, row[0].cells))), None)
-    for number, line in top[: header[0].line if header else None]:
+    header = find_header((record.cells for record, _ in rows), list(map(named, columns)))
+    for number, line in top[: rows[header.row][0].line if header else None]:
         if isinstance(line, InputError):
             raise InputError(f"line {number}: {line}")
     if header:
-        return header
+        return rows[header.row]
     if not rows:
         raise InputError("the table is empty; it needs a header")
     names = next((record for record, _ in rows if len(record.cells) > 1), rows[0][0]).cells
-    raise no_column(next(name for name in columns if comparable(name) not in map(comparable, names)), names)
+    raise no_column(next(name for name in columns if not any(map(named(name), names))), names)

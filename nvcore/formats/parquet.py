@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from nvcore.errors import InputError
 from nvcore.formats.columns import Row
-from nvcore.formats.headers import place_of
+from nvcore.formats.headers import added_columns, place_of
 
 # These restate the schema, and their readers would believe them and miss the new columns.
 _OTHER_SCHEMAS = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema", b"avro.schema")
@@ -31,9 +31,7 @@ class ParquetTable:
             source = stream if stream.seekable() else io.BytesIO(stream.read())
             self._file = pq.ParquetFile(source, coerce_int96_timestamp_unit="us")
         schema, metadata = self._file.schema_arrow, self._file.metadata
-        added = [name + suffix for name in columns for suffix in suffixes]
-        if taken := [name for name in added if name in schema.names]:
-            raise InputError(f"the table already has a column {taken[0]}; remove or rename it")
+        added = added_columns(columns, suffixes, schema.names)
         self._names = [_text_column(schema.field(place_of(name, schema.names))) for name in columns]
         self._sources = [name for name in self._names for _ in suffixes]
         groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]

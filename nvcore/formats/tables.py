@@ -5,12 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast, get_args
 
 from nvcore.errors import InputError
 from nvcore.formats.cells import find_delimiter, from_text_cell, split_rows
+from nvcore.formats.headers import Header, find_header, known
 from nvcore.formats.lines import open_input, read_lines, source_name
 from nvcore.lexicon.records import Rule, RuleKind
 
@@ -81,13 +82,13 @@ def read_pairs(
     """Rows of two words, then a label that only a `labelled` table must have."""
 
     def parse(line: int, cells: Sequence[str]) -> PairRow:
-        word_a, word_b, label, similarity = cells
+        word_a, word_b, label, cell = cells
         if not (word_a and word_b):
             raise InputError("expected two words, with a tab or a comma between them")
-        known = _plain(label).removesuffix(".0")
-        if labelled and known not in _LABELS:
+        plain = _plain(label).removesuffix(".0")
+        if labelled and plain not in _LABELS:
             raise InputError(f"the label is {label!r}; write 1 (one word), 0 (two words) or ? in the third column")
-        return PairRow(line, from_text_cell(word_a), from_text_cell(word_b), _LABELS.get(known), _cosine(similarity))
+        return PairRow(line, from_text_cell(word_a), from_text_cell(word_b), _LABELS.get(plain), _similarity(cell))
 
     return _read(path, encoding, report, _PAIRS, parse)
 
@@ -139,7 +140,7 @@ def _read(
         if -1 in columns[: layout.required]:
             missing = list(layout.headings)[columns.index(-1)]
             raise InputError(f"{source_name(path)}:{first_line - 1}: the header has no column `{missing}`; add it")
-        if layout is _TERMS and not (header and _named_columns(header, layout)[1] >= 0):
+        if layout is _TERMS and not any(map(known(layout.headings["count"]), header or ())):
             data = [cells for line, cells in head if line >= first_line and isinstance(cells, list)]
             columns[1] = columns[1] if _holds_counts(data, columns[1]) else -1
         for line, cells in chain(head, rows):
@@ -158,20 +159,21 @@ def _find_start(rows: Sequence[tuple[int, list[str]]], layout: _Layout) -> tuple
     margin = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
     by_position = [margin + i if i < layout.unheaded else -1 for i in range(len(layout.headings))]
     is_wide = 2 * sum(_filled(cells) > 1 for _, cells in rows) > len(rows) or layout.required > 1
-    for index, (line, cells) in enumerate(rows[:_MAX_TITLE_ROWS]):
-        named = _named_columns(cells, layout)
-        has_data = any(_is_value(cell) for cell in cells)
-        # In a plain list 単語 may be a term, so only a title can stand above the header.
-        is_named = sum(column >= 0 for column in named) >= 2 or -1 not in named[: layout.required]
+
+    def is_enough(header: Header) -> bool:
+        at, places = header
+        is_named = sum(place >= 0 for place in places) >= 2 or -1 not in places[: layout.required]
         if not is_named and layout is not _RULES:  # one known heading is enough above its numbers or labels
-            below = [cells for _, cells in rows[index + 1 :]]
-            is_named = any(column >= 0 and _all_values(below, column) for column in named[layout.required :])
-        if is_named and not has_data and (is_wide or _are_titles(rows[:index])):
-            free = [column if column not in named else -1 for column in by_position]
-            columns = [column if column >= 0 else other for column, other in zip(named, free, strict=True)]
-            return line + 1, cells, columns
-        if _filled(cells) > 1 and has_data and not _are_titles([(line, cells)]):
-            break
+            below = [cells for _, cells in rows[at + 1 :]]
+            is_named = any(place >= 0 and _all_values(below, place) for place in places[layout.required :])
+        # In a plain list 単語 may be a term, so only a title can stand above the header.
+        return is_named and not any(map(_is_value, rows[at][1])) and (is_wide or _are_titles(rows[:at]))
+
+    top = takewhile(lambda row: not _is_data(row), rows[:_MAX_TITLE_ROWS])
+    if header := find_header((cells for _, cells in top), list(map(known, layout.headings.values())), is_enough):
+        (line, cells), places = rows[header.row], header.places
+        free = [place if place not in places else -1 for place in by_position]
+        return line + 1, cells, [place if place >= 0 else other for place, other in zip(places, free, strict=True)]
     start = next((i for i, (_, cells) in enumerate(rows) if not _is_title(cells, is_wide)), 0)
     start = start if start <= _MAX_TITLE_ROWS else 0
     if start < len(rows) and _heads_values(rows[start][1], [cells for _, cells in rows[start + 1 :]], layout, margin):
@@ -179,12 +181,8 @@ def _find_start(rows: Sequence[tuple[int, list[str]]], layout: _Layout) -> tuple
     return rows[start][0] if rows else 0, None, by_position
 
 
-def _named_columns(cells: list[str], layout: _Layout) -> list[int]:
-    names = [re.sub(r"[\s_\-]|\(.*\)", "", _plain(cell)) for cell in cells]
-    return [
-        next((column for column, name in enumerate(names) if re.fullmatch(heading, name)), -1)
-        for heading in layout.headings.values()
-    ]
+def _is_data(row: tuple[int, list[str]]) -> bool:
+    return _filled(row[1]) > 1 and any(map(_is_value, row[1])) and not _are_titles([row])
 
 
 def _heads_values(first: list[str], rest: list[list[str]], layout: _Layout, margin: int) -> bool:
@@ -244,7 +242,7 @@ def _count(cell: str) -> int | None:
     return int(re.sub("[^0-9]", "", count[1])) if count else None
 
 
-def _cosine(cell: str) -> float | None:
+def _similarity(cell: str) -> float | None:
     plain = _plain(cell).replace(",", ".").replace("−", "-")  # never over 1, so a comma is a decimal one
     if plain in ("", "-", "na", "n/a", "#n/a", "nan", "null", "none"):
         return None
