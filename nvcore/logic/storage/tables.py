@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import TypeVar
 
 from nvcore.errors import InputError
 from nvcore.formats.cells import find_delimiter, split_rows
-from nvcore.formats.headers import comparable
+from nvcore.formats.headers import Header, find_header, known
 from nvcore.formats.lines import open_input, read_lines, source_name
 from nvcore.logic.calculus.notation import NotationError, parse_term
 from nvcore.logic.calculus.terms import Term
@@ -130,11 +129,12 @@ def _delimiter(lines: list[str], *, is_csv: bool) -> str:
 
 def in_columns(rows: list[Row], *columns: str) -> list[Row]:
     """The rows below a header, if there is one, with the columns that it names in this order and no others."""
-    for place, row in enumerate(rows[:5]):
-        titles = [re.sub(r"[\s_]", "", comparable(cell)) for cell in row.cells]
-        found = [next((n for n, t in enumerate(titles) if re.fullmatch(_HEADINGS[c], t)), -1) for c in columns]
-        if all(position >= 0 or column in _OPTIONAL for column, position in zip(columns, found, strict=True)):
-            return [later.select(found) for later in rows[place:] if later.cells != row.cells]
+
+    def is_enough(header: Header) -> bool:
+        return all(place >= 0 or column in _OPTIONAL for column, place in zip(columns, header.places, strict=True))
+
+    if header := find_header((row.cells for row in rows[:5]), [known(_HEADINGS[each]) for each in columns], is_enough):
+        return [row.select(header.places) for row in rows[header.row :] if row.cells != rows[header.row].cells]
     return rows
 
 
