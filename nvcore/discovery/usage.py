@@ -30,6 +30,7 @@ from nvcore.discovery.tally import (
 )
 from nvcore.lexicon.records import Event
 from nvcore.lookup.table import LEARNABLE, Ids, Table
+from nvcore.pairs.contexts import ContextVector
 from nvcore.rewriting import Batch
 from nvcore.text.protected import END
 
@@ -128,15 +129,10 @@ class Usage:
         return len(self._neighbours(spelling)) // _SAMPLE
 
     def similarity(self, first: str, second: str) -> float | None:
-        """The paper's F4: the cosine of two spellings' contexts, weighted by positive mutual information.
-
-        None if one has had no telling neighbours, as in a list of words.
-        """
+        """Of two spellings' contexts, or None if one has had no telling neighbours."""
         if self._window.tokens > self._total.tokens:  # shares of all tokens move slowly, and a fold is dear
             self._fold()
-        one, other = self._vector(first), self._vector(second)
-        norms = math.hypot(*one.values()) * math.hypot(*other.values())
-        return math.fsum(weight * other.get(token, 0.0) for token, weight in one.items()) / norms if norms else None
+        return self._vector(first).cosine(self._vector(second))
 
     def recent(self, limit: int) -> set[str]:
         self._fold()
@@ -274,14 +270,12 @@ class Usage:
             if example not in self.examples(term):
                 self._window.examples.setdefault(term, []).append(example)
 
-    def _vector(self, spelling: str) -> dict[int, float]:
+    def _vector(self, spelling: str) -> ContextVector:
         seen, background = Counter(self._neighbours(spelling)), self._total.background
-        scale = self._total.tokens / max(seen.total(), 1)
-        weights = {
-            bucket: math.log(scale * times / max(background.get(bucket, 0), times))
-            for bucket, times in sorted(seen.items())
-        }
-        return {bucket: weight for bucket, weight in weights.items() if weight > 0 and bucket}
+        share = seen.total() / max(self._total.tokens, 1)
+        del seen[0]  # tokens that are never kept, which tell nothing
+        expected = [share * max(background.get(bucket, 0), times) for bucket, times in seen.items()]
+        return ContextVector.of(list(seen), list(seen.values()), expected)
 
 
 def excerpt(tokens: Sequence[str], start: int, end: int) -> str:

@@ -1,13 +1,13 @@
-"""The paper's feature F4: how alike the contexts of two terms are, as the cosine of their PPMI vectors."""
+"""Counts the words that stand beside each term of a text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
 from nvcore.index.packed import Indices
+from nvcore.pairs.contexts import ContextVector
 
 
 @dataclass(frozen=True)
@@ -58,20 +58,18 @@ class ContextCounts:
 
 
 class ContextVectors:
-    """A unit vector of positive pointwise mutual information for each term."""
-
     def __init__(self, counts: csr_array) -> None:
-        rows = np.arange(counts.shape[0]).repeat(np.diff(counts.indptr))
-        by_term, by_context = counts.sum(axis=1).astype(float), counts.sum(axis=0).astype(float)
-        weights = np.log(counts.data * by_term.sum() / (by_term[rows] * by_context[counts.indices])).clip(min=0)
-        lengths = np.sqrt(np.bincount(rows, weights**2, counts.shape[0]))
-        weights /= np.where(lengths > 0, lengths, 1)[rows]
-        self._vectors = csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+        self._counts = counts
+        self._shares = counts.sum(axis=0) / max(counts.sum(), 1)
 
-    def similarities(self, pairs: Indices) -> NDArray[np.float64]:
-        """The cosine for each row of two term numbers; 0 for a term that was never seen beside a word."""
-        cosines: NDArray[np.float64] = self._vectors[pairs[:, 0]].multiply(self._vectors[pairs[:, 1]]).sum(axis=1)
-        return cosines
+    def similarities(self, pairs: Indices) -> list[float]:
+        """For each row of two term numbers; 0 for a term that was never seen beside a word."""
+        return [self._vector(first).cosine(self._vector(second)) or 0.0 for first, second in pairs.tolist()]
+
+    def _vector(self, term: int) -> ContextVector:
+        row = slice(*self._counts.indptr[term : term + 2])
+        words, seen = self._counts.indices[row], self._counts.data[row]
+        return ContextVector.of(words, seen, seen.sum() * self._shares[words])
 
 
 def _numbered(words: Sequence[str], numbers: dict[str, int]) -> Indices:

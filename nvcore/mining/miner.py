@@ -56,7 +56,7 @@ def _batches(vocabulary: Vocabulary, patterns: Collection[Pattern], contexts: Co
     batch = Batch()
     for found in find_candidates(vocabulary, patterns):
         counts = vocabulary.counts[found.numbers].tolist()
-        similarities = contexts.similarities(found.numbers).tolist() if contexts and counts else [None] * len(counts)
+        similarities = contexts.similarities(found.numbers) if contexts else [None] * len(counts)
         for words, pattern, both, similarity in zip(found.words, found.patterns, counts, similarities, strict=True):
             batch.candidates.append(Candidate(*words, pattern, both[0], both[1], similarity))
             if len(batch.candidates) == _PAIRS_AT_ONCE:

@@ -19,7 +19,7 @@ def test_terms_are_noun_compounds_and_content_words():
 def test_text_without_terms_gives_none():
     counts = count_contexts(["", "。"], None, 1)
     assert counts.terms() == []
-    assert counts.vectors().similarities(np.empty((0, 2), int)).tolist() == []
+    assert counts.vectors().similarities(np.empty((0, 2), int)) == []
 
 
 @pytest.mark.parametrize("characters_at_once", [1, 1000])
