@@ -49,8 +49,8 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
-def _emitted(_context: click.Context, _option: click.Parameter, names: str) -> tuple[str, ...]:
-    emit = tuple(dict.fromkeys(filter(None, map(str.strip, names.split(",")))))
+def _emitted(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    emit = tuple(dict.fromkeys(filter(None, map(str.strip, ",".join(names).split(",")))))
     if unknown := [name for name in emit if name not in EMITTED_FIELDS]:
         raise click.BadParameter(f"{unknown[0]!r} cannot be emitted; name one or more of {', '.join(EMITTED_FIELDS)}")
     return emit
@@ -76,7 +76,8 @@ fields_option = setting(
 )
 emit_option = setting(
     "--emit",
-    default="",
+    type=REPEATED,
+    multiple=True,
     metavar="text,terms,edits,words",
     callback=_emitted,
     help="Add `normalized_text`, its `terms`, the `edits` that lead to it, or the `words` with their keys.",

@@ -57,3 +57,9 @@ def test_earlier_results_are_replaced_and_the_users_own_are_kept():
 def test_a_missing_field_is_refused_and_a_tombstone_passes():
     result = nvstream("normalize", *BOTH, input='{"after": {"title": "a"}}\nnull\n', status=1)
     assert (result.stdout, "no field 'after.body'" in result.stderr) == ("null\n", True)
+
+
+def test_emit_may_be_repeated_like_a_list_with_commas():
+    repeated = nvstream("normalize", "--emit", "text", "--emit", "words", input="申込").stdout
+    assert repeated == nvstream("normalize", "--emit", "text,words", input="申込").stdout
+    assert '"normalized_text"' in repeated
