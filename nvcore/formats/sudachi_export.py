@@ -4,10 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-import sudachipy
-
 from nvcore.errors import InputError
-from nvcore.text.sudachi import Analyzer, Morpheme
+from nvcore.text.sudachi import Morpheme, core_analyzer
 
 _HEADER = (
     *("IndexForm", "LeftId", "RightId", "Cost", "Headword", "POS1", "POS2", "POS3", "POS4", "POS5", "POS6"),
@@ -33,12 +31,11 @@ Row = tuple[str | int, ...]
 
 def user_dictionary_rows(groups: Iterable[tuple[str, list[str]]], leave_out: Callable[[str], None]) -> Iterator[Row]:
     """The header, then a row for each noun. Sudachi follows no chains, so a canonical form may need a row too."""
-    analyzer = Analyzer()
-    index_form = sudachipy.Dictionary().text_normalizer().normalize
+    analyzer = core_analyzer()
     claims: dict[str, dict[str, list[str]]] = defaultdict(dict)  # index form -> canonical form -> spellings
     for canonical, variants in groups:
         for spelling in (canonical, *variants):
-            claims[index_form(spelling)].setdefault(canonical, []).append(spelling)
+            claims[analyzer.index_form(spelling)].setdefault(canonical, []).append(spelling)
 
     rows = []
     for index, claimed in claims.items():

@@ -13,7 +13,6 @@ KATAKANA_RUN = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*")
 LATIN_RUN = re.compile("[A-Za-z]+")
 
 has_kanji = KANJI_CHARACTER.search
-has_hiragana = re.compile(f"[{HIRAGANA}]").search
 is_katakana = re.compile(f"[{KATAKANA}][{KATAKANA}ー・=]*").fullmatch
 is_hiragana = re.compile(f"[{HIRAGANA}][{HIRAGANA}ー]*").fullmatch
 is_japanese = re.compile(f"[{HIRAGANA}{KATAKANA}{KANJI}ー・=]+").fullmatch

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import sudachipy
 from sudachipy.errors import SudachiError
@@ -33,7 +33,10 @@ class Morpheme(NamedTuple):
         return self.pos[1] == "固有名詞"
 
 
-def _copy(morpheme: sudachipy.Morpheme) -> Morpheme:
+RawMorpheme: TypeAlias = sudachipy.Morpheme  # it reads each field when asked, and knows its parts
+
+
+def _copy(morpheme: RawMorpheme) -> Morpheme:
     return Morpheme(
         morpheme.surface(),
         morpheme.part_of_speech(),
@@ -78,7 +81,13 @@ class Analyzer:
             return self._of_thread.splitter
 
     def analyze(self, text: str) -> list[Morpheme]:
-        return [_copy(morpheme) for chunk in _CHUNK.findall(text) for morpheme in self._tokenizer.tokenize(chunk)]
+        return list(map(_copy, self.raw_morphemes(text)))
+
+    def raw_morphemes(self, text: str) -> list[RawMorpheme]:
+        morphemes: list[RawMorpheme] = []
+        for chunk in _CHUNK.findall(text):
+            morphemes += self._tokenizer.tokenize(chunk)
+        return morphemes
 
     def in_context(self, before: str, word: str, after: str) -> Morpheme | None:
         """The word in this short text, or None if the text is cut elsewhere."""
@@ -109,7 +118,14 @@ class Analyzer:
 
     def lookup(self, word: str) -> list[Morpheme]:
         """Every entry that is spelled like the word."""
-        return [_copy(morpheme) for morpheme in self._dictionary.lookup(word[:_CHUNK_LENGTH])]
+        return list(map(_copy, self.raw_entries(word)))
+
+    def raw_entries(self, word: str) -> list[RawMorpheme]:
+        return list(self._dictionary.lookup(word[:_CHUNK_LENGTH]))
+
+    def index_form(self, word: str) -> str:
+        """The spelling under which Sudachi looks the word up."""
+        return str(self._dictionary.text_normalizer().normalize(word))
 
     def user_headword(self, word: str) -> str | None:
         """The normalized form that the user's dictionary gives this word, if it lists it."""

@@ -8,7 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import msgspec
-from sudachipy import Morpheme
 
 from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.dictionary.roles import tag_of
@@ -18,7 +17,8 @@ from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
 from nvcore.text.scripts import has_kanji, is_katakana, kanji_of
-from nvcore.text.sudachi import _CHUNK, Analyzer
+from nvcore.text.sudachi import Analyzer
+from nvcore.text.sudachi import RawMorpheme as Morpheme
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.words.headwords import shipped_headwords, sound_of_loanword
 from nvcore.words.parts import Part, spread
@@ -65,9 +65,7 @@ class Units(Analyzer):
 
     def read(self, text: str) -> tuple[list[str], list[Unit]]:
         """The tokens that `split` gives, and the unit of each."""
-        morphemes: list[Morpheme] = []
-        for chunk in _CHUNK.findall(text):
-            morphemes += self._tokenizer.tokenize(chunk)
+        morphemes = self.raw_morphemes(text)
         tokens = list(map(Morpheme.raw_surface, morphemes))
         if not all(tokens):  # Sudachi reads ㍿ as several tokens, and gives all but the first no text
             return self._read_expanded(morphemes, tokens)
@@ -126,7 +124,7 @@ class Units(Analyzer):
 
     def _standing_alone(self, text: str) -> list[Morpheme]:
         """With no sentence around it Sudachi may cut a listed word, or take it for a name."""
-        morphemes = [each for chunk in _CHUNK.findall(text) for each in self._tokenizer.tokenize(chunk)]
+        morphemes = self.raw_morphemes(text)
         entry = self._built_in.entry(text)
         if not (entry and entry.level) or (len(morphemes) == 1 and class_of(morphemes[0].part_of_speech()) != NAME):
             return morphemes
@@ -142,7 +140,7 @@ class Units(Analyzer):
         return entry.tag if entry else None
 
     def _entries(self, spelling: str) -> list[Morpheme]:
-        return list(self._dictionary.lookup(spelling)) if 0 < len(spelling) <= MAX_TERM_LENGTH else []
+        return self.raw_entries(spelling) if 0 < len(spelling) <= MAX_TERM_LENGTH else []
 
     def _unit(self, morpheme: Morpheme) -> Unit:
         token = morpheme.raw_surface()
