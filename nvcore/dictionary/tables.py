@@ -1,7 +1,8 @@
-"""Small tables that ship with the package. `nvcore.training` derives all but the review."""
+"""Small tables that ship with the package. `nvcore.training` derives most of them."""
 
 import lzma
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,21 @@ def juman() -> dict[str, list[str]]:
 def variant_kanji() -> dict[int, str]:
     """Old and irregular kanji to their standard forms, for `str.translate`."""
     return {ord(pair[0]): pair[1] for pair in VARIANT_KANJI_FILE.read_text("utf-8").split()}
+
+
+def differ_in_shade(first: str, second: str) -> bool:
+    """Whether two kanji share a native reading and differ in meaning (異字同訓): 事故に遭う is not 事故に会う."""
+    return (first, second) in _shades()
+
+
+@cache
+def _shades() -> set[tuple[str, ...]]:
+    return {pair for kanji in (DATA / "kanji_shades.txt").read_text("utf-8").split() for pair in permutations(kanji, 2)}
+
+
+def juman_words(spelling: str) -> set[str]:
+    """Those of `juman`, without their readings."""
+    return {word.partition("/")[0] for word in juman().get(spelling, ())}
 
 
 def written_key(lemma: str, normalized: str, reading: str, pos: tuple[str, ...]) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
-from nvcore.dictionary.tables import DATA, juman, reviewed_pairs, variant_kanji
+from nvcore.dictionary.tables import DATA, differ_in_shade, juman_words, reviewed_pairs, variant_kanji
 from nvcore.numbers.numerals import has_numeral
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import (
@@ -27,7 +27,6 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 from nvcore.text.sudachi import Analyzer, Morpheme
-from nvcore.training.dictionary.shades import differ_in_shade
 from nvcore.words.headwords import HEADWORDS_FILE, SHORTEST_LOANWORD, Headwords, sound_of_loanword
 from nvcore.words.tags import COMMON, NAME, class_of
 
@@ -118,7 +117,7 @@ class Corrector:
         entry = self._dictionary.entry(lemma)
         if lemma == mine and word_class == COMMON and entry and entry.level >= _COMMON_LEVEL and not entry.rare_kanji:
             return lemma  # a common kanji on its own has a sense of its own: 球 and 玉
-        own, main = _juman_words(lemma), _juman_words(headword)
+        own, main = juman_words(lemma), juman_words(headword)
         others = sorted(word for word in own if kanji_of(word) == mine)
         return others[0] if main and others and own.isdisjoint(main) else headword
 
@@ -127,7 +126,7 @@ class Corrector:
         for spelling, heads in sorted(self._heads.items()):
             canonical = self._dictionary.canonical(spelling.word)
             others = {canonical, spelling.word.translate(variant_kanji())}
-            if len(words := _juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
+            if len(words := juman_words(spelling.word)) == 1 and has_kanji(spelling.word):
                 others |= words
             for other in sorted(others - {spelling.word}):
                 theirs = self._heads.get(spelling._replace(word=other), set())
@@ -157,7 +156,7 @@ class Corrector:
                 continue
             alike = self._by_reading.get(head._replace(word=reading_key(head.word)), [])
             rivals = {each for each in alike if self._top(each) != self._top(head)}
-            words = [head._replace(word=word) for word in _juman_words(head.word)]
+            words = [head._replace(word=word) for word in juman_words(head.word)]
             listed = {each for word in words for each in self._heads.get(word, ())}
             in_kana = {each for each in rivals if _IN_KANA.get(each.word) == head.word}
             choices = [in_kana, listed & rivals if len(words) == 1 else set()]
@@ -272,10 +271,6 @@ class Corrector:
 def _share_kanji(first: str, second: str) -> bool:
     fewer, more = sorted((kanji_of(word).translate(variant_kanji()) for word in (first, second)), key=len)
     return bool(fewer) and is_subsequence(fewer, more)
-
-
-def _juman_words(spelling: str) -> set[str]:
-    return {word.partition("/")[0] for word in juman().get(spelling, ())}
 
 
 def _words_in_kana() -> dict[str, str]:

@@ -12,7 +12,7 @@ import msgspec
 import wordfreq
 from simplemma.strategies import DefaultDictionaryFactory
 
-from nvcore.dictionary.tables import AS_A_NAME, JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE, Usage
+from nvcore.dictionary.tables import AS_A_NAME, DATA, JUMAN_FILE, USAGE_FILE, VARIANT_KANJI_FILE, Usage
 from nvcore.text.folding import fold
 from nvcore.text.scripts import has_japanese, is_hiragana
 from nvcore.text.sudachi import Analyzer
@@ -24,14 +24,7 @@ _COMMON_ENGLISH = 50_000
 _REPRESENTATIVE = re.compile(r"代表表記:(\S+)")
 # Other shapes of one character, beyond the old forms of the jōyō list. Kanji that merely replace one another in
 # some words (坂/阪, 附/付, 蝕/食) do not belong here: the dictionary decides those word by word.
-_IRREGULAR_KANJI = """
-    儘侭 俱倶 冨富 决決 凉涼 凜凛 剝剥 劒剣 劔剣 吞呑 噓嘘 嚙噛 囊嚢 壷壺 屛屏 峯峰 搔掻 摑掴 攪撹 欝鬱 沪濾 溯遡 潅灌
-    濶闊 瀆涜 烟煙 焰焔 爼俎 祿禄 禱祷 篭籠 簞箪 纒纏 聟婿 聰聡 舩船 薮藪 籔藪 蠣蛎 蟬蝉 蠟蝋 諌諫 讎讐 賎賤 躰体 軀躯
-    辨弁 辯弁 瓣弁 鄰隣 醬醤 雞鶏 靱靭 頰頬 顚顛 餠餅 麴麹 頸頚 塡填 𠮟叱 嶌島 邉辺 嵜崎 濵浜 檜桧 鶯鴬 鷗鴎 槇槙
-    遙遥 萠萌 堯尭 瑤瑶 曉暁 繫繋 繡繍 萊莱 蔣蒋 醱醗 驒騨 鹼鹸 俠侠 啞唖 潑溌 簑蓑 鰺鯵 礦砿 蘆芦 邇迩 禰祢 桒桑 栁柳
-    舘館 冩写 渕淵 渊淵 埜野 卆卒 凾函 竈竃 龝秋 卷巻 效効 鬪闘 兔兎 穐秋 鐡鉄 畧略 羣群 恊協 滊汽 戶戸 姬姫 彥彦
-    麸麩 鈎鉤 蕋蕊 謚諡 罎壜 鼡鼠 巖巌 晉晋 亙亘 濤涛 寳宝
-"""
+_IRREGULAR_KANJI_FILE = DATA / "irregular_kanji.txt"
 
 
 def _juman() -> tuple[dict[str, list[str]], frozenset[str]]:
@@ -80,7 +73,7 @@ def _latin_words() -> tuple[frozenset[str], frozenset[str]]:
 def _variant_kanji() -> dict[str, str]:
     unified = (chr(code) for code in [*range(0x3400, 0xA000), *range(0xFA0E, 0xFA2A), ord("𠮷")])
     standard = {old: joyokanji.convert(old, variants=True) for old in unified if fold(old) == old}
-    standard.update((pair[0], pair[1]) for pair in _IRREGULAR_KANJI.split())
+    standard.update((pair[0], pair[1]) for pair in _IRREGULAR_KANJI_FILE.read_text("utf-8").split())
     # 龍 and 嶋 are alive in names: 鹿嶋市 and 鹿島市 are two cities.
     return {old: new for old, new in sorted(standard.items()) if old != new and old not in "龍嶋"}
 

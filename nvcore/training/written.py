@@ -29,9 +29,8 @@ def count_written(texts: Iterable[Iterable[str]]) -> dict[str, list[float]]:
             before = ""
             for word in analyzer.analyze(fold(line)):
                 if word.known and is_japanese(word.surface):
-                    counts[written_key(word.lemma, word.normalized, word.reading, word.pos)][
-                        position_after(before)
-                    ] += 1
+                    key = written_key(word.lemma, word.normalized, word.reading, word.pos)
+                    counts[key][position_after(before)] += 1
                 before = before[-1:] + word.surface
         for key, positions in counts.items():
             for position, count in positions.items():

@@ -84,9 +84,8 @@ def _entries(
             yield name, Entry(NOUN, is_name=True, is_open=True)
     for word in table.usage.english_words - settled:
         yield word, Entry(NOUN, is_open=True)
-    for word in sorted(
-        (settled | partners) - table.uses.keys()
-    ):  # Latin names, and reviewed spellings that Sudachi lacks
+    # Latin names, and reviewed spellings that Sudachi lacks
+    for word in sorted((settled | partners) - table.uses.keys()):
         yield word, Entry(NOUN, canonical=standards.fixed.get(word, ""), options=options.get(word, ()))
 
 
@@ -131,10 +130,7 @@ def _with_variants(entries: dict[str, Entry], standards: Standards) -> dict[str,
 
 def build_dictionary(folder: Path) -> None:
     analyzer = Analyzer()
-    write_entries(folder, Meanings(read_senses(analyzer.entries(), usage()), analyzer), analyzer)
-
-
-def write_entries(folder: Path, meanings: Meanings, analyzer: Analyzer) -> None:
+    meanings = Meanings(read_senses(analyzer.entries(), usage()), analyzer)
     style = Style(meanings)
     links = Linker(meanings, style, analyzer).link()
     standards = choose_standards(links, meanings, style.chosen_by_rule, analyzer)

@@ -107,46 +107,30 @@ class Linker:
 
     def _by_key(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join what the dictionary lists apart but a match key proves the same: 髙島屋 and 高島屋."""
-        groups: dict[str, dict[str, None]] = defaultdict(dict)
-        for spelling in self._table.uses:
-            if not is_number(spelling.translate(variant_kanji())):
-                groups[spelling_key(spelling, variant_kanji())][links.get(spelling, spelling)] = None
-        for key, spellings in groups.items():
-            if len(spellings) > 1:
-                # A variant speaks for its group only in katakana: 來る is linked to きたる, but 来る is not.
-                yield from self._to_best(
-                    s for s in spellings if is_katakana(s) or spelling_key(s, variant_kanji()) == key
-                )
+        words = (each for each in self._table.uses if not is_number(each.translate(variant_kanji())))
+        for key, spellings in _groups(((spelling_key(each, variant_kanji()), each) for each in words), links):
+            # A variant speaks for its group only in katakana: 來る is linked to きたる, but 来る is not.
+            yield from self._to_best(s for s in spellings if is_katakana(s) or spelling_key(s, variant_kanji()) == key)
 
     def _by_sound(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join long loanwords that the dictionary lists apart, and that sound the same: ビヤホール, ネイルサロン."""
-        groups: dict[str, dict[str, None]] = defaultdict(dict)
-        for spelling in filter(is_katakana, self._table.uses):
-            if len(key := loanword_key(spelling)) >= MIN_LOOSE_KATAKANA:
-                groups[key][links.get(spelling, spelling)] = None
-        for spellings in groups.values():
-            if len(spellings) > 1 and sum(map(self._is_common, spellings)) < 2:
+        for key, spellings in _groups(((loanword_key(s), s) for s in filter(is_katakana, self._table.uses)), links):
+            if len(key) >= MIN_LOOSE_KATAKANA and sum(map(self._is_common, spellings)) < 2:
                 yield from self._to_best(spellings)
 
     def _by_transcription(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join the older and the newer transcription of a name: ビクトル and ヴィクトル, マーチン and マーティン."""
-        groups: dict[str, dict[str, None]] = defaultdict(dict)
-        for spelling in filter(self._meanings.is_only_a_name, filter(is_katakana, self._table.uses)):
-            # ディ and ジ tell names apart: ジョーディ, ジョージ.
-            if len(key := as_b_sounds(spelling).replace("ティ", "チ")) >= MIN_LOOSE_KATAKANA - 1:
-                groups[key][links.get(spelling, spelling)] = None
-        for spellings in groups.values():
-            if len(spellings) > 1:
+        names = filter(self._meanings.is_only_a_name, filter(is_katakana, self._table.uses))
+        # ディ and ジ tell names apart: ジョーディ, ジョージ.
+        for key, spellings in _groups(((as_b_sounds(name).replace("ティ", "チ"), name) for name in names), links):
+            if len(key) >= MIN_LOOSE_KATAKANA - 1:
                 yield from self._to_best(spellings)
 
     def _by_juman(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join the loanwords that JUMAN's editors file as one: インシュリン, インスリン."""
-        groups: dict[str, dict[str, None]] = defaultdict(dict)
-        for spelling, words in juman().items():
-            if len(words) == 1 and len(spelling) > 3 and is_katakana(spelling) and spelling in self._table.uses:
-                groups[words[0]][links.get(spelling, spelling)] = None
-        for spellings in groups.values():
-            if len(spellings) > 1 and all(map(is_katakana, spellings)):
+        loanwords = (each for each in juman() if len(each) > 3 and is_katakana(each) and each in self._table.uses)
+        for _, spellings in _groups(((juman()[each][0], each) for each in loanwords if len(juman()[each]) == 1), links):
+            if all(map(is_katakana, spellings)):
                 yield from self._to_best(spellings)
 
     def _is_far_rarer(self, spelling: str, other: str) -> bool:
@@ -157,16 +141,13 @@ class Linker:
 
     def _by_parts(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join compounds whose parts are linked: ユーザ名 and ユーザー名."""
-        groups: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+        compounds = []
         for spelling, senses in self._table.uses.items():
             is_plain_noun = all(use.pos[1] == "普通名詞" for uses in senses.values() for use in uses)
             if len(spelling) > 3 and is_plain_noun and len(parts := self._analyzer.parts(spelling)) > 1:
-                groups[tuple(links.get(part, part) for part in parts if part != "・")][
-                    links.get(spelling, spelling)
-                ] = None
-        for spellings in groups.values():
-            if len(spellings) > 1:
-                yield from self._to_best(spellings)
+                compounds.append(("\t".join(links.get(part, part) for part in parts if part != "・"), spelling))
+        for _, spellings in _groups(compounds, links):
+            yield from self._to_best(spellings)
 
     def _by_reading(self, links: Links) -> Iterator[tuple[str, str]]:
         """Join two entries of one reading if one spells out kanji of the other: 食べすぎ and 食べ過ぎ."""
@@ -197,6 +178,14 @@ class Linker:
         modern, zipf = spelling.translate(variant_kanji()), self._table.usage.zipf
         outdated = modern != spelling and zipf.get(spelling, 0) <= zipf.get(modern, 30)
         return outdated, -self._frequency(spelling), "・" in spelling, -len(kanji_of(spelling)), spelling
+
+
+def _groups(keyed: Iterable[tuple[str, str]], links: Links) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each key whose spellings are not all linked yet, with the best spellings that they have so far."""
+    groups: dict[str, dict[str, None]] = defaultdict(dict)
+    for key, spelling in keyed:
+        groups[key][links.get(spelling, spelling)] = None
+    return ((key, spellings) for key, spellings in groups.items() if len(spellings) > 1)
 
 
 def _spells_out(spelling: str, fuller: str) -> bool:

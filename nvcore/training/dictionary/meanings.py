@@ -5,7 +5,7 @@ from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.dictionary.tables import juman, variant_kanji
+from nvcore.dictionary.tables import differ_in_shade, juman, juman_words, variant_kanji
 from nvcore.numbers.numerals import is_counted_number
 from nvcore.text.keys import as_b_sounds, reading_key, sound_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
@@ -13,7 +13,6 @@ from nvcore.text.sudachi import Analyzer
 from nvcore.training.dictionary.frequency import MUCH_RARER, Frequencies
 from nvcore.training.dictionary.readings import Readings
 from nvcore.training.dictionary.senses import Sense, SenseTable, Use
-from nvcore.training.dictionary.shades import differ_in_shade
 
 _NEGLIGIBLE = 0.1  # the share of a spelling's use that another sense may have
 _ANY_NAME = Sense("", "", is_name=True)
@@ -157,7 +156,7 @@ class Meanings:
         uses, main_uses = self.table.uses[kana][sense], self.table.uses[kana][main]
         if all(use.pos[0] == "動詞" for use in uses) and any(use.pos[0] == "動詞" for use in main_uses):
             return False  # verbs keep their kanji, so their counts can be trusted
-        words = {word.partition("/")[0] for use in uses for word in juman().get(use.lemma, ())}
+        words = {word for use in uses for word in juman_words(use.lemma)}
         in_juman = any(sense.lexeme in (word, kanji_of(word)) for word in words)
         return in_juman or any(use.pos[0] in ("感動詞", "副詞") for use in uses)
 

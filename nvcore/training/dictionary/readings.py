@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from nvcore.dictionary.tables import AS_A_NAME, Usage, juman
+from nvcore.dictionary.tables import AS_A_NAME, Usage, juman_words
 from nvcore.text.scripts import is_hiragana, is_katakana, is_subsequence, kanji_of, without_voicing
 from nvcore.training.dictionary.frequency import Frequencies
 from nvcore.training.dictionary.senses import Sense
@@ -34,7 +34,7 @@ class Readings:
         self, kana: str, reading: str, spellings: Collection[str], headwords: Collection[str]
     ) -> float | None:
         """How often a spelling, wholly or partly in kana, means the word that has these spellings."""
-        everyday = {word.partition("/")[0].removesuffix("だ") for word in juman().get(kana, ())}
+        everyday = {word.removesuffix("だ") for word in juman_words(kana)}
         others = everyday - {kana, *spellings, *headwords} if is_hiragana(kana) else set()
         if any(len(kana) <= 2 or self._hides_in_kana(word) for word in others):
             return 0.0

@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nvcore.dictionary.tables import Usage, juman, written, written_key
+from nvcore.dictionary.tables import Usage, differ_in_shade, juman, written, written_key
 from nvcore.text.folding import fold
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_japanese, is_katakana, kanji_of, without_voicing
 from nvcore.text.sudachi import Morpheme
-from nvcore.training.dictionary.shades import differ_in_shade
 
 _MODERN_ENDINGS = str.maketrans("ハヒフヘ", "ワイウエ")
 _ALSO_VOICED_FROM = str.maketrans("ジズ", "チツ")
@@ -87,13 +86,8 @@ def _modern_reading(entry: Morpheme) -> str:
 def read_senses(entries: Iterable[Morpheme], usage: Usage) -> SenseTable:
     table = SenseTable(usage)
     for entry in entries:
-        spelling = fold(entry.surface)
-        use = Use(
-            fold(entry.lemma),
-            entry.normalized,
-            entry.pos,
-            written_key(fold(entry.lemma), entry.normalized, entry.reading, entry.pos),
-        )
+        spelling, lemma = fold(entry.surface), fold(entry.lemma)
+        use = Use(lemma, entry.normalized, entry.pos, written_key(lemma, entry.normalized, entry.reading, entry.pos))
         if use.lemma.isascii():
             table.latin[use.lemma].append(use)
         elif entry.pos[2] != "地名" or len(spelling) <= _LONGEST_PLACE or is_katakana(spelling):
