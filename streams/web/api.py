@@ -15,12 +15,11 @@ from streams.web import queries, rewrites, views
 from streams.web.activity import Pulse, Throughput
 from streams.web.decisions import Decisions, Wish
 from streams.web.discoveries import Discoveries
-from streams.web.examples import ExampleSource
 from streams.web.guard import Guard, Refused
 from streams.web.pacing import paced
 from streams.web.paging import Page
 from streams.web.previews import Previews, spellings_of
-from streams.web.sentences import Sentences
+from streams.web.sentences import ExampleSource, Sentences
 from streams.web.suggestions import Queue
 
 T = TypeVar("T")
@@ -120,10 +119,11 @@ class Api:
         return {"rules": [views.rule(engine, rule) async for rule in paced(page.of(rules))], "total": len(rules)}
 
     async def group(self, request: web.Request) -> dict[str, Any]:
-        if not (word := request.query.get("word", "").strip()):
-            raise InputError("name the word to look up: /api/group?word=...")
-        engine = await self._engine()
+        word, engine = _word(request), await self._engine()
         return {"examples": (await self._examples(request, engine, [word])).get(word, [])} | views.group(engine, word)
+
+    async def examples(self, request: web.Request) -> dict[str, list[str]]:
+        return {"examples": await self._host.examples(_word(request))}
 
     async def explain(self, request: web.Request) -> dict[str, Any]:
         asked = await _decoded(request, _Sentence, 'a sentence such as {"text": "..."}')
@@ -177,6 +177,12 @@ class Api:
 
 def _pair(entry: dict[str, Any]) -> tuple[str, str]:
     return entry["variant"], entry["canonical"]
+
+
+def _word(request: web.Request) -> str:
+    if not (word := request.query.get("word", "").strip()):
+        raise InputError(f"name the word to look up: {request.path}?word=...")
+    return word
 
 
 def _wants_previews(request: web.Request, page: Page) -> bool:

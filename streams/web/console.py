@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import partial
 from importlib.resources import files
 from urllib.parse import urlunsplit
 
@@ -14,7 +13,6 @@ from nvcore.discovery.rewrites_made import RewritesMade
 from nvcore.engine import Engine
 from nvcore.errors import InputError, NvstreamError, RuleConflict
 from nvcore.lexicon.records import Record
-from streams.web import examples
 from streams.web.api import Api, Host
 from streams.web.guard import Guard, Refused
 
@@ -68,13 +66,13 @@ class Console:
                 web.get("/api/suggestions", self._endpoint(api.suggestions)),
                 web.get("/api/group", self._endpoint(api.group)),
                 web.get("/api/rules", self._endpoint(api.rules)),
-                web.post("/api/rules", self._endpoint(api.add_rule, changes=True)),
-                web.delete("/api/rules/{id:[0-9]{1,18}}", self._endpoint(api.undo_rule, changes=True)),
+                web.post("/api/rules", self._endpoint(api.add_rule, needs_token=True)),
+                web.delete("/api/rules/{id:[0-9]{1,18}}", self._endpoint(api.undo_rule, needs_token=True)),
                 web.post("/api/explain", self._endpoint(api.explain)),
                 web.post("/api/preview", self._endpoint(api.preview)),
                 web.post("/api/verdicts", self._endpoint(api.verdicts)),
                 web.post("/normalize", self._endpoint(api.normalize)),
-                *examples.routes(self._host, partial(self._endpoint, changes=True)),
+                web.get("/api/examples", self._endpoint(api.examples, needs_token=True)),
             ]
         )
         # The page's own files hold no data, and must load before anyone can type a token into them.
@@ -97,10 +95,10 @@ class Console:
         location = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         return urlunsplit(("http", location, "/", "", f"token={token}" if token else ""))
 
-    def _endpoint(self, handle: Callable[[web.Request], Awaitable[object]], changes: bool = False) -> Handler:
+    def _endpoint(self, handle: Callable[[web.Request], Awaitable[object]], needs_token: bool = False) -> Handler:
         async def respond(request: web.Request) -> web.Response:
             try:
-                self._guard.check(request, changes=changes)
+                self._guard.check(request, needs_token=needs_token)
                 if not self._host.ready:
                     raise Refused(503, "the worker is still catching up with the lexicon")
                 return _json(200, await handle(request))

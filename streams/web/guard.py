@@ -32,12 +32,12 @@ class Guard:
         self.generated_token = secrets.token_urlsafe(24) if not token and self._is_local else None
         self._token = token or self.generated_token
 
-    def check(self, request: web.Request, *, changes: bool) -> None:
+    def check(self, request: web.Request, *, needs_token: bool) -> None:
         if _is_cross_site(request):
             raise Refused(403, "requests from another site are refused")
         # A hostile name can be pointed at 127.0.0.1, and its pages would then count as our own.
         is_open = self._is_local and is_loopback(_hostname(request.host))
-        if (is_open and not changes) or self.is_authorized(request):
+        if (is_open and not needs_token) or self.is_authorized(request):
             return
         if not self._token:
             raise Refused(401, "this address needs a token; start the worker with --web-token")

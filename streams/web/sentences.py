@@ -3,11 +3,14 @@
 import asyncio
 import time
 from collections.abc import Iterable
-from typing import NamedTuple
-
-from streams.web.examples import ExampleSource
+from typing import NamedTuple, Protocol
 
 _FRESH_SECONDS, _KEPT_SECONDS, _WAIT_SECONDS = 30, 60, 2
+
+
+class ExampleSource(Protocol):
+    async def examples(self, spelling: str) -> list[str]:
+        """Those that the input still holds, or that `--examples` has kept. It waits a few seconds at most."""
 
 
 class _Read(NamedTuple):
