@@ -9,16 +9,9 @@ import numpy as np
 from nvcore.errors import InputError
 from nvcore.evaluation.folds import assign_folds, leakless_groups
 from nvcore.evaluation.measures import Answers, Contest, Measures, paired_bootstrap
-from nvcore.evaluation.methods import (
-    CrossValidation,
-    Features,
-    Scores,
-    aramaki_features,
-    by_rule,
-    only_groups,
-    same_sudachi_form,
-)
+from nvcore.evaluation.methods import CrossValidation, Features, Scores, aramaki_features, only_groups
 from nvcore.pairs.features import FEATURE_GROUPS
+from nvcore.text.sudachi import core_analyzer
 from nvcore.training.fitting import featurize
 from nvcore.training.pairs import LabelledPair
 
@@ -95,13 +88,13 @@ def _methods(
     pairs: Sequence[LabelledPair], rows: Sequence[Features], validation: CrossValidation
 ) -> tuple[list[Method], list[Method]]:
     words = [(pair.word_a, pair.word_b) for pair in pairs]
-    sudachi_agrees = same_sudachi_form()
+    normalized = core_analyzer().normalized_form
 
     def svm(name: str, description: str, groups: Sequence[str]) -> Method:
         return Method(name, description, lambda: validation.scores(only_groups(rows, groups)))
 
     def rule(name: str, description: str, answers: Sequence[bool]) -> Method:
-        return Method(name, description, partial(by_rule, answers), ranks=False)
+        return Method(name, description, lambda: np.where(answers, 1.0, -1.0), ranks=False)
 
     comparisons = [
         svm("Proposed", "SVM, F1-F12", PAPER_GROUPS),
@@ -111,7 +104,7 @@ def _methods(
         Method(
             "C", "SVM, features after Aramaki", lambda: validation.scores([aramaki_features(*two) for two in words])
         ),
-        rule("D", "same normalized form in Sudachi", [sudachi_agrees(*two) for two in words]),
+        rule("D", "same normalized form in Sudachi", [normalized(a) == normalized(b) for a, b in words]),
         rule("E", "F5, F7 or F10 holds", [not STRONGEST_FINDINGS.isdisjoint(row) for row in rows]),
         svm("F", "SVM, F5, F7 and F10", STRONGEST_GROUPS),
     ]

@@ -1,6 +1,6 @@
 """The methods that the paper compares. Each scores every row without having been trained on it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,6 @@ from rapidfuzz.distance import Levenshtein
 
 from nvcore.pairs.difference import difference
 from nvcore.text.scripts import scripts
-from nvcore.text.sudachi import Analyzer
 from nvcore.training.fitting import make_classifier
 
 PAPER_SOFT_MARGIN = 1.0
@@ -46,10 +45,6 @@ def only_groups(rows: Sequence[Features], groups: Collection[str]) -> list[Featu
     return [{name: value for name, value in row.items() if name in kept} for row in rows]
 
 
-def by_rule(answers: Sequence[bool]) -> Scores:
-    return np.where(answers, 1.0, -1.0)
-
-
 def aramaki_features(a: str, b: str) -> Features:
     """The paper's F'1-F'7, after Aramaki et al. (2008): what differs, the characters beside it, a similarity."""
     found = difference(a, b)
@@ -58,8 +53,3 @@ def aramaki_features(a: str, b: str) -> Features:
     features |= {f"C:{place} script={scripts(text)}": 1.0 for place, text in places}
     features["C:similarity"] = 1 - 2 * Levenshtein.distance(a, b) / max(len(a) + len(b), 1)
     return features
-
-
-def same_sudachi_form() -> Callable[[str, str], bool]:
-    normalized = Analyzer().normalized_form
-    return lambda a, b: normalized(a) == normalized(b)

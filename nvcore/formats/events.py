@@ -50,6 +50,9 @@ def described(event: Event) -> str:
     notes = [f"was {event.previous}"] if event.previous else []
     notes.append(f"{event.source} {event.score:.2f}" if event.source == "classifier" else event.source)
     line = f"{event.time[:19].replace('T', ' ')}  {event.type:<10}  {' '.join(pair)}  [{', '.join(notes)}]"
-    line += f"  {event.example}" if event.example else ""
-    # A user's text must not move the cursor or colour the terminal.
-    return "".join(each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in line)
+    return printable(f"{line}  {event.example}" if event.example else line)
+
+
+def printable(text: str) -> str:
+    """A user's text must not move the cursor, colour the terminal or forge a line of a log."""
+    return "".join(each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in text)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import click
 
@@ -15,8 +14,8 @@ from nvcore.lexicon.records import Record, Rule
 from nvcore.lexicon.store import Store, decide_and_commit
 from nvcore.session import Session
 from nvcore.settings import Settings
+from streams.cli.kafka_options import Location
 from streams.cli.store import UsageStore, open_store, usage_store
-from streams.kafka.cluster import Cluster
 
 _RULES_A_RECORD = 200
 
@@ -66,7 +65,7 @@ class Curator:
 
 
 @contextmanager
-def open_curator(store: Path | Cluster | None, settings: Settings, create: bool = True) -> Iterator[Curator]:
+def open_curator(store: Location, settings: Settings, create: bool = True) -> Iterator[Curator]:
     with open_store(store, create) as opened:
         if create and opened.lexicon.version == 0:  # it may be a mistyped --state or --prefix
             click.echo("Starting a new lexicon", err=True)

@@ -11,9 +11,11 @@ import click
 from click.core import ParameterSource
 
 from nvcore.errors import InputError
-from streams.cli.options import EXISTING_FILE, REPEATED, Command, combined, setting
+from streams.cli.options import EXISTING_FILE, REPEATED, Command, bundled, combined, setting
 from streams.kafka.cluster import OAUTH, REQUEST_BYTES, Cluster, Security, Topics
 from streams.worker.options import WorkerOptions
+
+Location = Path | Cluster | None  # of a lexicon: what `store_options` passes
 
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
 _TOPIC_NAME = re.compile(r"[\w.-]{1,200}", re.ASCII)
@@ -111,14 +113,9 @@ def _passing_cluster(command: Command) -> Command:
     return with_cluster
 
 
-def cluster_options(command: Command) -> Command:
-    """Add `--broker`, the topics' names, TLS and SASL, and pass them as one `cluster` argument."""
-    return _connection_flags(required=True, topics=True)(_passing_cluster(command))
-
-
-def cluster_options_without_topics(command: Command) -> Command:
-    """The same for a worker that names its own topics."""
-    return _connection_flags(required=True, topics=False)(_passing_cluster(command))
+# They add `--broker`, the topics' names, TLS and SASL, and pass them as one `cluster` argument.
+cluster_options = combined(_connection_flags(required=True, topics=True), _passing_cluster)
+cluster_options_without_topics = combined(_connection_flags(required=True, topics=False), _passing_cluster)
 
 
 def store_options(command: Command) -> Command:
@@ -147,7 +144,9 @@ def _seconds(flag: str, default: float, meaning: str, least: float = 1) -> Calla
 replication_option = setting(
     "--replication", type=click.IntRange(1), help="Copies of a new topic. By default 3, or one for each broker."
 )
-_worker_flags = combined(
+worker_options = bundled(
+    "options",
+    WorkerOptions,
     setting("--group", help="The consumer group, in place of one named after the prefix."),
     setting(
         "--partitions",
@@ -165,14 +164,3 @@ _worker_flags = combined(
     _seconds("--stall-timeout", WorkerOptions.stall_timeout, "/healthz fails after this long without progress."),
     _seconds("--shutdown-timeout", WorkerOptions.shutdown_timeout, "Exit this long after SIGTERM at the latest."),
 )
-
-
-def worker_options(command: Command) -> Command:
-    """Add the flags of any worker, and pass them as one `options` argument."""
-
-    @functools.wraps(command)
-    def with_options(**arguments: Any) -> Any:
-        options = WorkerOptions(**{f.name: arguments.pop(f.name) for f in dataclasses.fields(WorkerOptions)})
-        return command(options=options, **arguments)
-
-    return _worker_flags(with_options)

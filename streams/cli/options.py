@@ -35,7 +35,26 @@ def combined(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return lambda command: functools.reduce(lambda wrapped, option: option(wrapped), reversed(options), command)
 
 
-_engine_options = combined(
+def bundled(name: str, bundle: type[Any], *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """An option for each field of a dataclass. The command gets one of those, as the argument `name`."""
+
+    def passing_it(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_bundle(**arguments: Any) -> Any:
+            try:
+                values = bundle(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(bundle)})
+            except InputError as error:
+                raise click.UsageError(str(error)) from error
+            return command(**{name: values}, **arguments)
+
+        return with_bundle
+
+    return combined(*options, passing_it)
+
+
+engine_options = bundled(
+    "settings",
+    Settings,
     setting("--model", type=EXISTING_FILE, help="A model written by `nvstream train`, in place of the built-in one."),
     setting("--context-model", type=EXISTING_FILE, help="The same for the model of `nvstream train --text`."),
     setting("--apply-threshold", default=Settings.apply_threshold, help="Merge a pair in the text from this score."),
@@ -50,17 +69,3 @@ _engine_options = combined(
     setting("--keep", default="", metavar="KIND,...", help=f"Leave these kinds of variation: {', '.join(KINDS)}."),
     setting("--examples/--no-examples", default=Settings.examples, help="Store a few sentences of each spelling."),
 )
-
-
-def engine_options(command: Command) -> Command:
-    """Add the engine's flags, and pass them to the command as one `settings` argument."""
-
-    @functools.wraps(command)
-    def with_settings(**arguments: Any) -> Any:
-        try:
-            settings = Settings(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(Settings)})
-        except InputError as error:
-            raise click.UsageError(str(error)) from error
-        return command(settings=settings, **arguments)
-
-    return _engine_options(with_settings)

@@ -12,6 +12,7 @@ from nvcore.lexicon.folder import StateFolder, read_folder
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import Store
+from streams.cli.kafka_options import Location
 from streams.kafka.cluster import Cluster
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class _BrokerStore:
 
 
 @contextmanager
-def open_store(store: Path | Cluster | None, create: bool = False) -> Iterator[Store]:
+def open_store(store: Location, create: bool = False) -> Iterator[Store]:
     """The lexicon that `store_options` names. It changes only during a `commit`."""
     if store is None:
         raise click.UsageError("name the lexicon with --state DIR or --broker HOST:PORT")
@@ -60,7 +61,7 @@ def _on_broker(cluster: Cluster, create: bool) -> Iterator[Store]:
         yield _BrokerStore(log.lexicon, lambda record: kafka.run(log.commit(record)))
 
 
-def read_lexicon(store: Path | Cluster | None) -> Lexicon:
+def read_lexicon(store: Location) -> Lexicon:
     """For a command that changes nothing. Without a store it is empty."""
     if not isinstance(store, Cluster):
         return read_folder(store) if store else Lexicon()
@@ -68,7 +69,7 @@ def read_lexicon(store: Path | Cluster | None) -> Lexicon:
         return opened.lexicon
 
 
-def usage_store(store: Path | Cluster | None) -> UsageStore:
+def usage_store(store: Location) -> UsageStore:
     from nvcore.discovery.usage_file import UsageFile
 
     if isinstance(store, Cluster):

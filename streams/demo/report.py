@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from nvcore.formats.documents import DocumentDecoder
+from nvcore.formats.events import printable
 from nvcore.lexicon.records import Event
 from nvcore.normalized import Normalized
 
@@ -114,12 +115,12 @@ def _before_and_after(spans: list[tuple[str, str]]) -> tuple[Text, Text]:
     lead = "".join(before for before, _ in spans[:first])
     if len(lead) > 2 * CONTEXT_CHARACTERS:
         lead = "…" + lead[-CONTEXT_CHARACTERS:]
-    old, new = Text(_printable(lead)), Text(_printable(lead))
+    old, new = Text(printable(lead)), Text(printable(lead))
     for before, after in spans[first:]:
         if len(old) > LINE_CHARACTERS:
             return old.append("…"), new.append("…")
-        old.append(_printable(before), "red" if before != after else None)
-        new.append(_printable(after), "bold green" if before != after else None)
+        old.append(printable(before), "red" if before != after else None)
+        new.append(printable(after), "bold green" if before != after else None)
     return old, new
 
 
@@ -132,11 +133,6 @@ def _table(events: list[Event]) -> Table:
     for _ in range(3):
         table.add_column(overflow="fold")
     for event in events:
-        pair = Text.assemble((_printable(event.variant), "red"), " → ", (_printable(event.canonical), "bold green"))
-        table.add_row(pair, f"{event.score:.2f}", Text(_printable(event.reason), "dim"))
+        pair = Text.assemble((printable(event.variant), "red"), " → ", (printable(event.canonical), "bold green"))
+        table.add_row(pair, f"{event.score:.2f}", Text(printable(event.reason), "dim"))
     return table
-
-
-def _printable(text: str) -> str:
-    """Escapes what a terminal would obey or hide."""
-    return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)

@@ -5,6 +5,8 @@ import logging
 import threading
 from datetime import UTC, datetime
 
+from nvcore.formats.events import printable
+
 REPEAT_SECONDS = 10
 ALWAYS = {"always": True}  # as `extra`, for a line of code whose every warning is news
 # A new cluster answers so while it creates its offsets topic. That is news only if it lasts.
@@ -17,9 +19,7 @@ def _time(record: logging.LogRecord) -> str:
 
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
-        # A cause may quote a record, whose line breaks and escapes must not forge log lines.
-        message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.message)
-        return f"{_time(record)} {record.levelname:<7} {message}"
+        return f"{_time(record)} {record.levelname:<7} {printable(record.message)}"  # a cause may quote a record
 
 
 class JsonFormatter(logging.Formatter):

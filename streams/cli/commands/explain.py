@@ -1,19 +1,17 @@
 """`nvstream explain`: the reasons for a canonical form, or for the verdict on a pair."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from nvcore.settings import Settings
 from nvcore.text.scripts import is_hiragana
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options
 
 if TYPE_CHECKING:
     from nvcore.explanation import DocumentExplanation, PairExplanation, WordExplanation
-    from streams.kafka.cluster import Cluster
 
 _FEATURE_GROUPS = {
     "F1": "differing characters",
@@ -43,7 +41,7 @@ def _word(context: click.Context, parameter: click.Parameter, word: str | None) 
 @click.argument("other", required=False, callback=_word)
 @store_options
 @engine_options
-def command(word: str, other: str | None, store: "Path | Cluster | None", settings: Settings) -> None:
+def command(word: str, other: str | None, store: Location, settings: Settings) -> None:
     """Say why WORD has its canonical form, or why WORD and OTHER are or are not variants.
 
     If WORD is a sentence, say why each of its words is rewritten or left.

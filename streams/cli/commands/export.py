@@ -1,17 +1,13 @@
 """`nvstream export`: the lexicon in the formats of other tools."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from nvcore.formats.exports import EXPORTS, labelled_pairs
 from nvcore.settings import Settings
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
-
-if TYPE_CHECKING:
-    from streams.kafka.cluster import Cluster
 
 _EXAMPLES_SHOWN = 5
 
@@ -28,7 +24,7 @@ _EXAMPLES_SHOWN = 5
 @setting("--all", "with_unseen", is_flag=True, help="Add the built-in spellings of each word seen, for queries.")
 @store_options
 @engine_options
-def command(kind: str, output: str, with_unseen: bool, store: "Path | Cluster | None", settings: Settings) -> None:
+def command(kind: str, output: str, with_unseen: bool, store: Location, settings: Settings) -> None:
     """Write the variants found so far, the curators' decisions, or the whole lexicon.
 
     \b

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from nvcore.settings import Settings
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
-from streams.kafka.cluster import Cluster
 
 
 @click.command()
@@ -15,7 +14,7 @@ from streams.kafka.cluster import Cluster
 @setting("--dry-run", is_flag=True, help="Print the terms, and change nothing.")
 @store_options
 @engine_options
-def command(words: tuple[str, ...], dry_run: bool, store: Path | Cluster | None, settings: Settings) -> None:
+def command(words: tuple[str, ...], dry_run: bool, store: Location, settings: Settings) -> None:
     """Remove every term that holds one of the WORDS, or is rewritten to such a term, and print those terms.
 
     They leave the lexicon, usage and running workers at once, and a Kafka log after its next checkpoint.

@@ -12,14 +12,13 @@ from nvcore.errors import InputError
 from nvcore.formats.lines import source_name
 from nvcore.settings import Settings
 from streams.cli.inputs import Refusals, encoding_option
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import REPEATED, engine_options, setting
 
 if TYPE_CHECKING:
     from nvcore.engine import Engine
     from nvcore.style.files import TextFile
     from nvcore.style.survey import Place, Word
-    from streams.kafka.cluster import Cluster
 
 _PLACES_SHOWN = 5
 
@@ -38,7 +37,7 @@ def command(
     ignore: tuple[str, ...],
     as_json: bool,
     encoding: str,
-    store: "Path | Cluster | None",
+    store: Location,
     settings: Settings,
 ) -> None:
     """Report each word that PATHS spell in several ways, and exit with 1 if there is any.

@@ -1,23 +1,21 @@
 """`nvstream rejudge`"""
 
 from collections import Counter
-from pathlib import Path
 
 import click
 import msgspec
 
 from nvcore.lexicon.records import Record
 from nvcore.settings import Settings
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
-from streams.kafka.cluster import Cluster
 
 
 @click.command()
 @setting("--dry-run", is_flag=True, help="Print the events, and change nothing.")
 @store_options
 @engine_options
-def command(dry_run: bool, store: Path | Cluster | None, settings: Settings) -> None:
+def command(dry_run: bool, store: Location, settings: Settings) -> None:
     """Judge the whole vocabulary again with this release, model and settings.
 
     An upgrade alone changes no canonical form. This does, and prints each event that it causes as a line of JSON.

@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,15 +9,12 @@ from nvcore.errors import InputError
 from nvcore.formats.exports import rule_table
 from nvcore.formats.lines import source_name
 from nvcore.formats.tables import read_rules
-from nvcore.lexicon.records import Record, Rule
+from nvcore.lexicon.records import Record, Rule, RuleKind
 from nvcore.rules.checks import identity
 from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import combined, engine_options
-
-if TYPE_CHECKING:
-    from streams.kafka.cluster import Cluster
 
 _changing_options = combined(store_options, engine_options)
 
@@ -33,43 +29,31 @@ def command() -> None:
     """
 
 
-@command.command()
-@click.argument("word")
-@click.argument("other")
-@_changing_options
-def merge(word: str, other: str, store: "Path | Cluster | None", settings: Settings) -> None:
-    """Treat two spellings as one word."""
-    _add(Rule("merge", (word, other)), store, settings)
+def _add_command(kind: RuleKind, meaning: str, *names: str) -> None:
+    @command.command(kind, help=meaning, params=[click.Argument([name]) for name in names])
+    @_changing_options
+    def add(store: Location, settings: Settings, **words: str) -> None:
+        from streams.cli.curation import open_curator
+
+        rule = Rule(kind, tuple(words[name] for name in names))
+        with open_curator(store, settings) as curator:
+            records = curator.add([rule])
+            if not any(record.rules for record in records):
+                same = [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]
+                click.echo(f"In force already as {_described(same[-1])}")
+        for record in records:
+            _show(record)
 
 
-@command.command()
-@click.argument("word")
-@click.argument("other")
-@_changing_options
-def apart(word: str, other: str, store: "Path | Cluster | None", settings: Settings) -> None:
-    """Never give two words the same canonical form."""
-    _add(Rule("apart", (word, other)), store, settings)
-
-
-@command.command()
-@click.argument("word")
-@_changing_options
-def protect(word: str, store: "Path | Cluster | None", settings: Settings) -> None:
-    """Never rewrite a word."""
-    _add(Rule("protect", (word,)), store, settings)
-
-
-@command.command()
-@click.argument("word")
-@_changing_options
-def canonical(word: str, store: "Path | Cluster | None", settings: Settings) -> None:
-    """Make a spelling the canonical form of its group."""
-    _add(Rule("canonical", (word,)), store, settings)
+_add_command("merge", "Treat two spellings as one word.", "word", "other")
+_add_command("apart", "Never give two words the same canonical form.", "word", "other")
+_add_command("protect", "Never rewrite a word.", "word")
+_add_command("canonical", "Make a spelling the canonical form of its group.", "word")
 
 
 @command.command("list")
 @store_options
-def list_rules(store: "Path | Cluster | None") -> None:
+def list_rules(store: Location) -> None:
     """Print the rules in force, as a table that `import` takes."""
     from streams.cli.store import open_store
 
@@ -80,7 +64,7 @@ def list_rules(store: "Path | Cluster | None") -> None:
 @command.command()
 @click.argument("rule_id", metavar="ID", type=int)
 @_changing_options
-def undo(rule_id: int, store: "Path | Cluster | None", settings: Settings) -> None:
+def undo(rule_id: int, store: Location, settings: Settings) -> None:
     """Withdraw the rule that `list` shows with this ID."""
     from streams.cli.curation import open_curator
 
@@ -96,7 +80,7 @@ def undo(rule_id: int, store: "Path | Cluster | None", settings: Settings) -> No
 @click.argument("file", type=INPUT_FILE)
 @encoding_option
 @_changing_options
-def import_rules(file: Path, encoding: str, store: "Path | Cluster | None", settings: Settings) -> None:
+def import_rules(file: Path, encoding: str, store: Location, settings: Settings) -> None:
     """Add a CSV or TSV table of rules: a kind, then its one or two words.
 
     Rules that are in force already are passed over, so a table can be imported again after an edit.
@@ -122,18 +106,6 @@ def import_rules(file: Path, encoding: str, store: "Path | Cluster | None", sett
             _show(record)
     click.echo(f"Rules added: {added:,}; in force already: {len(rows) - len(new):,}", err=True)
     refusals.finish()
-
-
-def _add(rule: Rule, store: "Path | Cluster | None", settings: Settings) -> None:
-    from streams.cli.curation import open_curator
-
-    with open_curator(store, settings) as curator:
-        records = curator.add([rule])
-        if not any(record.rules for record in records):
-            same = [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]
-            click.echo(f"In force already as {_described(same[-1])}")
-    for record in records:
-        _show(record)
 
 
 def _show(record: Record) -> None:

@@ -10,12 +10,11 @@ from nvcore.formats.tables import composed, read_terms
 from nvcore.lexicon.records import Rule
 from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
-from streams.cli.kafka_options import store_options
+from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
 
 if TYPE_CHECKING:
     from streams.cli.curation import Curator
-    from streams.kafka.cluster import Cluster
 
 _EXAMPLES_SHOWN = 3
 
@@ -32,7 +31,7 @@ def command(
     house_style: bool,
     style_from: bool,
     encoding: str,
-    store: "Path | Cluster | None",
+    store: Location,
     settings: Settings,
 ) -> None:
     """Learn the terms in FILES, so that their variants are caught on first sight.
