@@ -1,6 +1,7 @@
-"""The build takes minutes, so pytest's cache remembers what it gave, and it runs again only when an input changes."""
+"""The builds take minutes, so pytest's cache remembers what they gave. One runs again only when an input changes."""
 
 import hashlib
+import lzma
 import subprocess
 import sys
 import zlib
@@ -11,26 +12,42 @@ import pytest
 
 from nvcore.dictionary.builtin import DICTIONARY_FOLDER
 from nvcore.dictionary.tables import DATA
+from nvcore.words.headwords import HEADWORDS_FILE
 
-BUILD = "nvcore.training.dictionary"
-LIST_MODULES = f"""
-import sys, {BUILD}.__main__
+pytestmark = pytest.mark.timeout(2400)
+
+LIST_MODULES = """
+import importlib, sys
+importlib.import_module(sys.argv[1])
 for name, module in sys.modules.items():
     if name.startswith("nvcore"):
         print(module.__file__)
 """
-# These belong to the two models, which are trained after the dictionary is built.
-LATER = {"context.npz", "model.npz", "occurrences.tsv"}
+# In a process of its own, which gives the memory back.
+PRINT_HEADWORDS = """
+import sys, msgspec
+from nvcore.training.keys import build_headwords
+sys.stdout.buffer.write(msgspec.json.encode(build_headwords()))
+"""
+# These belong to the two models, which are trained after these builds.
+LATER = {"context.npz", "model.npz", "occurrences.tsv", "pairs"}
 
 
-def digest_of_inputs():
-    """Of the code that the build imports, the tables, and the versions of Python and of every package."""
-    modules = subprocess.run([sys.executable, "-c", LIST_MODULES], capture_output=True, text=True, check=True).stdout
-    tables = (path for path in DATA.iterdir() if path.is_file() and path.name not in LATER)
-    digest = hashlib.sha256(repr((sys.version, sorted((d.name, d.version) for d in distributions()))).encode())
-    for path in sorted([*map(Path, modules.splitlines()), *tables]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+@pytest.fixture
+def built(cache):
+    """What a build gives. Its inputs are the code that it imports, the data, and the versions of all else."""
+
+    def result_of(module, build):
+        listing = subprocess.run([sys.executable, "-c", LIST_MODULES, module], capture_output=True, check=True).stdout
+        data = (path for path in DATA.rglob("*") if path.is_file() and LATER.isdisjoint(path.relative_to(DATA).parts))
+        digest = hashlib.sha256(repr((sys.version, sorted((d.name, d.version) for d in distributions()))).encode())
+        for path in sorted([*map(Path, listing.decode().splitlines()), *data]):
+            digest.update(path.read_bytes())
+        if not (result := cache.get(key := f"nvstream/{digest.hexdigest()}", None)):
+            cache.set(key, result := build())
+        return result
+
+    return result_of
 
 
 def contents(folder):
@@ -40,10 +57,18 @@ def contents(folder):
     return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
 
 
-@pytest.mark.timeout(2400)
-def test_the_shipped_vocabulary_is_what_the_build_gives(cache, tmp_path):
-    key = f"nvstream/dictionary/{digest_of_inputs()}"
-    if not (built := cache.get(key, None)):
-        subprocess.run([sys.executable, "-m", BUILD, tmp_path], check=True)
-        cache.set(key, built := contents(tmp_path))
-    assert built == contents(DICTIONARY_FOLDER), f"run `python -m {BUILD}`"
+def test_the_shipped_vocabulary_is_what_the_build_gives(built, tmp_path):
+    def build():
+        subprocess.run([sys.executable, "-m", "nvcore.training.dictionary", tmp_path], check=True)
+        return contents(tmp_path)
+
+    shipped = contents(DICTIONARY_FOLDER)
+    assert built("nvcore.training.dictionary.__main__", build) == shipped, "run `python -m nvcore.training.dictionary`"
+
+
+def test_the_shipped_table_of_keys_is_what_the_build_gives(built):
+    def build():
+        return hashlib.sha256(subprocess.check_output([sys.executable, "-c", PRINT_HEADWORDS])).hexdigest()
+
+    shipped = hashlib.sha256(lzma.decompress(HEADWORDS_FILE.read_bytes())).hexdigest()
+    assert built("nvcore.training.keys", build) == shipped, "run `python -m nvcore.training.keys`"
