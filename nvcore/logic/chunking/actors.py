@@ -5,20 +5,12 @@ from collections.abc import Collection, Sequence
 
 from nvcore.logic.chunking.japanese_tokens import tokenize
 from nvcore.logic.chunking.passage import Passage, Span, Token
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE
 
 _AGENT_ENDING = re.compile(r".{2,}(er|or|ee|ist|ian)")
 _THING_ENDING = re.compile(r".{2,}(ment|ion|ance|ence|ity|ness|ing|ure|ship|ware|al|age|ty|cy)")
 
-_JAPANESE_ACTOR = re.compile(
-    r"([者人長官吏員会社庁省局署所院県村主士師司商家隊団盟党民]|大臣|[知理幹監判検主]事|組合|機構|団体|機関|政府|内閣|銀行|金庫|公庫|基金"
-    r"|本部|企業|大学|学校|主体|税関|警察|[大公]使|[部事官]補|[遺親家]族|法廷|船舶|船|車両|航空機|顧客|客|相手方|双方|一方|他方|[先元]|都|国|市|[別政]区"
-    r"|保険医|[科獣業]医|親|子|夫|妻|役|[甲乙丙丁]|ユーザー?|ベンダー?|メンバー|オーナー|パートナー|センター|クライアント"
-    r"|ライセン[シサ]ー|テナント|スタッフ|当方|[のいるた]方|お客様|お客さま)(等|ら)?$"
-)
-_JAPANESE_THING = re.compile(
-    r"(定員|人員|[場住居箇個カか]所|機会|[総例]会|聴取会|講習会|公聴会|全長|延長|身長|[様冊利電種]子|懲役|様式|外国|宛先|送付先|振込先|連絡先)等?$"
-)
+_ACTORS, _FALSE_ACTORS, _THINGS = (tuple(JAPANESE[name]) for name in ("actors", "false_actors", "things"))
 _FOREIGN = re.compile(r"[ァ-ヺーA-Za-z]$")
 
 
@@ -45,6 +37,11 @@ def names_deed(phrase: Sequence[Token]) -> bool:
     return "サ変可能" in phrase[-1].tags or phrase[-1].text in ("届出", "申出", "手続", "取扱い", "申込み")
 
 
+def names_thing(phrase: Sequence[Token]) -> bool:
+    """Whether the noun is known to be no doer, which is more than not being known as one."""
+    return names_deed(phrase) or "".join(t.text for t in phrase).removesuffix("等").endswith(_THINGS + _FALSE_ACTORS)
+
+
 def acts_in_japanese(phrase: Sequence[Token], taught: Collection[str]) -> bool | None:
     """The head of a phrase is its end. A noun that takes する names a deed, even if it ends like a doer: 照会, 入国."""
     text, head = "".join(token.text for token in phrase), phrase[-1]
@@ -53,8 +50,8 @@ def acts_in_japanese(phrase: Sequence[Token], taught: Collection[str]) -> bool |
     if head.text == "もの":  # 法人で…もの is a 法人
         ends = [n for n, token in enumerate(phrase) if n and token.text in ("で", "うち")]
         return any(acts_in_japanese(phrase[: n - (phrase[n - 1].text == "の") or 1], taught) for n in ends)
-    if names_deed(phrase) or _JAPANESE_THING.search(text):
+    if names_deed(phrase) or text.removesuffix("等").endswith(_FALSE_ACTORS):
         return False
-    if _JAPANESE_ACTOR.search(text) or "人名" in head.tags:
+    if re.sub("[等ら]$", "", text).endswith(_ACTORS) or "人名" in head.tags:
         return True
     return None if _FOREIGN.search(text) or "固有名詞" in head.tags else False

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_acts import MixedJoiners, adverb, fill, read_acts
-from nvcore.logic.chunking.english_audit import describes
 from nvcore.logic.chunking.english_conditions import opens_phrase, read_opening, take_closing
 from nvcore.logic.chunking.english_deadlines import note_advance_notice, split_deadline, take_deadline
 from nvcore.logic.chunking.english_modals import IMPLIED, reworded, with_promises
@@ -17,7 +16,6 @@ from nvcore.logic.chunking.english_tokens import (
     ITEM,
     JOINERS,
     PREPOSITIONS,
-    SUBORDINATORS,
     is_adverb,
     is_bare_verb,
     is_content,
@@ -52,7 +50,7 @@ def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
             with contextlib.suppress(Abstention):
                 clauses = _clauses(with_promises(reworded(tokens[cut:], cues)), cues)
                 if skipped := trimmed(tokens[:cut]):
-                    _follow(clauses, skipped, passage, cues)
+                    _follow(clauses, skipped, cues)
                 return clauses
         raise
 
@@ -64,13 +62,12 @@ def _later_clauses(tokens: Sequence[Token]) -> Iterator[int]:
             yield position + 1
 
 
-def _follow(clauses: list[Clause], skipped: list[Token], passage: Passage, cues: Cues) -> None:
+def _follow(clauses: list[Clause], skipped: list[Token], cues: Cues) -> None:
     """A condition that opens the sentence holds for a later clause too."""
     comma = next((n for n, token in enumerate(skipped) if token.text == ","), len(skipped))
     for clause in clauses if opens_phrase(skipped[:comma], cues) else ():
         clause.conditions[:0] = read_opening(skipped[:comma], cues)[0]
-    if any(token.text in SUBORDINATORS for token in skipped[1:]) or not describes(passage, span_of(skipped), cues):
-        clauses[0].unread.append(span_of(skipped))
+    clauses[0].unread.append(span_of(skipped))
 
 
 def _clauses(tokens: list[Token], cues: Cues) -> list[Clause]:

@@ -28,11 +28,6 @@ from nvcore.logic.chunking.vocabulary import ENGLISH
 from nvcore.logic.grammar.categories import parse_category
 
 _TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
-_GIVES = "give pay send provide grant offer bill charge issue refund reimburse lend tell furnish".split()
-_PRONOUNS = ("you", "us", "them", "it", "him", "her", "me")
-_SAYS_NOTHING = ("also", "further", "then", "hereby", "either", "both")
-_LINKING = ("relating", "arising", "pertaining", "resulting", "belonging", "necessary", "applicable", "relevant")
-_PARTICLES = ("up", "out", "off", "over", "down", "back", "harmless")
 
 
 def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
@@ -64,7 +59,7 @@ class MixedJoiners(Abstention):
 
 def adverb(token: Token) -> list[Modifier]:
     span = span_of([token])
-    if token.text in _SAYS_NOTHING:
+    if token.text in ENGLISH["idle"]:
         return []
     return [Modifier("only" if token.text in ("only", "solely") else "qualifier", span, span)]
 
@@ -81,7 +76,9 @@ def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set
         if position == len(tokens) or not (is_content(verb := tokens[position]) or verb.text == "do"):
             raise Abstention("no verb follows its modal")
         pair = tokens[position : position + 2]
-        is_particle = pair[-1].text in _PARTICLES and joined(tokens[position + 1 : position + 3]) != "over time"
+        is_particle = (
+            pair[-1].text in ENGLISH["particles"] and joined(tokens[position + 1 : position + 3]) != "over time"
+        )
         size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or is_particle) else 1
         act = Act(Span(verb.start, verb.start + len(verb.lemma)), joined(pair[:size]), modifiers=modifiers)
         verbs.append(act)
@@ -121,7 +118,7 @@ def _starts_predicate(tokens: Sequence[Token], joiner: Token) -> bool:
     if len(words) < 2 or not is_bare_verb(words[0]):
         return False
     is_named = words[1].lemma.istitle() and joiner.text != ","
-    return words[1].text in DETERMINERS or words[1].text in _PRONOUNS or is_named
+    return words[1].text in DETERMINERS or words[1].text in ENGLISH["objects"] or is_named
 
 
 def _is_infinitive(tokens: Sequence[Token], position: int) -> bool:
@@ -143,7 +140,11 @@ def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
     if name and name[0].text in ("no", "nothing", "neither", "none", "not", "nobody"):
         raise Abstention(f'"{name[0].text}" after the verb reverses the norm; write it with "not" before the verb')
     words = [token.text for token in name]
-    is_party = name and act.name in _GIVES and (words[-1] in _PRONOUNS or acts_in_english(name[-1].lemma, cues.actors))
+    is_party = (
+        name
+        and act.name in ENGLISH["gives"]
+        and (words[-1] in ENGLISH["objects"] or acts_in_english(name[-1].lemma, cues.actors))
+    )
     if (
         cues.lists(act.name, _TAKES_OF)
         and "of" in words[1:-1]
@@ -151,7 +152,7 @@ def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
     ):
         cut = words.index("of")
         act.marker, act.recipient, act.object = "of", span_of(name[:cut]), span_of(name[cut + 1 :])
-    elif cut := _indirect_object(name, cues) if act.name in _GIVES else 0:
+    elif cut := _indirect_object(name, cues) if act.name in ENGLISH["gives"] else 0:
         act.recipient, act.object = span_of(name[:cut]), span_of(name[cut:])
     elif is_party and joined(rest[:1]) == "with" and (given := trimmed(rest[1 : 1 + _name_length(rest[1:])])):
         act.recipient, act.object, rest = span_of(name), span_of(given), rest[1 + len(given) :]
@@ -180,7 +181,7 @@ def _name_length(tokens: Sequence[Token]) -> int:
         is_modifier |= joined(tokens[max(position - 1, 0) : position + 1]) == "the following"
         if token.text in RELATIVES or (
             position
-            and (is_participle(token) or token.text in _LINKING)
+            and (is_participle(token) or token.text in ENGLISH["linking"])
             and following
             and following.text in PREPOSITIONS
         ):
@@ -203,8 +204,8 @@ def _indirect_object(name: Sequence[Token], cues: Cues) -> int:
         head, following = name[cut - 1], name[cut]
         if head.text in (*JOINERS, ",", "of"):
             break
-        is_party = head.text in _PRONOUNS or (acts_in_english(head.lemma, cues.actors) and is_content(head))
-        is_set_off = head.text in _PRONOUNS or head.lemma[0].isupper() or name[0].text in DETERMINERS
+        is_party = head.text in ENGLISH["objects"] or (acts_in_english(head.lemma, cues.actors) and is_content(head))
+        is_set_off = head.text in ENGLISH["objects"] or head.lemma[0].isupper() or name[0].text in DETERMINERS
         starts_name = following.text in DETERMINERS or (is_set_off and not following.lemma.istitle())
         if is_party and starts_name and following.text not in (*JOINERS, ",", "of", *RELATIVES):
             return cut

@@ -29,7 +29,9 @@ _CONDITION = re.compile(
     r"|in (the )?case\b"
     r"|upon\b(?! (\S+ ){0,5}notice\b(?! from))|(on|at) (\S+ ){0,4}request\b(?! for)"
 )
-_OPENING_CONDITION = re.compile(r"(should|where|upon|otherwise$|failing|on (termination|expir|receipt|completion))")
+_OPENING_CONDITION = re.compile(
+    r"should|where|upon|otherwise$|failing|on (termination|expir|receipt|completion)|in (\S+ ){1,3}(event|case)s?$"
+)
 _OPENING_TIME = re.compile(r"(after|following) ")  # the norm arises then, but a frame has it as no condition
 _EXCEPTION = re.compile(r"except\b|save (as|where|that)\b")
 _NO_CONDITION = re.compile(

@@ -19,6 +19,7 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.passage import Passage, Span, Token
 from nvcore.logic.chunking.sentences import POINTER
+from nvcore.logic.chunking.vocabulary import ENGLISH
 from nvcore.logic.parsing.words import analyses
 
 _JOINER = re.compile(r"([;,]? (and|or|and/or|nor)|[;,.])$")
@@ -68,9 +69,9 @@ def under(lead: str, sentence: str) -> str:
     return sentence
 
 
-def may_limit(lead: str, read: str) -> bool:
-    """Whether the lead-in has a condition that did not go into what was read for an item."""
-    return any(case.lower() not in read.lower() for case in _CASE.findall(lead))
+def left_out(lead: str, read: str) -> set[str]:
+    """The words of a lead-in that say something, and did not go into what was read for an item."""
+    return {token.text for token in _tokens(lead)} - {token.text for token in _tokens(read)} - ENGLISH["leading"]
 
 
 def has_core(text: str, cues: Cues) -> bool:

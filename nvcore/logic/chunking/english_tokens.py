@@ -5,29 +5,15 @@ import re
 from collections.abc import Collection, Sequence
 
 from nvcore.logic.chunking.passage import HIDDEN, Span, Token, without_asides
+from nvcore.logic.chunking.vocabulary import ENGLISH
 from nvcore.logic.parsing.words import NUMBER_WORDS, Kind, analyses
 
 ITEM = "(#)"  # stands for (a), (ii) or (3) in a list
 PUNCTUATION = (",", ";", ":", "—", "–")
-JOINERS = ("and", "or", "nor", "and/or")
-DETERMINERS = frozenset(
-    "a an the this these those each every any all some such its their his her your our either both another no".split()
-)
-PREPOSITIONS = frozenset(
-    """about above according across after against among as at before between beyond by concerning despite during
-    excluding following for from in including into notwithstanding on onto outside over per prior pursuant regarding
-    regardless subject through throughout to toward towards under until upon using via with within without""".split()
-)
-SUBORDINATORS = frozenset(
-    "if unless when whenever where wherever while whether because although though since once except provided so".split()
-)
-RELATIVES = frozenset("that which who whom whose what how why".split())
-AUXILIARIES = frozenset("is are was were be been has have had does do did shall will may must can cannot would".split())
-ADVERBS = frozenset(
-    "also further then only first hereby thereafter still always otherwise either both instead again forthwith".split()
-)
+JOINERS, DETERMINERS, PREPOSITIONS = ENGLISH["joiners"], ENGLISH["determiners"], ENGLISH["prepositions"]
+SUBORDINATORS, RELATIVES, AUXILIARIES = ENGLISH["subordinators"], ENGLISH["relatives"], ENGLISH["auxiliaries"]
+ADVERBS = ENGLISH["adverbs"]
 
-_RARELY_VERBS = ("third", "second", "other", "public", "party", "people", "court", "government", "company", "bank")
 _ITEM = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,4}|[A-Z]|\d{1,2})\)(?= )")
 _WORD = re.compile(rf"""["“‘]?([,;:—–]|[^\s,;:—–"“”{HIDDEN}]+(?:,\d{{3}}[^\s,;:"”{HIDDEN}]*)*)["”]?(?: ?{HIDDEN}+)*""")
 
@@ -86,7 +72,7 @@ def is_verb(word: str) -> bool:
     """Whether the dictionary inflects this form as a verb."""
     import simplemma
 
-    if word in _RARELY_VERBS:
+    if word in ENGLISH["rarely_verbs"]:
         return False
     stems = (word, word.removesuffix("e"), word + word[-1:], word.removesuffix("y") + "i")
     forms = (stem + ending for stem in stems for ending in ("ing", "ed"))

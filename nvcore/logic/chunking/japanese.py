@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
+from nvcore.logic.chunking.audit import describes
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import fill, phrases, segments, split_deadline
-from nvcore.logic.chunking.japanese_audit import describes
 from nvcore.logic.chunking.japanese_tokens import (
     COMMA,
     CONJUNCTIONS,
@@ -88,7 +88,7 @@ def _parts(tokens: list[Token], modal: str, cues: Cues) -> Iterator[tuple[list[T
         is_free = not (_MORE_CONDITION.search(rest) or re.search("[者社員]は", rest) or rest.startswith(DISJUNCTIONS))
         if last in _GOES_ON and (size := _modal_length(part, cues, last)):
             own = cues.spellings[_completed(part[-size:], last)]
-            if own.startswith("こと") and _MORE_CONDITION.search(rest):  # ことができ、 often goes on into a condition
+            if own.startswith(("こと", "必要")) and _MORE_CONDITION.search(rest):  # these often go on into a condition
                 continue
             yield part[:-size], own
         elif is_free and cues.negates(modal) and not cues.permits(modal) and is_care(part):
@@ -131,6 +131,9 @@ def _clauses(tokens: list[Token], modal: str, earlier: Clause | None, cues: Cues
             if each.object in pronouns or (each.object is None and earlier.acts[0].name in ("保管", "管理", "保持")):
                 each.object = earlier.acts[0].object or each.object
     for aside in front.asides:
+        if cues.permits(modal) and joined(aside).endswith("においても"):  # it names one more case that is permitted
+            clause.conditions.append(Condition("condition", span_of(aside), span_of(aside)))
+            continue
         for each in clause.acts:
             fill(each, aside, cues)
     settle_force(clause, front, tokens, cues, is_plain=is_plain)

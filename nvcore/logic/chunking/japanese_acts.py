@@ -22,6 +22,7 @@ from nvcore.logic.chunking.japanese_tokens import (
 from nvcore.logic.chunking.japanese_verbs import POSTPOSITION, continues
 from nvcore.logic.chunking.outline import Act, Condition, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
+from nvcore.logic.chunking.vocabulary import JAPANESE
 
 _RECIPIENT = re.compile(r"に対して?|に|へ")
 _LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?|前には?")
@@ -31,29 +32,6 @@ _UNIT = r"(営業日|日|週間?|[かカヵヶケ箇]?月|年|時間)間?"
 _PERIOD = re.compile(rf"[\d〇一二三四五六七八九十百千,]+{_UNIT}以内(に|の間に?|の期間内に)?は?")
 _FIXED_DAY = re.compile(r"(毎月|翌月)の?([\d一二三四五六七八九十]+日|末日?)に")
 _SINCE = re.compile(r"から(起算して)?|より")
-_NO_RECIPIENT = (
-    "ため",
-    "際",
-    "ごと",
-    "毎",
-    "とき",
-    "時",
-    "前",
-    "後",
-    "内",
-    "中",
-    "間",
-    "うち",
-    "限り",
-    "とも",
-    "共",
-    "別",
-    "同時",
-    "常",
-    "なし",
-    "ず",
-    "し",
-)
 _ADVERBIAL_END = re.compile(
     r"(ため|際|ごと|毎|とき|時|前|後|内|中|間|うち|限り|ほか|上|都度|[一二三\d]回|以[上降来]|[てで]も)$"
 )
@@ -196,9 +174,7 @@ def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:
 
 def _is_recipient(phrase: Phrase) -> bool:
     head = phrase.noun[-1]
-    is_manner = (
-        head.text in _NO_RECIPIENT or is_adverbial(head) or "助数詞可能" in head.tags or "形状詞可能" in head.tags
-    )
+    is_manner = head.text in JAPANESE["adverbials"] or {"副詞可能", "助数詞可能", "形状詞可能"}.intersection(head.tags)
     return bool(_RECIPIENT.fullmatch(phrase.particle)) and not is_manner and not ending(phrase.tokens, _NO_OBJECT)
 
 

@@ -15,7 +15,10 @@ from nvcore.logic.chunking.sentences import POINTER
 
 _FORBIDS = re.compile(r"(禁止|禁じ|禁ず)(事項|行為)?(は.*とおり.*|[すしさまらる][ぁ-ん]*|と[すし][ぁ-ん]*)?$")
 _KEEPS = re.compile(r"(遵守|順守|厳守|守)(事項(は.*とおり.*)?|[すしらりる][ぁ-ん]*)$")
-_MORE_THAN_POINTER = re.compile("とおり|通り|表|ない|以外|除|こと$")  # so that no item can stand in its place
+# An item can stand in the place of 次の書類, but not of 次の事項を記載した書類 or 次の者以外の者.
+_ONLY_POINTS = re.compile(
+    ".*?(次|以下|下記|左|各号)([のに]|掲げる|定める|示す|いずれか|該当する|ような|もの|(?!以外|表)[^ぁ-ん])*"
+)
 _DOES = ("する", "行う", "行なう", "実施", "講ずる", "講じる", "とる", "負う")
 
 
@@ -27,7 +30,7 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     main = _lead_in(passage, lead, intro, cues)
     act = main.acts[0]
     thing = passage[act.object] if act.object else ""
-    is_pointed = bool(POINTER.search(thing)) and not (main.modal and _MORE_THAN_POINTER.search(thing))
+    is_pointed = bool(POINTER.search(thing)) and (not main.modal or _ONLY_POINTS.fullmatch(thing))
     lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not POINTER.search(thing))
     modal = DUTY if _KEEPS.search(joined(intro)) else main.modal if lists_acts and act.name in _DOES else ""
     if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):

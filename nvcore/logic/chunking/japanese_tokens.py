@@ -4,23 +4,11 @@ import re
 from collections.abc import Sequence
 
 from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, Token, without_asides
+from nvcore.logic.chunking.vocabulary import JAPANESE
 from nvcore.text.sudachi import core_analyzer
 
 COMMA = "、"
-CONJUNCTIONS = (
-    "又は",
-    "または",
-    "若しくは",
-    "もしくは",
-    "及び",
-    "および",
-    "並びに",
-    "ならびに",
-    "かつ",
-    "且つ",
-    "あるいは",
-)
-DISJUNCTIONS = ("又は", "または", "若しくは", "もしくは", "あるいは")
+CONJUNCTIONS, DISJUNCTIONS = (tuple(sorted(JAPANESE[name])) for name in ("conjunctions", "disjunctions"))
 
 _QUOTATION = re.compile(r"「[^「」]*」|『[^『』]*』")
 # Older statutes write あつた for あった, and Sudachi cuts them wrongly.

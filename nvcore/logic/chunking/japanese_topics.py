@@ -152,6 +152,8 @@ def _is_topic(stretch: Sequence[Token], front: Front, has_comma: bool, cues: Cue
 def _split_topic(tokens: Sequence[Token]) -> tuple[list[list[Token]], list[Token]]:
     """Phrases before a topic are the sentence's, unless the topic has a clause of its own that could take them."""
     *before, topic = segments(tokens)
+    if len(topic) == 2 and topic[0].tags[0] == "副詞":  # あらかじめ会社は
+        return [*before, topic[:1]], topic[1:]
     if any(modifies_noun(topic, position) for position in range(len(topic))):
         free = max((n + 1 for n, part in enumerate(before) if part[-1].text in ("は", "ず")), default=0)
         start = [*before, topic][free][0].start

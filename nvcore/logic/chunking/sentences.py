@@ -32,7 +32,8 @@ _NUMBERING = re.compile(
     r"|[（(](?:\d{1,3}|[a-zA-Z]|[ivx]+|[ァ-ン])[）)]"
     r"|[（(【][^）)】。]{1,40}[）)】](?![のにはを])"
     r"|\d{1,3}(?:[.．]\d{1,3})*(?:[.．)）](?!\d)|\s+(?=[A-Z*(\"“]))"
-    rf"|[\d{_KANJI}]{{1,3}}\s{_NO_UNIT}(?=[^\x00-\x7f])|\d{{1,3}}\u3000|\d{{1,2}}(?=[甲乙丙前本当])|[イロハニホヘトアウエオ][\s.．)）]|(?:[a-zA-Z]|[IVX]+)[.)]\s"
+    rf"|[\d{_KANJI}]{{1,3}}\s{_NO_UNIT}(?=[^\x00-\x7f])|\d{{1,3}}\u3000"
+    rf"|[\d{_KANJI}]{{1,2}} (?=\d+[^\x00-\x7f]\S*$)|\d{{1,2}}(?=[甲乙丙前本当])|[イロハニホヘトアウエオ][\s.．)）]|(?:[a-zA-Z]|[IVX]+)[.)]\s"
     r"|(?:Section|Article|Clause|SECTION|ARTICLE)\s[\dIVX]+(?:\.\d+)*(?:[.:]\s|\s[-–—]\s|\s(?=[A-Z(])|\.?$))"
 )
 _TITLE_WORD = r"(?:[A-Z][\w'’/-]*[,;]?|of|and|or|the|to|for|on|in|by|with|&)"
@@ -106,7 +107,7 @@ class Block:
 def _is_heading(text: str, numbering: str) -> bool:
     """On the evidence of its markup, or of being a short name with no word that could bind anyone."""
     is_finished = bool(_FINISHED.search(text))
-    if not any(map(str.isalpha, text)) or _after_numbering(text, 0) == len(text):
+    if re.fullmatch(r"[\W\d_]*|https?://\S+", text) or _after_numbering(text, 0) == len(text):
         return True
     if "#" in numbering:
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))

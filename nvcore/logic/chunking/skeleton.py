@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from nvcore.logic.chunking import english, english_audit, japanese, japanese_audit
+from nvcore.logic.chunking import english, japanese
+from nvcore.logic.chunking.audit import Audit, describes
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_tokens import is_verb
 from nvcore.logic.chunking.japanese_items import outline_item
@@ -59,7 +60,8 @@ class Skeleton:
     places: list[Place | None]
     spans: Spans = None
     is_implied: bool = False
-    unread: tuple[str, ...] = ()  # words that may state another norm
+    unread: str = ""  # words that may state another norm
+    doubts: tuple[str, ...] = ()
 
 
 def takes_verb_for_name(derivation: Derivation) -> bool:
@@ -77,7 +79,7 @@ class Chunker:
         self, passage: Passage, sentence: Span, provisos: Sequence[Span] = (), lead: Span | None = None
     ) -> Skeleton:
         """Raises an `Abstention` where the sentence has none. `lead` is the lead-in of a Japanese item."""
-        language, audit = (japanese, japanese_audit) if passage.is_japanese else (english, english_audit)
+        language = japanese if passage.is_japanese else english
         try:
             clauses: list[Clause]
             if lead:
@@ -85,13 +87,14 @@ class Chunker:
             else:
                 clauses = language.outline(passage, sentence, self.cues)
         except Abstention:
-            if audit.describes(passage, sentence, self.cues):
+            if describes(passage, sentence, self.cues):
                 raise NoNorm("it states no duty, permission or ban") from None
             raise
         if sum(len(clause.acts) for clause in clauses) > MAX_ACTS:
             raise Abstention(f"it has more than {MAX_ACTS} verbs; split it")
         _keep_asides(clauses, passage, sentence)
-        unread = tuple(passage.as_written(span) for span in dict.fromkeys(self._unread(clauses, passage)))
+        audit = Audit(clauses, passage, sentence, self.cues)
+        unread = next(map(passage.as_written, [*self._unread(clauses), *audit.unread()]), "")
         ban_word = BAN if passage.is_japanese else english.BAN
         clauses += [ban for clause in clauses for ban in self._limits(clause, ban_word, language.UNLESS)]
         for clause in clauses:
@@ -103,19 +106,12 @@ class Chunker:
         if len(slots) > MAX_WORDS:
             raise Abstention(f"its skeleton has {len(slots)} words, and the limit is {MAX_WORDS}; split it")
         words, places = [slot.word for slot in slots], [slot.place for slot in slots]
-        return Skeleton(words, places, frozenset(spans), any(clause.is_implied for clause in clauses), unread)
+        is_implied, doubts = any(clause.is_implied for clause in clauses), tuple(dict.fromkeys(audit.doubts()))
+        return Skeleton(words, places, frozenset(spans), is_implied, unread, doubts)
 
-    def _unread(self, clauses: Sequence[Clause], passage: Passage) -> Iterator[Span]:
-        """The phrases that hide another norm or verb. One that hides a negation or a condition spoils the whole."""
-        audit = japanese_audit if passage.is_japanese else english_audit
+    def _unread(self, clauses: Sequence[Clause]) -> Iterator[Span]:
         for clause in clauses:
             yield from clause.unread
-            cases = [condition.body for condition in clause.conditions]
-            for span in (*clause.phrases(), *cases):
-                found = audit.leftover(passage, span, self.cues, is_clause=span in cases)
-                if found in ("a negation", "a condition"):
-                    raise Abstention(f'"{passage.as_written(span)}" holds {found} that was not read; split it')
-                yield from [span] if found else []
             if not self.cues.permits(clause.modal):  # "shall disclose only if" may be a duty, a ban, or both
                 yield from (condition.span for condition in clause.conditions if condition.is_necessary)
 

@@ -13,10 +13,10 @@ _WIDENS = re.compile(
     r"|(even (if|when|where|though)|notwithstanding|regardless of|despite) .*|at (any|all) times?)\}",
     re.IGNORECASE,
 )
-_LIMITS = re.compile(
-    r"に応じ|に基づき|(請求|申出|求め|要請)に|原則|限[りっ度]|範囲|協議"
-    r"|\b(subject to|extent|as (needed|required|necessary|appropriate|applicable)|request"
-    r"|whe(n|re)|while|possible|reasonabl[ey])\b"
+_MANNER = re.compile(
+    r"\{?(.*(書面|文書|メール|現金|振込|方法|様式|書)(により|によって|で|にて|をもって)?|.*に従(い|って)|無償で|誠実に|適[切正]に"
+    r"|in (writing|full|cash|good faith)|(by|via) (e-?mail|mail|post|courier|\w+ transfer)|at (its|their|your|our) own \w+"
+    r"|in accordance with [^,]*)\}?"
 )
 _LENGTH = r"[\d一二三四五六七八九十]+ ?([日週年]|[かカヵヶケ箇]?月|時間)|\b(hour|day|week|month|quarter|year)s?\b"
 _TIMES = re.compile(
@@ -53,5 +53,6 @@ def timing(provision: Provision) -> list[str]:
 
 
 def limits(provision: Provision) -> list[str]:
-    """The words that may excuse a duty, such as "to the extent possible"."""
-    return [f"depending on {each}" for each in provision.words if _LIMITS.search(each.lower())]
+    """Any words about a duty may excuse it, unless they are known to say only how it is done."""
+    others = [each for each in provision.words if each != provision.deadline_words and not _WIDENS.fullmatch(each)]
+    return [f"depending on {each}" for each in others if not _MANNER.fullmatch(each.lower())]

@@ -14,6 +14,7 @@ _OUTSIDERS = ("third party", "third-party", "anyone else", "other", "第三者",
 _ANY_PARTY = ("party", "either party", "当事者", "各当事者", "両当事者")
 _OTHER_PARTY = ("other party", "相手方", "他方当事者")
 _ROLES = (*_ANYONE, *_OUTSIDERS, *_ANY_PARTY, *_OTHER_PARTY)
+_PRONOUNS = ("it", "them", "they", "this", "same", "これ", "これら", "それ", "旨")
 _SUMS = ("payment", "invoice", "amount", "sum")  # these may stand for any money
 _LIGHT_VERBS = ("する", "行う", "行なう")
 _LIST = re.compile(r",? (?:and/or|and|or|nor) |, |、?(?:及び|および|又は|または|並びに|若しくは)|、")
@@ -82,6 +83,8 @@ class Matcher:
         if given.children:
             return self._role(wanted, given.children[0], doer)
         name = plain(given.name)
+        if plain(wanted.name) in _PRONOUNS and plain(wanted.name) != name:
+            return Match.UNSURE
         if any(self._covers(member, name, is_doer=given == doer) for member in _members(wanted.name)):
             return Match.YES
         if is_opaque(wanted.name):

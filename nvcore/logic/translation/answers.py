@@ -39,6 +39,11 @@ class Answer:
     def is_unread(self) -> bool:
         return self.translation.form is None and not self.translation.states_no_norm and not self.part_of
 
+    @property
+    def is_doubted(self) -> bool:
+        """Whether it has a form that rests on words which were not accounted for."""
+        return self.translation.form is not None and bool(self.translation.doubts or self.qualified_by)
+
     def wholes(self) -> list["Answer"]:
         """The sentences that hold its meaning in the end, through lists within lists."""
         found, waiting = {self: None}, [self]
@@ -60,12 +65,11 @@ class Answer:
     def notes(self) -> list[str]:
         """What a reader has to know besides its frames."""
         notes = [self.translation.reason] if self.is_unread else []
+        notes += [f"check it: {doubt}" for doubt in self.translation.doubts]
         notes += ["it may be a plain statement"] * self.translation.is_implied
         links = {"part of line {}": self.part_of, "overridden by line {}": self.overridden_by}
         for text, others in (links | {"line {} may limit it": self.qualified_by}).items():
-            lines = dict.fromkeys(
-                str(each.sentence.line) for each in others if each.sentence.line != self.sentence.line
-            )
+            lines = [str(line) for line in sorted({each.sentence.line for each in others} - {self.sentence.line})]
             notes += [text.format(", ".join(lines))] if lines else []
         return notes
 
@@ -111,6 +115,7 @@ def describe(translation: Translation, convert: Callable[[Term], str]) -> dict[s
     for frame in frames:
         del frame["verb"]
     fields = {"frames": frames, "partial": translation.is_partial, "implied": translation.is_implied}
+    fields["doubts"] = translation.doubts
     if translation.form is None:
         return {"form": None, **fields, "reason": translation.reason}
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.english_items import complete, may_limit, under
+from nvcore.logic.chunking.english_items import complete, left_out, under
 from nvcore.logic.chunking.passage import is_japanese
 from nvcore.logic.chunking.references import Reference, References
 from nvcore.logic.chunking.sentences import MAX_PROVISOS, POINTER, Sentence
@@ -17,6 +17,10 @@ from nvcore.logic.translation.translator import Translation, Translator
 
 _POINTS_BACK = re.compile(
     r"[a-z]|(This|These|Such|That|In (this|that|such)|The same)\b|なお|尚|こ[のれ]|そ[のれ]|前記|上記|当該|同"
+)
+_SAYS_WHEN = re.compile("とき|場合|際|ついて|限|除|間|中")
+_CASE = re.compile(
+    r"^(in case|in the event|if|when|while|upon|after|during|for)\b|(場合|とき|際|向け|のみ)[）)】]?$", re.I
 )
 _TAIL = re.compile(r"[,;] (unless|except|provided|without)\b|\bin each case\b")
 
@@ -43,6 +47,18 @@ def translate_parts(translator: Translator, lines: Iterable[tuple[int, str]]) ->
     yield from _Contract(translator, translator.chunker.cues, part).answers
 
 
+def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
+    """Whether all that the lead-in says went into what was read for the item."""
+    if lead.is_heading:
+        return not _CASE.search(lead.sentence.text)
+    if not is_japanese(lead.sentence.text):
+        return not left_out(lead.sentence.text, item.text)
+    is_read = lead.translation.form is not None and not lead.translation.doubts
+    if is_direct and item.sentence.starts_block:
+        return is_read if lead.translation.frames else not _SAYS_WHEN.search(lead.sentence.text)
+    return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
+
+
 class _Contract:
     def __init__(self, translator: Translator, cues: Cues, sentences: Sequence[Sentence]) -> None:
         self._translator, self._cues, self._index = translator, cues, References(sentences)
@@ -64,6 +80,12 @@ class _Contract:
             self._close_list(answer)
         for position, reference in references.items():
             self._link(self._answers[position], reference)
+        title = None
+        for answer in self.answers:  # a title such as "In case of fire" holds until the next one
+            if answer.is_heading or (answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()):
+                title = answer if _CASE.search(answer.sentence.text) else None
+            elif title and answer.translation.frames and not all(f.conditions for f in answer.translation.frames):
+                answer.qualified_by.append(title)
 
     def _reference(self, sentence: Sentence) -> Reference:
         """A proviso that follows a list is one to all of it."""
@@ -85,33 +107,29 @@ class _Contract:
         lead = self._answers.get(-1 if (at := self._sentences[position].lead) is None else at)
         self._add_provisos(position, lead.sentence.provisos if lead else ())
         sentence = self._sentences[position]
-        if lead and is_japanese(lead.sentence.text):
-            answer = answer_to(self._translator, sentence, sentence.text, lead.sentence.text)
-            outer = self._answers.get(-1 if lead.sentence.lead is None else lead.sentence.lead)
-            is_clear = lead.translation.form and outer and not any(f.conditions for f in outer.translation.frames)
-            if answer.translation.frames and outer and not is_clear:
-                answer.translation = Translation(
-                    reason="it is in a list within a list, whose conditions may hold for it"
-                )
+        if is_japanese(sentence.text):
+            intro = lead.sentence.text if lead and sentence.starts_block else ""
+            answer = answer_to(self._translator, sentence, sentence.text, intro)
         else:
             text = self._texts.get(position, under(lead.sentence.text, sentence.text) if lead else sentence.text)
             items = self._items[position]
-            if items and text and not is_japanese(text) and len(text) <= MAX_CHARACTERS:
+            if items and text and len(text) <= MAX_CHARACTERS:
                 text, texts = complete(text, [item.text[: 2 * MAX_CHARACTERS] for item in items], self._cues)
                 self._texts |= {item.position: each for item, each in zip(items, texts, strict=True)}
-            waiting = Translation(
-                reason="it is part of another sentence",
-                is_part_of_lead=not items or not self._texts.get(items[0].position),
-            )
+            is_part = not items or not self._texts.get(items[0].position)
+            waiting = Translation(reason="it is part of another sentence", is_part_of_lead=is_part)
             answer = answer_to(self._translator, sentence, text) if text else Answer(sentence, waiting)
         return self._as_item(answer, lead) if lead and not answer.is_heading else answer
 
     def _as_item(self, answer: Answer, lead: Answer) -> Answer:
         """An item is no more a definition than its lead-in is."""
         translation = answer.translation
-        if translation.frames and may_limit(lead.sentence.text, answer.text):
+        if translation.frames and not _takes_in(answer, lead):
             answer.qualified_by.append(lead)
-        if translation.is_part_of_lead and lead.translation.states_no_norm and not lead.is_heading:
+        elif translation.frames and lead.sentence.lead is not None:  # what limits its lead-in limits it too
+            outer = self._answers[lead.sentence.lead]
+            answer.qualified_by += [] if _takes_in(answer, outer, is_direct=False) else [outer]
+        elif translation.is_part_of_lead and lead.translation.states_no_norm and not lead.is_heading:
             answer.translation = lead.translation
         elif translation.is_part_of_lead and not lead.is_heading:
             answer.part_of = [lead]

@@ -34,6 +34,7 @@ class Translation:
     states_no_norm: bool = False  # whether there is no form because the sentence only defines or describes
     is_implied: bool = False  # whether the wording could also be a plain statement
     is_part_of_lead: bool = False  # whether there is no form because the item only spells out its lead-in
+    doubts: tuple[str, ...] = ()  # why the form may be wrong, so that a person should check it
     read_part: Term | None = None  # of a sentence that has no form, because other words may state one more norm
 
     @property
@@ -124,9 +125,9 @@ class Translator:
         found = frames(form, passage, skeleton.places)
         translation = Translation(form, "", probability, derivation, guessed, found, is_implied=skeleton.is_implied)
         if skeleton.unread:
-            reason = f'"{skeleton.unread[0]}" may state another norm, and was not read; split it'
+            reason = f'"{skeleton.unread}" may state another norm, and was not read; split it'
             return replace(translation, form=None, reason=reason, read_part=form)
-        return translation
+        return replace(translation, doubts=skeleton.doubts)
 
 
 def _composes_may_not(derivation: Derivation) -> bool:

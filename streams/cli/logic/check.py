@@ -65,8 +65,8 @@ def command(
     from nvcore.logic.calculus.notation import show
     from nvcore.logic.compliance import check, opens_with_duty, read_events, read_holidays, unmentioned, why_uncheckable
 
-    refusals, usable, blanks = Refusals(), [], list[int]()
-    read = _translated(clauses, grammar, encoding, refusals) if grammar else _forms(clauses, encoding, blanks)
+    refusals, usable, blanks, doubted = Refusals(), [], list[int](), list[int]()
+    read = _translated(clauses, grammar, encoding, refusals, doubted) if grammar else _forms(clauses, encoding, blanks)
     for clause in read:
         if reason := why_uncheckable(clause.form):
             refusals(f"{source_name(clauses)}:{clause.line}: not checked: {reason}")
@@ -95,16 +95,17 @@ def command(
     totals = ", ".join(
         counted(kinds[kind], *names) for kind, names in _KINDS.items() if kinds[kind] or kind != "judgement"
     )
-    gaps = ((refusals.count + len(blanks), "clause", "not checked"), (len(unknown), "event", "that no clause mentions"))
+    gaps = [(refusals.count + len(blanks), "clause", "not checked"), (len(doubted), "clause", "with a warning")]
+    gaps += [(len(unknown), "event", "that no clause mentions")]
     totals += "".join(f"; {counted(count, noun)} {state}" for count, noun, state in gaps if count)
     click.echo(f"Checked {counted(len(usable), 'clause')} from {start} to {today}: {totals}", err=as_json)
     if refusals.count:
         raise InputError(f"{counted(refusals.count, 'clause')} could not be checked")
-    if fail_on_findings and (kinds.total() > kinds["open"] or unknown or blanks or is_adrift):
+    if fail_on_findings and (kinds.total() > kinds["open"] or unknown or blanks or doubted or is_adrift):
         click.get_current_context().exit(1)
 
 
-def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> Iterator["Clause"]:
+def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals, doubted: list[int]) -> Iterator["Clause"]:
     from nvcore.logic.compliance import Clause
     from nvcore.logic.storage.models import load_model
     from nvcore.logic.translation import Translator, translate_document
@@ -119,6 +120,10 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals) -> 
             click.echo(f"{source_name(path)}:{line}: nothing to check: {translation.reason}", err=True)
         if (form := translation.form or translation.read_part) and not answer.is_restated:
             doubts = [f"unless line {other.sentence.line} changes it" for other in answer.limited_by(unread)]
+            doubts += [f"check it: {doubt}" for doubt in translation.doubts]
+            if answer.is_doubted:
+                doubted.append(line)
+                click.echo(f"{source_name(path)}:{line}: {' | '.join(answer.notes())}", err=True)
             overriding = frozenset(whole.sentence.line for other in answer.overridden_by for whole in other.wholes())
             yield Clause(line, answer.text, form, overriding, tuple(doubts))
 

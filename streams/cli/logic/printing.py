@@ -90,7 +90,9 @@ class Printer:
         self.translated += translation.form is not None
         if translation.form is None:
             click.echo(f"{self._name}:{answer.sentence.line}: not translated: {translation.reason}", err=True)
-        elif self._draws:
+        for doubt in translation.doubts:
+            click.echo(f"{self._name}:{answer.sentence.line}: check it: {doubt}", err=True)
+        if translation.form is not None and self._draws:
             click.echo("\n".join(draw(translation)), err=True)
 
 
