@@ -8,7 +8,7 @@ from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.outline import Abstention, Clause
 from nvcore.logic.chunking.passage import Passage, Span
 from nvcore.logic.chunking.patterns import Patterns, spelled
-from nvcore.logic.chunking.tags import tagged
+from nvcore.logic.chunking.tags import holding, tagged
 
 
 @functools.cache
@@ -28,18 +28,19 @@ class Audit:
     def __init__(self, clauses: Sequence[Clause], passage: Passage, sentence: Span, cues: Cues) -> None:
         self._passage, self._patterns = passage, _patterns(passage.is_japanese)
         self._words = tagged(passage, sentence, cues)
-        self._cells = [cell for clause in clauses for cell in _cells(clause, cues) if cell[0].start >= sentence.start]
+        cells = (cell for clause in clauses for cell in _cells(clause, cues))
+        self._cells = [(span, role, marks) for span, role, marks in cells if span and span.start >= sentence.start]
         for token, tags in self._words:
-            roles = [roles for span, *roles in self._cells if span.start <= token.start < span.end]
-            tags.update(itertools.chain(*roles) if roles else ["LOOSE"])
+            own = [{role.upper(), *marks} for span, role, marks in self._cells if span.start <= token.start < span.end]
+            tags.update(*own or [{"LOOSE"}])
 
     def _spelled(self, span: Span) -> str:
         return spelled(tags for token, tags in self._words if span.start <= token.start < span.end)
 
     def unread(self) -> Iterator[Span]:
         """The phrases that hide another norm or verb. One that hides a negation or a condition spoils the whole."""
-        for span, role, *_ in self._cells:
-            text = self._spelled(span) if role != "ACT" else ""
+        for span, role, _ in self._cells:
+            text = self._spelled(span) if role != "act" else ""
             for hidden in (name for name, pattern in self._patterns.refused.items() if pattern.search(text)):
                 if hidden != "another norm":
                     raise Abstention(f'"{self._passage.as_written(span)}" holds {hidden} that was not read; split it')
@@ -48,32 +49,29 @@ class Audit:
     def doubts(self) -> Iterator[str]:
         """Each phrase has to have a shape that is known for its role, and the sentence a single reading."""
         runs = (list(run) for is_loose, run in itertools.groupby(self._words, lambda w: "LOOSE" in w[1]) if is_loose)
-        between = [(Span(run[0][0].start, run[-1][0].end), "LOOSE") for run in runs]
-        for span, role, *_ in (*self._cells, *between):
-            if (text := self._spelled(span)) and not self._patterns.accepted[role.lower()].fullmatch(text):
-                part = "words" if role == "LOOSE" else role.lower()
-                yield f'the {part} "{self._passage.as_written(span)}" may be misread'
+        between = [(Span(run[0][0].start, run[-1][0].end), "words") for run in runs]
+        for span, role in [cell[:2] for cell in self._cells] + between:
+            if (text := self._spelled(span)) and not self._patterns.accepted[role].fullmatch(text):
+                yield f'the {role} "{self._passage.as_written(span)}" may be misread'
         whole = spelled(tags for _, tags in self._words)
         yield from (reason for reason, pattern in self._patterns.ambiguous.items() if pattern.search(whole))
 
 
-def _cells(clause: Clause, cues: Cues) -> Iterator[tuple[Span, str, *tuple[str, ...]]]:
+def _cells(clause: Clause, cues: Cues) -> Iterator[tuple[Span | None, str, set[str]]]:
     """Each phrase with its role, and with what else a pattern may ask about it."""
     force = "PERMISSION" if cues.permits(clause.modal) else "BAN" if cues.negates(clause.modal) else "DUTY"
-    marks = [force, *["CHOICE"] * clause.is_choice, *["UNNAMED"] * (not clause.bearer)]
-    marks += ["WEAK"] * (clause.modal in ("may", "can", "will", "cannot", "can't", "will not", "won't"))
-    if clause.bearer:
-        yield clause.bearer, "BEARER", *marks
+    is_weak = clause.modal in ("may", "can", "will", "cannot", "can't", "will not", "won't")
+    marks = {force} | holding(CHOICE=clause.is_choice, UNNAMED=not clause.bearer, WEAK=is_weak)
+    first_verb = min(act.verb.start for act in clause.acts)
+    yield (clause.bearer, "bearer", marks)
     for case in clause.conditions:
         if case.role != "deadline":
-            is_opening = case.span.start < min(act.verb.start for act in clause.acts)
-            yield case.span, "CONDITION", *marks, *["OPENING"] * is_opening
+            yield (case.span, "condition", marks | holding(OPENING=case.span.start < first_verb))
     for act in clause.acts:
-        yield act.verb, "ACT", *marks, *["NO_OBJECT"] * (not act.object)
-        yield from (
-            (span, role, *marks) for span, role in ((act.object, "OBJECT"), (act.recipient, "RECIPIENT")) if span
-        )
-        for modifier in act.modifiers:
-            is_shared = all(modifier in other.modifiers for other in clause.acts)
-            span = Span(modifier.span.start, max(modifier.span.end, modifier.body.end))
-            yield span, "DEADLINE" if modifier.role == "deadline" else "QUALIFIER", *marks, *["SHARED"] * is_shared
+        yield (act.verb, "act", marks | holding(NO_OBJECT=not act.object))
+        yield (act.object, "object", marks)
+        yield (act.recipient, "recipient", marks)
+        for each in act.modifiers:
+            span = Span(each.span.start, max(each.span.end, each.body.end))
+            shared = holding(SHARED=all(each in other.modifiers for other in clause.acts))
+            yield (span, "deadline" if each.role == "deadline" else "qualifier", marks | shared)

@@ -14,7 +14,7 @@ from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
 from nvcore.logic.chunking.sentences import POINTER
 
 _FORBIDS = re.compile(r"(禁止|禁じ|禁ず)(事項|行為)?(は.*とおり.*|[すしさまらる][ぁ-ん]*|と[すし][ぁ-ん]*)?$")
-_KEEPS = re.compile(r"(遵守|順守|厳守|守)(事項(は.*とおり.*)?|[すしらりる][ぁ-ん]*)$")
+_KEEPS = re.compile(r"(遵守|順守|厳守|守)(事項(は.*とおり.*)?|[すしらりるっ][ぁ-ん]*)$")
 # An item can stand in the place of 次の書類, but not of 次の事項を記載した書類 or 次の者以外の者.
 _ONLY_POINTS = re.compile(
     ".*?(次|以下|下記|左|各号)([のに]|掲げる|定める|示す|いずれか|該当する|ような|もの|(?!以外|表)[^ぁ-ん])*"
@@ -32,7 +32,11 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     thing = passage[act.object] if act.object else ""
     is_pointed = bool(POINTER.search(thing)) and (not main.modal or _ONLY_POINTS.fullmatch(thing))
     lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not POINTER.search(thing))
-    modal = DUTY if _KEEPS.search(joined(intro)) else main.modal if lists_acts and act.name in _DOES else ""
+    is_spelled_out = (
+        main.modal and "とおり" in joined(intro) and tokens[-1].text == "こと" and not cues.negates(main.modal)
+    )
+    modal = main.modal if (lists_acts and act.name in _DOES) or is_spelled_out else ""
+    modal = DUTY if _KEEPS.search(joined(intro)) else modal
     if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):
         if modal and cues.negates(modal) and tokens[-1].tags[0] == "動詞":  # a banned act in the plain present
             return _inheriting(clauses_with(tokens, BAN, cues), main, has_acts=True)
@@ -50,6 +54,8 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
         if joined(tokens[-2:]) == "ないこと" and modal:
             raise Abstention("its negation may repeat that of its lead-in, or undo it")
         return [replace(main, acts=[replace(act, object=span_of(tokens))])]
+    if joined(tokens[-2:]) == "ないこと" and not any(POINTER.search(passage[case.span]) for case in main.conditions):
+        raise Abstention("it may be a ban of its own, or only a part of its lead-in")
     raise PartOfLead
 
 

@@ -66,9 +66,10 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     main, reserves = clause.acts[0], bool(_RESERVES.search(clause.modal))
     topic = next((joined(topic) for topic in front.topics if span_of(topic) == clause.bearer), "")
     if "いただ" in clause.modal or "禁" in clause.modal:  # the topic of these may be the party that speaks
-        if (main.name.endswith("せる") and not reserves) or (
-            topic and not reserves and not _SUBJECT_TO_RULES.search(topic)
-        ):
+        is_bound = (
+            not topic or _SUBJECT_TO_RULES.search(topic) or re.search("(?<!運営)(?<!管理)(?<!事業)(者|法人)$", topic)
+        )
+        if not reserves and (main.name.endswith("せる") or not is_bound):
             raise Abstention(f"it is not clear whom {clause.modal} binds")
         main.name = main.name.lstrip("おご") if len(main.name) > 2 and main.name != "おこなう" else main.name
     if clause.modal not in _BARE and not reserves:

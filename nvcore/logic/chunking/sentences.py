@@ -33,7 +33,8 @@ _NUMBERING = re.compile(
     r"|[（(【][^）)】。]{1,40}[）)】](?![のにはを])"
     r"|\d{1,3}(?:[.．]\d{1,3})*(?:[.．)）](?!\d)|\s+(?=[A-Z*(\"“]))"
     rf"|[\d{_KANJI}]{{1,3}}\s{_NO_UNIT}(?=[^\x00-\x7f])|\d{{1,3}}\u3000"
-    rf"|[\d{_KANJI}]{{1,2}} (?=\d+[^\x00-\x7f]\S*$)|\d{{1,2}}(?=[甲乙丙前本当])|[イロハニホヘトアウエオ][\s.．)）]|(?:[a-zA-Z]|[IVX]+)[.)]\s"
+    rf"|[\d{_KANJI}]{{1,2}} (?=\d+[^\x00-\x7f]\S*$)|\d{{1,2}}(?=[甲乙丙前本当])"
+    r"|[イロハニホヘトアウエオ][\s.．)）]|(?:[a-zA-Z]|[IVX]+)[.)]\s"
     r"|(?:Section|Article|Clause|SECTION|ARTICLE)\s[\dIVX]+(?:\.\d+)*(?:[.:]\s|\s[-–—]\s|\s(?=[A-Z(])|\.?$))"
 )
 _TITLE_WORD = r"(?:[A-Z][\w'’/-]*[,;]?|of|and|or|the|to|for|on|in|by|with|&)"
@@ -129,7 +130,7 @@ def _plain(line: str) -> str:
     if len(line) > MAX_MARKED_LINE:
         return line.strip()
     line = _TAG.sub("", _LINK.sub(r"\1", line.strip()))
-    if (title := _BOLD_TITLE.match(line)) and not _VERB.search(title[3]) and not _SAYS_MORE.search(title[3]):
+    if (title := _BOLD_TITLE.match(line)) and not _VERB.search(title[3]):
         line = title[1] + (title[2] or "") + line[title.end() :]
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
     return line.rstrip("| ") if line.startswith("|") else line

@@ -134,4 +134,6 @@ def _next_address(last: Address, block: Block) -> Address:
         if is_inside and not decimal[2]:
             return last._replace(number=int(decimal[1]), paragraph=paragraph)
         return Address(decimal[1], int(decimal[2] or 0), paragraph, is_titled=is_heading and not decimal[2])
+    if is_heading and "#" in numbering and last.section[:1] in ("", "#"):  # the headings have no numbers
+        return Address(f"#{paragraph}", 0, paragraph, is_titled=True)
     return last._replace(number=last.number + (japanese and not is_heading), paragraph=paragraph)

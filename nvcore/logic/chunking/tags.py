@@ -17,9 +17,9 @@ Tagged = list[tuple[Token, set[str]]]
 _ASIDE = re.compile(r"\(.*\)")
 # A parenthesis that gives a name, a number or examples. Any other may change the norm.
 _PLAIN_ASIDE = re.compile(
-    r"\((?!.*\b(shall|must|will|may|no|not(?! limited)|unless|if|only)\b)"
+    r"\((?!.*\b(shall|must|will|may|no|not(?! limited)|unless|if(?! any)|only)\b)"
     r"((including|excluding|such as|e\.g\.|for example).*|([^\sぁ-ん)]+ ?|の|及び|又は){1,4}+"
-    r"|以下.*(いう|いいます|同じ)。?|([^は]|又は|若しくは)*(を含む|を含みます|を除く|に限る|をいう)。?(以下.*同じ。)?)\)"
+    r"|以下.*(いう|いいます|同じ)。?|([^は]|又は|若しくは)*(を含む|を含みます|を除く|に限る|をいう|をいいます)。?(以下.*同じ.*)?)\)"
 )
 
 
@@ -27,11 +27,11 @@ def tagged(passage: Passage, span: Span, cues: Cues) -> Tagged:
     words = list((_in_japanese if passage.is_japanese else _in_english)(passage, span, cues))
     for token, tags in words:
         aside = _ASIDE.search(passage.text, token.start, token.end) if "ITEM" not in tags else None
-        tags |= {token.text.lower()} | _true(ASIDE=aside and not _PLAIN_ASIDE.fullmatch(aside[0]))
+        tags |= {token.text.lower()} | holding(ASIDE=aside and not _PLAIN_ASIDE.fullmatch(aside[0]))
     return words
 
 
-def _true(**classes: object) -> set[str]:
+def holding(**classes: object) -> set[str]:
     return {name for name, holds in classes.items() if holds}
 
 
@@ -47,13 +47,16 @@ def _in_english(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Toke
         is_verb = english.is_content(token) and english.is_verb(word.lemma) and not is_name
         size = 0 if is_name else english.phrase_at(tokens, position, cues.modals)
         modal_end = max(modal_end, position + size)
-        tags = _true(MODAL=size, IN_MODAL=position < modal_end, ITEM=token.text == english.ITEM, NAME=is_name)
-        tags |= _true(
+        tags = holding(MODAL=size, IN_MODAL=position < modal_end, ITEM=token.text == english.ITEM, NAME=is_name)
+        tags |= holding(
             CONTENT=english.is_content(token), NUMBER=word.kind is Kind.NUMBER, ACTOR=acts, THING=acts is False
         )
-        tags |= _true(ADVERB=english.is_adverb(token), VERB=is_verb and word.lemma == token.text)
-        tags |= _true(PARTICIPLE=english.is_participle(token), S_FORM=is_verb and token.text.endswith("s"))
-        tags |= _true(QUOTED=passage.text[token.end - 1] in '"”')
+        tags |= holding(ADVERB=english.is_adverb(token), VERB=is_verb and word.lemma == token.text)
+        tags |= holding(PARTICIPLE=english.is_participle(token), S_FORM=is_verb and token.text.endswith("s"))
+        tags |= holding(
+            QUOTED=passage.text[token.end - 1] in '"”',
+            PROPER=token.lemma[0].isupper() and acts is None and word.lemma == token.text,
+        )
         yield token, tags | _listed(ENGLISH, token.text, word.lemma if is_verb else "")
 
 
@@ -66,8 +69,8 @@ def _in_japanese(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Tok
         goes_on = not any(
             japanese.is_inflected(t) or t.tags[0] in ("助詞", "接尾辞") for t in tokens[position + 1 :][:1]
         )
-        tags = _true(NOUN=is_noun, POSTPOSITION=position in worn, RELATIVE=japanese.modifies_noun(tokens, position))
-        tags |= _true(ACTOR=is_noun and acts_in_japanese(so_far, cues.actors), THING=is_noun and names_thing(so_far))
-        tags |= _true(JOINS=goes_on and continues(so_far), PERSON=token.text.endswith(("者", "員")))
-        tags |= _true(BINDING=any(word in token.text for word in JAPANESE["binding"]))
+        tags = holding(NOUN=is_noun, POSTPOSITION=position in worn, RELATIVE=japanese.modifies_noun(tokens, position))
+        tags |= holding(ACTOR=is_noun and acts_in_japanese(so_far, cues.actors), THING=is_noun and names_thing(so_far))
+        tags |= holding(JOINS=goes_on and continues(so_far), PERSON=token.text.endswith(("者", "員")))
+        tags |= holding(BINDING=any(word in token.text for word in JAPANESE["binding"]))
         yield token, {*tags, *token.tags, token.lemma.lower()} | _listed(JAPANESE, token.text, token.lemma)

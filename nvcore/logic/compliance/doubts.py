@@ -15,8 +15,8 @@ _WIDENS = re.compile(
 )
 _MANNER = re.compile(
     r"\{?(.*(書面|文書|メール|現金|振込|方法|様式|書)(により|によって|で|にて|をもって)?|.*に従(い|って)|無償で|誠実に|適[切正]に"
-    r"|in (writing|full|cash|good faith)|(by|via) (e-?mail|mail|post|courier|\w+ transfer)|at (its|their|your|our) own \w+"
-    r"|in accordance with [^,]*)\}?"
+    r"|in (writing|full|cash|good faith)|(by|via) (e-?mail|mail|post|courier|\w+ transfer)"
+    r"|at (its|their|your|our) own \w+|in accordance with [^,]*)\}?"
 )
 _LENGTH = r"[\d一二三四五六七八九十]+ ?([日週年]|[かカヵヶケ箇]?月|時間)|\b(hour|day|week|month|quarter|year)s?\b"
 _TIMES = re.compile(
