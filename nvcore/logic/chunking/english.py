@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.english_acts import MixedJoiners, adverb, fill, read_acts
+from nvcore.logic.chunking.english_acts import adverb, fill, read_acts
 from nvcore.logic.chunking.english_conditions import opens_phrase, read_opening, take_closing
 from nvcore.logic.chunking.english_deadlines import note_advance_notice, split_deadline, take_deadline
 from nvcore.logic.chunking.english_modals import IMPLIED, reworded, with_promises
@@ -27,16 +27,13 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Modifier, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
 from nvcore.logic.parsing.words import analyses
 
 BAN, UNLESS = "shall not", "unless"
 
 _BINDING = ("shall", "must")
 _NARRATES = ("have to", "need to", "cannot", "can't", "can not")  # after "we", what is needed or possible
-_SECRET = re.compile(
-    r"(keep|hold|treat) .+? ((strictly |as )?(confidential|secret)|in (\S+ )?confidence)( [,;]| and| for| during|$)"
-)
 _LIFTS = re.compile(r"(however , )?(\S+ ){1,3}(does|do|shall|will) not apply (?=(if|when|where) )")
 
 
@@ -99,7 +96,7 @@ def _clauses(tokens: list[Token], cues: Cues) -> list[Clause]:
 
 def _secrecy(clause: Clause, tokens: list[Token], cues: Cues) -> list[Clause]:
     """A duty to keep something confidential is a ban on disclosing it."""
-    match = _SECRET.match(joined(tokens))
+    match = PHRASES["secret"].match(joined(tokens))
     if not match or cues.negates(clause.modal) or cues.permits(clause.modal) or clause.is_choice:
         return []
     start, end = (len(match.string[:n].split()) for n in match.span(2))
@@ -251,12 +248,10 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
     if verb in ENGLISH["states"] or is_forecast or is_ability:
         raise Abstention(f'"{clause.modal} {verb}" describes a state, and not an act')
     is_negative = cues.negates(clause.modal)
-    try:
-        clause.acts, clause.is_choice = read_acts(tokens, cues)
-    except MixedJoiners as mixed:
-        if is_negative or not cues.permits(clause.modal):
-            raise
-        clause.acts, clause.is_choice = mixed.acts, True  # however they nest, each is permitted
+    clause.acts, joiners = read_acts(tokens, cues)
+    clause.is_choice = bool(joiners - {"and"})
+    if clause.is_choice and "and" in joiners and (is_negative or not cues.permits(clause.modal)):
+        raise Abstention('both "and" and "or" join its verbs; split it')  # only a permission holds however they nest
     for act in clause.acts if clause.is_implied and not clause.bearer else ():
         act.qualify(span_of(subject))
     if not is_negative and not cues.permits(clause.modal):

@@ -30,8 +30,8 @@ from nvcore.logic.grammar.categories import parse_category
 _TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
 
 
-def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
-    """The acts, and whether "or" joins them."""
+def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], set[str]]:
+    """The acts, and the conjunctions between them."""
     is_listed = any(token.text == ITEM for token in tokens[:1])
     acts: list[Act] = []
     joiners: set[str] = set()
@@ -45,16 +45,7 @@ def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], bool]:
     for act in acts[:-1]:  # a deadline at the end is for all of them
         if not any(modifier.role == "deadline" for modifier in act.modifiers) and not is_listed:
             act.modifiers += [modifier for modifier in acts[-1].modifiers if modifier.role == "deadline"]
-    is_choice = bool(joiners - {"and"})
-    if is_choice and "and" in joiners:  # a form would have to guess how they nest
-        raise MixedJoiners(acts)
-    return acts, is_choice
-
-
-class MixedJoiners(Abstention):
-    def __init__(self, acts: list[Act]) -> None:
-        super().__init__('both "and" and "or" join its verbs; split it')
-        self.acts = acts
+    return acts, joiners
 
 
 def adverb(token: Token) -> list[Modifier]:

@@ -1,6 +1,5 @@
 """The conditions and exceptions of an English clause, and the other phrases that open one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,27 +20,7 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Condition, Modifier, Role
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import ENGLISH
-
-# These have no meaning of their own in the grammar, so they stay in the text that is kept.
-_CONDITION = re.compile(
-    r"only (if|when|where|after|upon)\b|provided( , however ,| further| always)? that\b|provided (your?|we|they)\b"
-    r"|in (the )?case\b"
-    r"|upon\b(?! (\S+ ){0,5}notice\b(?! from))|(on|at) (\S+ ){0,4}request\b(?! for)"
-)
-_OPENING_CONDITION = re.compile(
-    r"should|where|upon|otherwise$|failing|on (termination|expir|receipt|completion)|in (\S+ ){1,3}(event|case)s?$"
-)
-_OPENING_TIME = re.compile(r"(after|following) ")  # the norm arises then, but a frame has it as no condition
-_EXCEPTION = re.compile(r"except\b|save (as|where|that)\b")
-_NO_CONDITION = re.compile(
-    r"(even|as|between|and|or|including|of|about|regarding|determine|decide|based|rely|agreed) "
-    r"|\S+ (if any|when it comes|once (a|an|per|each|every|in|during))\b"
-)
-_SAYS_NOTHING = re.compile(
-    r"in addition|additionally|however|further|furthermore|moreover|also|then|accordingly|therefore|finally|likewise"
-    r"|nonetheless|nevertheless|of course|in other words|similarly|for (clarity|example|the avoidance of doubt)"
-)
+from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
 
 
 def opens_phrase(tokens: Sequence[Token], cues: Cues) -> bool:
@@ -53,7 +32,7 @@ def opens_phrase(tokens: Sequence[Token], cues: Cues) -> bool:
     return (
         is_opener
         or is_reduced
-        or bool(_SAYS_NOTHING.fullmatch(joined(tokens)) or phrase_at(tokens, 0, cues.connectives))
+        or bool(PHRASES["says_nothing"].fullmatch(joined(tokens)) or phrase_at(tokens, 0, cues.connectives))
     )
 
 
@@ -62,11 +41,11 @@ def _role(tokens: Sequence[Token], position: int, cues: Cues) -> Role:
     is_relative = position and text.startswith("where") and tokens[position - 1].text in ENGLISH["places"]
     if is_relative or text.startswith("when it comes to"):
         return ""
-    if _EXCEPTION.match(text):
+    if PHRASES["kept_exception"].match(text):
         return "exception"
     if size := phrase_at(tokens, position, cues.connectives):
         return cues.connectives[joined(tokens[position : position + size])]
-    return "condition" if _CONDITION.match(text) else ""
+    return "condition" if PHRASES["kept_condition"].match(text) else ""
 
 
 def _condition(role: Role, tokens: Sequence[Token], cues: Cues) -> Condition:
@@ -106,13 +85,13 @@ def read_opening(tokens: Sequence[Token], cues: Cues) -> tuple[list[Condition], 
         parts[-1].append(token)
     conditions, modifiers = [], []
     for part in filter(None, (trimmed(p[:-1] if joined(p[-1:]) == "then" else p) for p in map(trimmed, parts))):
-        if role := _role(part, 0, cues) or ("condition" if _OPENING_CONDITION.match(joined(part)) else ""):
+        if role := _role(part, 0, cues) or ("condition" if PHRASES["opening_condition"].match(joined(part)) else ""):
             conditions.append(_condition(role, part, cues))
-        elif _OPENING_TIME.match(joined(part)):
+        elif PHRASES["opening_time"].match(joined(part)):
             conditions.append(Condition("qualifier", span_of(part), span_of(part)))
         elif _is_deadline(part):
             modifiers.append(Modifier("deadline", span_of(part), span_of(part)))
-        elif not _SAYS_NOTHING.fullmatch(joined(part)):
+        elif not PHRASES["says_nothing"].fullmatch(joined(part)):
             modifiers.append(Modifier("qualifier", span_of(part), span_of(part)))
     return conditions, modifiers
 
@@ -128,7 +107,11 @@ def take_closing(tokens: Sequence[Token], cues: Cues) -> tuple[list[Token], list
     position = 0
     while position < len(tokens):
         role = _role(tokens, position, cues) if position else ""
-        if not role or _NO_CONDITION.match(joined(tokens[position - 1 : position + 2])) or _in_complement(kept):
+        if (
+            not role
+            or PHRASES["no_condition"].match(joined(tokens[position - 1 : position + 2]))
+            or _in_complement(kept)
+        ):
             kept.append(tokens[position])
             position += 1
             continue

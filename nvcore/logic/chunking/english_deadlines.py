@@ -3,28 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from nvcore.logic.chunking.english_tokens import (
-    joined,
-)
+from nvcore.logic.chunking.english_tokens import joined
 from nvcore.logic.chunking.outline import Act, Condition, Modifier
 from nvcore.logic.chunking.passage import Token, span_of
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.parsing.words import Kind, analyses
 
-_UNIT = r"(calendar |business |working )?(hour|day|week|month|year)s?\b"
-_LENGTH = rf"(\S+ ){{1,3}}?{_UNIT}"
-_DEADLINE = re.compile(
-    rf"(?P<period>(within|not? later than) {_LENGTH})(?P<since> (after|of|from|following) )?"
-    rf"|(at least|not? (less|fewer) than) {_LENGTH}'? (before|prior to|in advance)"
-    rf"|(\d+|[a-z]+ty|ten|five|seven|fourteen|fifteen) {_UNIT} (before|prior to)\b"
-    r"|(before|prior to) (\w+ing|the (\S+ )?(date|end|start|expir\w+))\b"
-    r"|(on|by|at) the (\S+ ){1,3}of (each|every|the) (calendar )?month"
-    r"|not? later than|on or before|within the (\S+ ){1,3}period\b"
-    r"|by (the (\S+ ){0,3}(date|day|deadline|end)\b|\d{1,2} \w+ \d{4}|\d{4}-\d\d-\d\d"
-    r"|(january|february|march|april|may|june|july|august|september|october|november|december) \d)"
-)
 _REST_OF_LIST = re.compile(r"(, (\w+ ){1,3})+, (and|or)( [^\s,;]+)+")  # of cancellation, expiry, or breach
-_ADVANCE_NOTICE = re.compile(rf"(at least )?(\d+|[a-z-]+) {_UNIT}'? (prior|advance) (written )?notice")
-_UNNUMBERED = re.compile(r"within a (reasonable|few)")
 
 
 def take_deadline(modifiers: list[Modifier], tokens: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -48,7 +33,7 @@ def take_deadline(modifiers: list[Modifier], tokens: list[Token]) -> tuple[list[
 def note_advance_notice(act: Act, tokens: Sequence[Token]) -> None:
     """A duty to give "30 days' prior notice" has a deadline inside its noun phrase."""
     for position in range(len(tokens)):
-        match = _ADVANCE_NOTICE.match(joined(tokens[position : position + 9]))
+        match = PHRASES["advance_notice"].match(joined(tokens[position : position + 9]))
         if match and not any(modifier.role == "deadline" for modifier in act.modifiers):
             span = span_of(tokens[position : position + len(match[0].split())])
             act.modifiers.append(Modifier("deadline", span, span))
@@ -59,19 +44,19 @@ def _deadlines(tokens: Sequence[Token]) -> Iterator[tuple[int, re.Match[str]]]:
         if token.text in ("that", "which", "who"):  # what follows may be about the noun
             return
         text = joined(tokens[position : position + 10])
-        if (match := _DEADLINE.match(text)) and not _UNNUMBERED.match(text):
+        if (match := PHRASES["deadline"].match(text)) and not PHRASES["unnumbered"].match(text):
             yield position, match
 
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
     """Cuts "within 30 days after delivery" into a period, and the event from which it runs."""
     inside = [token for token in tokens if deadline.span.start <= token.start < deadline.span.end]
-    match = _DEADLINE.match(joined(inside))
+    match = PHRASES["deadline"].match(joined(inside))
     if not match or not match["since"] or not any(analyses(word)[0].kind is Kind.NUMBER for word in match[0].split()):
         return None
     size = len(match["period"].split())
     event = inside[size + 1 :]
-    if re.search(rf"\bor {_LENGTH}", joined(event)):
+    if re.search(r"\bor (\S+ ){1,4}?(hour|day|week|month|year)s?\b", joined(event)):
         return None
     connective = "when" if inside[size].text == "after" else ""
     period = Modifier("deadline", deadline.span, span_of(inside[:size]))

@@ -1,6 +1,5 @@
 """The other ways to word an English norm, each put as a subject, a modal in one piece, and a bare verb."""
 
-import re
 from collections.abc import Sequence
 
 from nvcore.logic.chunking.actors import acts_in_english
@@ -18,24 +17,18 @@ from nvcore.logic.chunking.english_tokens import (
     trimmed,
 )
 from nvcore.logic.chunking.passage import Token
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
 
 IMPLIED = ("implied",)  # the tags of a modal that the sentence does not have
 MAX_INSERTION = 14  # words
 
-_OPENER = re.compile(r"((and|but|so|(that|this) means( that)?|(please )?note that|please)( ,)? )+")
-_REPORT = re.compile(
-    r"((?:\S+ ){1,4}?)((agree|acknowledge|understand|covenant|undertake|represent|warrant)s? (and )?)+that\b"
-)
-_INVERSION = re.compile(r"(in no (event|case)|under no circumstances?|at no time) (shall|will|may) ")
-_DUE = re.compile(r"(is|are|be|becomes?|falls?) (\w+ly )?(due and payable|payable|due(?! to\b))\b")
 _DOES_NOT = ("do not", "does not", "don't", "doesn't", "never")
 
 
 def reworded(tokens: list[Token], cues: Cues) -> list[Token]:
-    if opener := _OPENER.match(joined(tokens)):
+    if opener := PHRASES["opener"].match(joined(tokens)):
         tokens = tokens[len(opener[0].split()) :]
-    if (report := _REPORT.match(joined(tokens))) and acts_in_english(report[1].split()[0], ()) is not False:
+    if (report := PHRASES["report"].match(joined(tokens))) and acts_in_english(report[1].split()[0], ()) is not False:
         speaker, tokens = tokens[: len(report[1].split())], trimmed(tokens[len(report[0].split()) :])
         if joined(tokens[:1]) == "it":
             tokens = [*(token for token in speaker if not is_adverb(token)), *tokens[1:]]
@@ -82,7 +75,7 @@ def _starts_act(tokens: Sequence[Token]) -> bool:
 
 def _uninverted(tokens: list[Token], cues: Cues) -> list[Token]:
     """Reorders "in no event shall the seller disclose" as "the seller shall not disclose"."""
-    if not _INVERSION.match(joined(tokens)):
+    if not PHRASES["inversion"].match(joined(tokens)):
         return tokens
     verb = next((n for n in range(5, min(len(tokens), 10)) if acts_in_english(tokens[n - 1].lemma, cues.actors)), 0)
     return [*tokens[4:verb], tokens[3], tokens[1]._replace(text="not"), *tokens[verb:]] if verb else tokens
@@ -90,7 +83,7 @@ def _uninverted(tokens: list[Token], cues: Cues) -> list[Token]:
 
 def _as_passive(tokens: list[Token], position: int) -> list[Token]:
     """Reads "fees are due" as "fees must be paid"."""
-    due = _DUE.match(joined(tokens[position : position + 6]))
+    due = PHRASES["due"].match(joined(tokens[position : position + 6]))
     subject = {token.text.removesuffix("s") for token in tokens[:position]}
     if (
         not due

@@ -20,12 +20,12 @@ from nvcore.logic.chunking.japanese_tokens import (
     joined,
     trimmed,
 )
-from nvcore.logic.chunking.japanese_topics import STANDS_ALONE, Front, is_care, is_event, read_front
-from nvcore.logic.chunking.japanese_verbs import POSTPOSITION, continues, last_joined_verb, take_verb
+from nvcore.logic.chunking.japanese_topics import Front, is_care, is_event, read_front
+from nvcore.logic.chunking.japanese_verbs import continues, last_joined_verb, take_verb
 from nvcore.logic.chunking.japanese_wording import DUTY, REFRAINS, implied_modal, settle_force, with_disjunctions
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE
+from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 
 UNLESS = "場合を除き"
 
@@ -103,7 +103,7 @@ def _parts(tokens: list[Token], modal: str, cues: Cues) -> Iterator[tuple[list[T
 
 def _refrains(tokens: Sequence[Token]) -> bool:
     """開示せず、 before a duty. 承諾を得ず and 理由を問わず only say how it is done."""
-    is_negated = len(tokens) > 2 and tokens[-1].text == "ず" and not ending(tokens, POSTPOSITION)
+    is_negated = len(tokens) > 2 and tokens[-1].text == "ず" and not ending(tokens, PHRASES["postposition"])
     return is_negated and tokens[-2].lemma == "する" and is_noun(tokens[-3])
 
 
@@ -155,7 +155,7 @@ def proviso(passage: Passage, span: Span, _cues: Cues) -> Condition:
     whole = Span(span.start, tokens[-1].end if tokens else span.end)
     tokens = tokens[next((n for n in range(12, 0, -1) if _PROVISION.fullmatch(joined(tokens[:n]))), 0) :]
     case = trimmed(tokens[: len(tokens) - ending(tokens, _NOT_SO)])
-    size = ending(case, STANDS_ALONE)
+    size = ending(case, PHRASES["stands_alone"])
     if len(case) < len(tokens) and 0 < size < len(case) and is_inflected(case[-size - 1]):
         return Condition("exception", whole, span_of(case[:-size]), UNLESS * is_event(case))
     return Condition("exception", whole, span_of(case) if case else whole)

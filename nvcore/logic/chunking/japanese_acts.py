@@ -19,24 +19,17 @@ from nvcore.logic.chunking.japanese_tokens import (
     modifies_noun,
     trimmed,
 )
-from nvcore.logic.chunking.japanese_verbs import POSTPOSITION, continues
+from nvcore.logic.chunking.japanese_verbs import continues
 from nvcore.logic.chunking.outline import Act, Condition, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE
+from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 
 _RECIPIENT = re.compile(r"に対して?|に|へ")
 _LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?|前には?")
 _TIME = re.compile(r"[日月年週時分期末]|まで[にの]")
 _ORDINAL = re.compile(r"第[\d〇一二三四五六七八九十百]+[^日週期\d〇一二三四五六七八九十百]$")
-_UNIT = r"(営業日|日|週間?|[かカヵヶケ箇]?月|年|時間)間?"
-_PERIOD = re.compile(rf"[\d〇一二三四五六七八九十百千,]+{_UNIT}以内(に|の間に?|の期間内に)?は?")
-_FIXED_DAY = re.compile(r"(毎月|翌月)の?([\d一二三四五六七八九十]+日|末日?)に")
 _SINCE = re.compile(r"から(起算して)?|より")
-_ADVERBIAL_END = re.compile(
-    r"(ため|際|ごと|毎|とき|時|前|後|内|中|間|うち|限り|ほか|上|都度|[一二三\d]回|以[上降来]|[てで]も)$"
-)
 _ONLY = re.compile("のみ[にをで]?|に限[りっ]て?")
-_NO_OBJECT = re.compile(r"(目的|限度|条件|理由|標準|基礎|基準)に")
 
 
 class Phrase(NamedTuple):
@@ -60,7 +53,9 @@ def segments(tokens: Sequence[Token]) -> list[list[Token]]:
             found[-1].append(token)
         elif found[-1]:
             last, following = found[-1][-1], joined(tokens[position + 1 : position + 2])
-            in_list = is_noun(last) and not is_adverbial(last) and not _ADVERBIAL_END.search(joined(found[-1][-2:]))
+            in_list = (
+                is_noun(last) and not is_adverbial(last) and not PHRASES["adverbial_end"].search(joined(found[-1][-2:]))
+            )
             if in_list or last.text in (*CONJUNCTIONS, "の") or following in CONJUNCTIONS:
                 found[-1].append(token)
             else:
@@ -83,7 +78,7 @@ def phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
             leads = not start and position > embedded and (particle == "が" or ending(so_far, _LIMIT))
             is_free = position > embedded and position >= adverbial
             is_whole = not any(modifies_noun(so_far, n) for n in range(len(so_far))) or particle == "を"
-            is_whole = is_whole or bool(ending(so_far, _PERIOD))  # its clause says from when it runs
+            is_whole = is_whole or bool(ending(so_far, PHRASES["period"]))  # its clause says from when it runs
             if (
                 is_free
                 or leads
@@ -97,7 +92,7 @@ def phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
 
 def _is_sentence_adverb(tokens: Sequence[Token]) -> bool:
     text = joined(tokens)
-    return text in ("直ちに", "速やかに", "遅滞なく") or bool(_PERIOD.fullmatch(text))
+    return text in ("直ちに", "速やかに", "遅滞なく") or bool(PHRASES["period"].fullmatch(text))
 
 
 def _outruns(segment: Sequence[Token], position: int, particle: str) -> bool:
@@ -123,7 +118,7 @@ def _ends_adverbial_clause(segment: Sequence[Token], position: int) -> bool:
     if last.tags[0] == "動詞" and position + 1 < len(segment):
         return False
     ends = (last.text in ("て", "で") and "接続助詞" in last.tags) or last.text == "ず" or continues(tokens)
-    is_postposition = ending(tokens, POSTPOSITION) and joined(tokens[-3:]) != "として"
+    is_postposition = ending(tokens, PHRASES["postposition"]) and joined(tokens[-3:]) != "として"
     return bool(ends) and not is_postposition and not ending(tokens, _SINCE)
 
 
@@ -132,9 +127,9 @@ def _marker(segment: Sequence[Token], position: int, so_far: Sequence[Token]) ->
     token, rest = segment[position], segment[position + 1 :]
     if rest and (rest[0].tags[0] in ("助詞", "助動詞", "接続詞", "補助記号") or is_tie(segment, position)):
         return None
-    if any(POSTPOSITION.fullmatch(joined([token, *rest[:n]])) for n in (1, 2, 3) if rest):
+    if any(PHRASES["postposition"].fullmatch(joined([token, *rest[:n]])) for n in (1, 2, 3) if rest):
         return None
-    if size := ending(so_far, POSTPOSITION):
+    if size := ending(so_far, PHRASES["postposition"]):
         return size
     if _SINCE.fullmatch(token.text) or ending(so_far, _SINCE):  # it may open a period or a range
         return None if re.search("以内|まで", joined(rest)) else 1
@@ -175,20 +170,24 @@ def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:
 def _is_recipient(phrase: Phrase) -> bool:
     head = phrase.noun[-1]
     is_manner = head.text in JAPANESE["adverbials"] or {"副詞可能", "助数詞可能", "形状詞可能"}.intersection(head.tags)
-    return bool(_RECIPIENT.fullmatch(phrase.particle)) and not is_manner and not ending(phrase.tokens, _NO_OBJECT)
+    return (
+        bool(_RECIPIENT.fullmatch(phrase.particle))
+        and not is_manner
+        and not ending(phrase.tokens, PHRASES["no_recipient"])
+    )
 
 
 def _is_deadline(tokens: Sequence[Token]) -> bool:
     size = ending(tokens, _LIMIT)
     is_range = _ORDINAL.search(joined(tokens[-size - 3 : -size]))  # 第一種から第四種までに
     is_timed = _TIME.search(joined(tokens[-size - 1 :])) or (len(tokens) > size and tokens[-size].text == "前")
-    return bool(size and not is_range and is_timed) or bool(_FIXED_DAY.fullmatch(joined(tokens)))
+    return bool(size and not is_range and is_timed) or bool(PHRASES["fixed_day"].fullmatch(joined(tokens)))
 
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
     """請求書を受領した日から30日以内に as a period, and the event from which it runs."""
     inside = [token for token in tokens if deadline.body.start <= token.start < deadline.body.end]
-    size = ending(inside, _PERIOD)
+    size = ending(inside, PHRASES["period"])
     before = trimmed(inside[: len(inside) - size])
     if not size or not before:
         return None

@@ -12,13 +12,8 @@ from nvcore.logic.chunking.japanese_wording import BAN, DUTY
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, PartOfLead
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
 from nvcore.logic.chunking.sentences import POINTER
+from nvcore.logic.chunking.vocabulary import PHRASES
 
-_FORBIDS = re.compile(r"(禁止|禁じ|禁ず)(事項|行為)?(は.*とおり.*|[すしさまらる][ぁ-ん]*|と[すし][ぁ-ん]*)?$")
-_KEEPS = re.compile(r"(遵守|順守|厳守|守)(事項(は.*とおり.*)?|[すしらりるっ][ぁ-ん]*)$")
-# An item can stand in the place of 次の書類, but not of 次の事項を記載した書類 or 次の者以外の者.
-_ONLY_POINTS = re.compile(
-    ".*?(次|以下|下記|左|各号)([のに]|掲げる|定める|示す|いずれか|該当する|ような|もの|(?!以外|表)[^ぁ-ん])*"
-)
 _DOES = ("する", "行う", "行なう", "実施", "講ずる", "講じる", "とる", "負う")
 
 
@@ -30,13 +25,13 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     main = _lead_in(passage, lead, intro, cues)
     act = main.acts[0]
     thing = passage[act.object] if act.object else ""
-    is_pointed = bool(POINTER.search(thing)) and (not main.modal or _ONLY_POINTS.fullmatch(thing))
+    is_pointed = bool(POINTER.search(thing)) and (not main.modal or PHRASES["only_points"].fullmatch(thing))
     lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not POINTER.search(thing))
     is_spelled_out = (
         main.modal and "とおり" in joined(intro) and tokens[-1].text == "こと" and not cues.negates(main.modal)
     )
     modal = main.modal if (lists_acts and act.name in _DOES) or is_spelled_out else ""
-    modal = DUTY if _KEEPS.search(joined(intro)) else modal
+    modal = DUTY if PHRASES["keeps"].search(joined(intro)) else modal
     if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):
         if modal and cues.negates(modal) and tokens[-1].tags[0] == "動詞":  # a banned act in the plain present
             return _inheriting(clauses_with(tokens, BAN, cues), main, has_acts=True)
@@ -63,7 +58,7 @@ def _lead_in(passage: Passage, lead: Span, intro: list[Token], cues: Cues) -> Cl
     """One that states no act of its own has no modal, and still has conditions."""
     with contextlib.suppress(Abstention):
         return outline(passage, lead, cues)[0]
-    forbids = _FORBIDS.search(joined(intro))
+    forbids = PHRASES["forbids"].search(joined(intro))
     act = Act(span_of(intro[-1:]), "する", span_of(intro))
     if forbids:
         act.verb = span_of([next(token for token in reversed(intro) if "禁" in token.text)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, Token, without_asides
-from nvcore.logic.chunking.vocabulary import JAPANESE
+from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 from nvcore.text.sudachi import core_analyzer
 
 COMMA = "、"
@@ -17,10 +17,6 @@ _COMMA = re.compile(r",(?!\d{3})")
 _OPENER = re.compile(r"(ただし|但し|なお|尚|また|さらに|更に)、?")
 _NAME = re.compile(r"「([^ぁ-ん、。「」]{1,12}|お客(様|さま))」")
 _WHOLE = re.compile("|".join([*CONJUNCTIONS, COMMA]))
-# Verbs that only tie one noun to the next, and so take nothing but the phrase just before them.
-_TIES = re.compile(
-    r"(に(規定する|定める|掲げる|よる|係る|かかる|関する|対する|基づく|基く|おける|相当する|要する)|で定める)"
-)
 
 
 def tokenize(text: str, span: Span) -> list[Token]:
@@ -86,7 +82,7 @@ def is_adverbial(token: Token) -> bool:
 
 def is_tie(tokens: Sequence[Token], position: int) -> bool:
     """Whether the particle here opens a phrase such as に規定する."""
-    return any(_TIES.fullmatch(joined(tokens[position : position + n])) for n in (2, 3))
+    return any(PHRASES["tie"].fullmatch(joined(tokens[position : position + n])) for n in (2, 3))
 
 
 def modifies_noun(tokens: Sequence[Token], position: int) -> bool:
@@ -96,4 +92,4 @@ def modifies_noun(tokens: Sequence[Token], position: int) -> bool:
         return False
     if position + 1 == len(tokens) or is_inflected(tokens[position + 1]):
         return False
-    return not any(_TIES.fullmatch(joined(tokens[max(position - n, 0) : position + 1])) for n in (1, 2))
+    return not any(PHRASES["tie"].fullmatch(joined(tokens[max(position - n, 0) : position + 1])) for n in (1, 2))

@@ -20,19 +20,8 @@ from nvcore.logic.chunking.japanese_tokens import (
 from nvcore.logic.chunking.japanese_verbs import continues, take_verb
 from nvcore.logic.chunking.outline import Abstention, Condition, Role
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE
+from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 
-_CONDITION = re.compile(
-    r"(とき|時|場合)(に|において|にあって|であって|について|で)?[はも]?|(とき|場合)に限り|(とき|場合)にのみ|際に?は|に(当た?って|あたって|際して?)は?|に(当た?り|あたり)|には|限り"
-    r"|で?なければ|であれば|ならば?"
-)
-_EXCEPTION = re.compile(r"(とき|場合|もの)を(除き|除いては?|除くほか|除く外)|場合のほか")
-STANDS_ALONE = re.compile(
-    r"(とき|場合)(に|において|にあって)?は|(とき|場合)(に限り|にのみ|を除き)|際に?は|限り"
-)  # needs no comma after it
-CONCESSION = re.compile(
-    r"(とき|時|場合)(であっても|でも|においても|にあっても|といえども)$|いかなる(とき|場合)に?も$|(規定|定め|[条項])にかかわらず$"
-)
 _FOCUS = re.compile("に?は")
 _VOLITION = re.compile(r"[よおこそとのもろごぼ]うとする")
 
@@ -57,7 +46,7 @@ def read_front(tokens: Sequence[Token], cues: Cues) -> Front:
         has_comma = joined(following[:1]) == COMMA
         if token.text == COMMA or (has_comma and joined(following[1:2]) in CONJUNCTIONS):
             continue
-        if CONCESSION.search(joined(stretch[-7:])):  # "even if" takes nothing from the norm
+        if PHRASES["concession"].search(joined(stretch[-7:])):  # "even if" takes nothing from the norm
             front.asides.append(stretch)
         elif condition := _condition(stretch, following, cues):
             if front.topics and (size := _own_clause(stretch)):
@@ -98,12 +87,12 @@ def is_care(tokens: Sequence[Token]) -> bool:
 
 def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues) -> Condition | None:
     listed = next((n for n in range(min(len(stretch), 6), 0, -1) if joined(stretch[-n:]) in cues.connectives), 0)
-    size = max(ending(stretch, _CONDITION), ending(stretch, _EXCEPTION), listed)
+    size = max(ending(stretch, PHRASES["condition_end"]), ending(stretch, PHRASES["exception_end"]), listed)
     connective, body = joined(stretch[len(stretch) - size :]), stretch[: len(stretch) - size]
     if not size or not body or connective.endswith("から"):
         return None
     after = joined(following[:1])
-    if after != COMMA and not (STANDS_ALONE.fullmatch(connective) and after not in CONJUNCTIONS):
+    if after != COMMA and not (PHRASES["stands_alone"].fullmatch(connective) and after not in CONJUNCTIONS):
         return None
     is_clause = is_inflected(body[-1])
     if connective == "限り" and body[-1].lemma != "ない":
@@ -112,7 +101,7 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
         return None
     if connective in ("とき", "場合") and re.search("(とき|場合)に?は", joined(following)) and not is_clause:
         return None
-    is_exception = _EXCEPTION.fullmatch(connective) or connective == "限り"
+    is_exception = PHRASES["exception_end"].fullmatch(connective) or connective == "限り"
     role: Role = cues.connectives.get(connective, "condition")
     shown = span_of(stretch if connective == "には" else stretch[: len(stretch) - ending(stretch, _FOCUS)])
     if connective.endswith(("に限り", "にのみ")) and is_clause:

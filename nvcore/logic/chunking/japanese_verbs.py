@@ -17,16 +17,10 @@ from nvcore.logic.chunking.japanese_tokens import (
 )
 from nvcore.logic.chunking.outline import Act
 from nvcore.logic.chunking.passage import Span, Token
+from nvcore.logic.chunking.vocabulary import PHRASES
 
 _VOICES = ("せる", "させる", "れる", "られる", "しめる")
 _AFTER_TE = ("おく", "置く", "いる")
-# Verbs that have worn down to postpositions.
-POSTPOSITION = re.compile(
-    r"に(対し|より|よっ|基づき|基づい|基き|基い|応じ|従い|従っ|関し|つき|つい|限り|限っ|際し|当たり|当たっ|あたり|あたっ|当り|代え"
-    r"|代わり|代わっ|代り|代っ|のっとり|のっとっ|則り|かかはらず|準じ|鑑み|かんがみ|照らし|てらし|おい|あっ|先立ち|先立っ|わたり|伴い|加え|かかわらず|拘らず|即し|沿っ)て?"
-    r"|に(関わらず|応え|向け|備え|反し|比し|併せ|合わせ)て?|を(はじめ|始め)|引き続き|つまり"
-    r"|を(除き|除い|除くほか|通じ|通し|もっ|以っ?|問わず|含め|踏まえ)て?|として"
-)
 _TOGETHER = re.compile("とともに|と共に")
 
 
@@ -53,7 +47,11 @@ def take_verb(tokens: Sequence[Token]) -> tuple[list[Token], Act] | None:
     start -= is_light
     if not is_light and verb.lemma == "する" and start > 1 and tokens[start - 2].tags[0] == "形状詞":  # 明らかにする
         start -= 2 * (tokens[start - 2].text not in ("よう", "速やか", "すみやか", "適切", "適正", "確実"))
-    while start and _starts_compound(tokens[start - 1], tokens[start]) and not ending(tokens[:start], POSTPOSITION):
+    while (
+        start
+        and _starts_compound(tokens[start - 1], tokens[start])
+        and not ending(tokens[:start], PHRASES["postposition"])
+    ):
         start -= 1
     if (
         verb.lemma == "する"
@@ -83,7 +81,11 @@ def continues(tokens: Sequence[Token]) -> int | None:
         return len(tokens) - size
     last = tokens[-1]
     is_verb = last.tags[0] == "動詞" or last.lemma in _VOICES
-    return len(tokens) if is_verb and last.tags[5].startswith("連用形") and not ending(tokens, POSTPOSITION) else None
+    return (
+        len(tokens)
+        if is_verb and last.tags[5].startswith("連用形") and not ending(tokens, PHRASES["postposition"])
+        else None
+    )
 
 
 def last_joined_verb(
@@ -128,5 +130,5 @@ def _listed_noun(tokens: Sequence[Token]) -> tuple[list[Token], Act, str, list[T
         return None
     before = found[0][-1:]
     stands_alone = not before or before[0].text in (COMMA, "を", "に", "て", "で", "なく", *CONJUNCTIONS)
-    stands_alone = stands_alone or bool(ending(found[0], POSTPOSITION))
+    stands_alone = stands_alone or bool(ending(found[0], PHRASES["postposition"]))
     return (*found, joiner, []) if stands_alone else None

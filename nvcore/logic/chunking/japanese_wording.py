@@ -11,7 +11,7 @@ from nvcore.logic.chunking.japanese_tokens import COMMA, ending, joined
 from nvcore.logic.chunking.japanese_topics import Front
 from nvcore.logic.chunking.outline import Abstention, Clause
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE
+from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 
 DUTY, BAN, REFRAINS, EXEMPTION = "ものとする", "てはならない", "ないものとする", "ことを要しない"
 
@@ -19,14 +19,6 @@ _BARE = (DUTY, "ものとします", REFRAINS, "ないものとします")
 _ENDING = re.compile(r"(?P<no>ない|ません)?(ます)?(?P<order>こと|こととする|こととします)?")
 _BORNE = re.compile(r"の負担と(する|します)")
 _RESERVES = re.compile(r"(こと|事|場合)[がも]あ")
-_DEFINED = re.compile(
-    r"[政省府閣]令で定める[^、]{1,15}$|規則で定める[^、]{1,15}$|^(この|本)(法律|[政省府命]令|規則|契約書?|規約|規程)$"
-)
-# A statute uses the plain present to set up offices and to say what they are for.
-_STATUTE = re.compile(
-    r"この法律|[政省]令|大臣|長官|[庁省課局]長?[はがに]|委員会|都道府県|市町村|行政法人|(^|、)[法令]第"
-)
-_SUBJECT_TO_RULES = re.compile(r"(社員|従業員|職員|労働者|利用者|会員|ユーザー?|お客様|[たるいの][者方])$")
 
 
 class Implied(NamedTuple):
@@ -67,7 +59,9 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     topic = next((joined(topic) for topic in front.topics if span_of(topic) == clause.bearer), "")
     if "いただ" in clause.modal or "禁" in clause.modal:  # the topic of these may be the party that speaks
         is_bound = (
-            not topic or _SUBJECT_TO_RULES.search(topic) or re.search("(?<!運営)(?<!管理)(?<!事業)(者|法人)$", topic)
+            not topic
+            or PHRASES["subject_to_rules"].search(topic)
+            or re.search("(?<!運営)(?<!管理)(?<!事業)(者|法人)$", topic)
         )
         if not reserves and (main.name.endswith("せる") or not is_bound):
             raise Abstention(f"it is not clear whom {clause.modal} binds")
@@ -75,7 +69,7 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     if clause.modal not in _BARE and not reserves:
         return
     if main.name in ("禁止", "禁ずる", "禁じる") and main.object and clause.acts == [main] and clause.modal == DUTY:
-        clause.bearer = main.recipient or (clause.bearer if _SUBJECT_TO_RULES.search(topic) else None)
+        clause.bearer = main.recipient or (clause.bearer if PHRASES["subject_to_rules"].search(topic) else None)
         clause.modal, main.name, main.recipient = BAN, "する", None  # 喫煙を禁止する is 喫煙をしてはならない
         return
     if _is_fact(clause, front, tokens, cues, is_unmarked=is_plain or reserves):
@@ -83,7 +77,7 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     clause.is_implied = is_plain or reserves
     if main.name in JAPANESE["sanctions"] and clause.bearer and not topic:  # 社員が、…ときは、休職とする
         raise Abstention("its subject may be the one who acts, or the one who is acted on")
-    if clause.is_implied and clause.bearer and _SUBJECT_TO_RULES.search(topic):
+    if clause.is_implied and clause.bearer and PHRASES["subject_to_rules"].search(topic):
         if (
             main.name.endswith("せる") or main.name in JAPANESE["imposes"] | JAPANESE["sanctions"]
         ):  # 産後の社員は、就業させない
@@ -124,7 +118,9 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     is_state |= main.name == "負う" and not clause.bearer
     if is_state or (main.name in JAPANESE["happenings"] and not (main.object and clause.bearer)):
         return True
-    if not clause.bearer and (is_copula or is_passive or any(_DEFINED.search(joined(t)) for t in front.topics)):
+    if not clause.bearer and (
+        is_copula or is_passive or any(PHRASES["defined"].search(joined(t)) for t in front.topics)
+    ):
         return True
     if not is_unmarked:
         return False
@@ -133,4 +129,11 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     declares = main.name in JAPANESE["declares"] and not (main.name in JAPANESE["gives"] and cues.negates(clause.modal))
     declares |= main.name == "認める" and cues.negates(clause.modal)
     is_potential = tokens[-1].lemma in ("いただける", "かねる", "得る")
-    return is_copula or is_passive or happens or declares or is_potential or bool(_STATUTE.search(joined(tokens)))
+    return (
+        is_copula
+        or is_passive
+        or happens
+        or declares
+        or is_potential
+        or bool(PHRASES["statute"].search(joined(tokens)))
+    )

@@ -7,9 +7,9 @@ from nvcore.logic.chunking import english_tokens as english
 from nvcore.logic.chunking import japanese_tokens as japanese
 from nvcore.logic.chunking.actors import acts_in_english, acts_in_japanese, names_thing
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.japanese_verbs import POSTPOSITION, continues
+from nvcore.logic.chunking.japanese_verbs import continues
 from nvcore.logic.chunking.passage import Passage, Span, Token
-from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE
+from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE, PHRASES
 from nvcore.logic.parsing.words import Kind, analyses
 
 Tagged = list[tuple[Token, set[str]]]
@@ -62,7 +62,7 @@ def _in_english(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Toke
 
 def _in_japanese(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Token, set[str]]]:
     tokens = japanese.body(passage, span)
-    sizes = [japanese.ending(tokens[max(n - 4, 0) : n + 1], POSTPOSITION) for n in range(len(tokens))]
+    sizes = [japanese.ending(tokens[max(n - 4, 0) : n + 1], PHRASES["postposition"]) for n in range(len(tokens))]
     worn = {n - back for n, size in enumerate(sizes) for back in range(size)}
     for position, token in enumerate(tokens):
         so_far, is_noun = tokens[max(position - 11, 0) : position + 1], japanese.is_noun(token)

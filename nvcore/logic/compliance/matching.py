@@ -6,17 +6,11 @@ import re
 from collections.abc import Iterable
 
 from nvcore.logic.calculus.terms import Constant, Term, is_opaque
+from nvcore.logic.chunking.vocabulary import NAMES
 from nvcore.logic.grammar.lexicon import fold
 from nvcore.logic.norms.reading import alternatives, layers
 
-_ANYONE = ("unnamed", "anyone", "everyone", "何人", "誰")
-_OUTSIDERS = ("third party", "third-party", "anyone else", "other", "第三者", "第3者", "他人", "他者")
-_ANY_PARTY = ("party", "either party", "当事者", "各当事者", "両当事者")
-_OTHER_PARTY = ("other party", "相手方", "他方当事者")
-_ROLES = (*_ANYONE, *_OUTSIDERS, *_ANY_PARTY, *_OTHER_PARTY)
-_PRONOUNS = ("it", "them", "they", "this", "same", "これ", "これら", "それ", "旨")
-_SUMS = ("payment", "invoice", "amount", "sum")  # these may stand for any money
-_LIGHT_VERBS = ("する", "行う", "行なう")
+_ROLES = NAMES["anyone"] | NAMES["outsiders"] | NAMES["any_party"] | NAMES["other_party"]
 _LIST = re.compile(r",? (?:and/or|and|or|nor) |, |、?(?:及び|および|又は|または|並びに|若しくは)|、")
 _DETERMINER = re.compile(r"^((the|an?|any|all|each|its|their|such) |その|当該)")
 
@@ -40,7 +34,7 @@ def verb_and_roles(act: Term) -> tuple[str, tuple[Term, ...]]:
     """届出をする is 届出."""
     core = layers(act)[0]
     name, roles = core.name if type(core) is Constant else "", core.children
-    deed = roles[1] if name in _LIGHT_VERBS and len(roles) > 1 else None
+    deed = roles[1] if name in NAMES["light_verbs"] and len(roles) > 1 else None
     if type(deed) is Constant and not deed.children and not is_opaque(deed.name):
         name, roles = deed.name, (roles[0], *roles[2:])
     return plain(name.removesuffix("する") or name), roles
@@ -51,7 +45,7 @@ class Matcher:
         """Whoever does or receives one of the contract's acts is a party to it."""
         named = [role for act in acts for role in verb_and_roles(act)[1][::2] if type(role) is Constant]
         names = {name for role in named if not role.children for name in _members(role.name)}
-        self._parties = (names | ({"甲", "乙"} if names & {"甲", "乙"} else set())) - set(_ROLES)
+        self._parties = (names | ({"甲", "乙"} if names & {"甲", "乙"} else set())) - _ROLES
 
     def match(self, act: Term, event: Term) -> Match:
         return max(self._one(alternative, event) for alternative in alternatives(act))
@@ -83,7 +77,7 @@ class Matcher:
         if given.children:
             return self._role(wanted, given.children[0], doer)
         name = plain(given.name)
-        if plain(wanted.name) in _PRONOUNS and plain(wanted.name) != name:
+        if plain(wanted.name) in NAMES["pronouns"] and plain(wanted.name) != name:
             return Match.UNSURE
         if any(self._covers(member, name, is_doer=given == doer) for member in _members(wanted.name)):
             return Match.YES
@@ -92,16 +86,16 @@ class Matcher:
             return Match.NO if is_subject and is_other_party else Match.UNSURE
         short, long = sorted((name, plain(wanted.name)), key=len)
         is_kind = long.endswith(" " + short if short.isascii() else short)  # "written notice" may be "notice"
-        is_kind |= plain(wanted.name) in _SUMS and name not in self._parties
+        is_kind |= plain(wanted.name) in NAMES["sums"] and name not in self._parties
         return Match.UNSURE if is_kind and not is_subject and not _is_role(wanted) else Match.NO
 
     def _covers(self, member: str, name: str, *, is_doer: bool) -> bool:
         is_party = name in self._parties or len(self._parties) < 2  # a contract has two, named or not
-        if member in _OUTSIDERS:
+        if member in NAMES["outsiders"]:
             return name not in self._parties and not is_doer
-        if member in _OTHER_PARTY:
+        if member in NAMES["other_party"]:
             return is_party and not is_doer
-        return member == name or member in _ANYONE or (member in _ANY_PARTY and is_party)
+        return member == name or member in NAMES["anyone"] or (member in NAMES["any_party"] and is_party)
 
 
 def _is_role(term: Term) -> bool:

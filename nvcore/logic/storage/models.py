@@ -3,6 +3,7 @@
 import codecs
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nvcore.errors import StorageError
@@ -124,8 +125,11 @@ def _model(rows: Sequence[Row]) -> Model:
         else:
             sections[section].append(row)
     settings = dict(parse_rows(sections[""], _setting))
+    entries = [
+        replace(row, cells=[word, *row.cells[1:]]) for row in sections["[entries]"] for word in row.cells[0].split("｜")
+    ]
     return Model(
-        Lexicon(parse_rows(sections["[entries]"], parse_entry), parse_rows(sections["[syntax]"], parse_override)),
+        Lexicon(parse_rows(entries, parse_entry), parse_rows(sections["[syntax]"], parse_override)),
         Grammar(settings.get("grammar") == "relaxed", settings.get("quantifier", "")),
         dict(parse_rows(sections["[weights]"], _weight)),
         float(settings.get("threshold", Model.threshold)),
