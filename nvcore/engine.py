@@ -26,7 +26,7 @@ from nvcore.discovery.usage import Usage
 from nvcore.lexicon.records import PinnedSettings, Record, Rule
 from nvcore.lexicon.state import Lexicon
 from nvcore.lookup.table import Table
-from nvcore.normalized import Normalized
+from nvcore.normalized import Normalized, Rewritten
 from nvcore.pairs.judge import Judge
 from nvcore.rewriting import Batch, Documents, rewrite
 from nvcore.settings import Settings
@@ -106,7 +106,7 @@ class Engine:
         """How a normalized document is cut into terms."""
         return Cut(is_text, self.pins.phrases, self.settings.user_dictionary)
 
-    def process(self, documents: Documents) -> list[Normalized] | Record:
+    def process(self, documents: Documents) -> Rewritten | Record:
         """The documents normalized at the current version, or a record to commit before asking again."""
         if record := self.propose_settling():
             return record
@@ -121,7 +121,7 @@ class Engine:
             self.rewrites_made.observe(batch)
         return results
 
-    def answer(self, documents: Documents) -> list[Normalized]:
+    def answer(self, documents: Documents) -> Rewritten:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
         return rewrite(self.scan(documents), self.lexicon.version)
 
@@ -131,7 +131,7 @@ class Engine:
 
     def preview(self, tokens: Sequence[str]) -> Normalized:
         """The answer that `process` would give, teaching the lexicon nothing."""
-        return rewrite(self.dry_run([tokens])[0], self.lexicon.version)[0]
+        return rewrite(self.dry_run([tokens])[0], self.lexicon.version).documents()[0]
 
     def dry_run(self, documents: Documents, rules: Sequence[Rule] | None = None) -> tuple[Batch, Draft]:
         """The documents, looked up in the draft that would answer them: under these rules, or else those in force."""

@@ -87,7 +87,7 @@ def explain_word(engine: Engine, word: str) -> WordExplanation:
 
 def explain_document(engine: Engine, tokens: Sequence[str]) -> DocumentExplanation:
     batch, draft = engine.dry_run([tokens])
-    [result], decided = rewrite(batch, engine.lexicon.version), decisions(batch)
+    [result], decided = rewrite(batch, engine.lexicon.version).documents(), decisions(batch)
     by_model = {(each.start, each.end): each for each in decided if each.probability is not None}
     rewrites = []
     for span in _spans(result):
@@ -124,7 +124,7 @@ def foresee(engine: Engine, rule: Rule, rules: Sequence[Rule], documents: Sequen
     refuse_contradictions(rules, added[-1:])
 
     def answer(under: Sequence[Rule]) -> list[list[Phrase]]:
-        return list(map(_spans, rewrite(engine.dry_run(documents, under)[0], engine.lexicon.version)))
+        return list(map(_spans, rewrite(engine.dry_run(documents, under)[0], engine.lexicon.version).documents()))
 
     return list(map(_pieces, answer(rules), answer(added)))
 

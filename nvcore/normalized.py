@@ -1,6 +1,8 @@
-"""A normalized document."""
+"""A normalized document, and a batch of them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import ne
 
 import msgspec
 
@@ -39,6 +41,32 @@ class Normalized(msgspec.Struct, gc=False, omit_defaults=True):
     terms: list[str] | None = None
     edits: list[Edit] | None = None
     words: list[Word] | None = None
+
+
+class Rewritten(msgspec.Struct, gc=False):
+    """A normalized batch. Its documents lie in one list, with two tokens that are not the user's before each start."""
+
+    tokens: list[str]
+    written: list[str]
+    starts: list[int]  # and last, where one more document would start
+    phrases: dict[int, list[Phrase]]  # by the number of each document that has any
+    version: int
+
+    def documents(self) -> list[Normalized]:
+        written, phrases = self.written, self.phrases
+        return [
+            Normalized(written[start : end - 2], phrases.get(number) or [], self.version)
+            for number, (start, end) in enumerate(pairwise(self.starts))
+        ]
+
+    @property
+    def token_count(self) -> int:
+        return len(self.tokens) - 2 * len(self.starts)
+
+    @property
+    def rewrite_count(self) -> int:
+        """The tokens and phrases that were given another spelling."""
+        return int(sum(map(ne, self.tokens, self.written))) + sum(map(len, self.phrases.values()))
 
 
 def with_phrases(normalized: Sequence[str], phrases: Sequence[Phrase]) -> list[str]:

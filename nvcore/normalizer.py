@@ -203,7 +203,7 @@ class Normalizer:
             answers, events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
         results, words = [], _Words(self._keyer, batch)
         cuts = {is_text: engine.cut(is_text) for is_text in {isinstance(document, str) for document in documents}}
-        for at, answer in enumerate(answers):
+        for at, answer in enumerate(answers.documents()):
             cut, version = cuts[isinstance(documents[at], str)], answer.lexicon_version
             results.append(Result(batch[at], answer.normalized, answer.phrases, events, version, cut, words, at))
             events = []

@@ -7,7 +7,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 
 from nvcore.context.features import OWN, TARGET
 from nvcore.context.model import ContextModel
+from nvcore.lookup.encoded import EncodedDocuments
 from nvcore.lookup.joining import Phrasebook, Span, runs_in
 from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Table
-from nvcore.normalized import Normalized, Phrase
+from nvcore.normalized import Phrase, Rewritten
 from nvcore.numbers import quantities
 from nvcore.text.folding import fold
 from nvcore.text.protected import END, Hold, Protected, protected_in
 
-Documents = Sequence[Sequence[str]]
+Documents = Sequence[Sequence[str]] | EncodedDocuments
 
 # How likely the model must find a rewrite: one of a pair that no labelled row vouches for, and any other.
 # docs/accuracy.md says how these were chosen.
@@ -82,12 +83,17 @@ class Batch:
 
     def __init__(self, documents: Documents, table: Table, knowledge: Knowledge) -> None:
         self.table, self.knowledge = table, knowledge
-        self.starts = list(accumulate([len(document) + 2 for document in documents], initial=2))
-        self.tokens = tokens = [END, END]
-        for document in documents:
-            tokens += document
-            tokens += END, END
-        self._take_rows(table.look_up(tokens))
+        if isinstance(documents, EncodedDocuments):
+            self.starts, (tokens, ids) = documents.starts, documents.look_up(table)
+        else:
+            self.starts = list(accumulate([len(document) + 2 for document in documents], initial=2))
+            tokens = [END, END]
+            for document in documents:
+                tokens += document
+                tokens += END, END
+            ids = table.look_up(tokens)
+        self.tokens = tokens
+        self._take_rows(ids)
         self.roles = self._heads[:, 1].tobytes()
         self._find_runs()
 
@@ -240,8 +246,8 @@ def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:
     return batch.knowledge.confirms_rule(batch.tokens, at) == is_the_rules
 
 
-def rewrite(batch: Batch, version: int) -> list[Normalized]:
-    written, phrases = batch.tokens.copy(), []
+def rewrite(batch: Batch, version: int) -> Rewritten:
+    written = batch.tokens.copy()
     has_folds, has_offers = batch.has(FOLDS), bool(batch.runs) or batch.has(OFFERED)
     holds = batch.holds() if (has_folds or has_offers) and batch.protected else None
     if has_folds:
@@ -249,14 +255,11 @@ def rewrite(batch: Batch, version: int) -> list[Normalized]:
         places, offers = folds.nonzero()[0], batch.table.offers
         for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
             written[at] = offers[row].folded
-    if has_offers:
-        phrases = _respell(batch, holds, written)
-    results = [Normalized(written[start : end - 2], [], version) for start, end in pairwise(batch.starts)]
-    for start, end, spelling in sorted(phrases):
-        number = batch.document_at(start)
-        first = batch.starts[number]
-        results[number].phrases.append(Phrase(start - first, end - first, spelling))
-    return results
+    phrases: dict[int, list[Phrase]] = {}
+    for start, end, spelling in sorted(_respell(batch, holds, written)) if has_offers else ():
+        first = batch.starts[number := batch.document_at(start)]
+        phrases.setdefault(number, []).append(Phrase(start - first, end - first, spelling))
+    return Rewritten(batch.tokens, written, batch.starts, phrases, version)
 
 
 def _respell(batch: Batch, holds: NDArray[np.uint8] | None, written: list[str]) -> list[tuple[int, int, str]]:

@@ -15,7 +15,7 @@ from nvcore.lexicon.folder import StateFolder, read_folder
 from nvcore.lexicon.records import Event, Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, Store, decide_and_commit
-from nvcore.normalized import Normalized
+from nvcore.normalized import Rewritten
 from nvcore.rewriting import Documents
 from nvcore.settings import Settings
 
@@ -30,7 +30,7 @@ class Session:
         self.engine, self.store, self.is_frozen = engine, store, is_frozen
         self._before_batch = before_batch
 
-    def normalize(self, documents: Documents) -> list[Normalized]:
+    def normalize(self, documents: Documents) -> Rewritten:
         if self.is_frozen:
             return self.engine.answer(documents)
         self._before_batch()

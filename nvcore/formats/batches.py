@@ -1,16 +1,21 @@
 """Decodes and encodes a batch of ordinary documents in a few calls. Any other batch goes one document at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from operator import attrgetter, itemgetter
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from nvcore.errors import InputError
 from nvcore.formats import limits
-from nvcore.formats.documents import Document, DocumentDecoder, Tokenize, encode_documents
+from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
 from nvcore.formats.emitting import Emitter
-from nvcore.normalized import Normalized
+from nvcore.lookup.encoded import EncodedDocuments
+from nvcore.normalized import Rewritten
+from nvcore.rewriting import Documents
 
 _LONGEST_ORDINARY = 100_000  # bytes; so short a record is within the limits on size and tokens
 _Absent = Annotated[str, msgspec.Meta(min_length=1, max_length=0)]  # no value fits
@@ -23,7 +28,7 @@ class _Ordinary(msgspec.Struct, gc=False, kw_only=True):
 
 
 class _Tokenized(_Ordinary):
-    tokens: list[str]
+    tokens: msgspec.Raw
 
 
 class _Text(_Ordinary):
@@ -32,15 +37,20 @@ class _Text(_Ordinary):
     offsets: _Absent = ""
 
 
-class _Cut(msgspec.Struct, gc=False):
-    tokens: list[str]
-    offsets: Sequence[Sequence[int]]
-
-
 _decode_tokenized = msgspec.json.Decoder(_Tokenized).decode_lines
 _decode_text = msgspec.json.Decoder(_Text).decode_lines
-_encode, _encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
+_encode = msgspec.json.encode
 _without_last_brace = itemgetter(slice(-1))
+_between_commas = itemgetter(slice(1, -1))
+_BREAK = msgspec.Raw(b"\n")  # which no encoded value holds
+
+
+class Decoded(NamedTuple):
+    tokens: Documents  # of each record that is a document
+    errors: dict[int, InputError]  # by the place of each record that is none
+    documents: Sequence[Document] = ()  # an ordinary batch has its records instead
+    records: Sequence[bytes] = ()
+    arrays: Sequence[bytes] = ()  # and if they hold text, its tokens as JSON
 
 
 class BatchCodec:
@@ -49,56 +59,82 @@ class BatchCodec:
         self._decoder = DocumentDecoder(emitter.tokenize, paths, emitter.names)
         self.paths = self._decoder.paths
 
-    def decode(self, records: Sequence[bytes]) -> Sequence[Document | InputError]:
-        """For each record its document, or the error that names what is wrong with it."""
-        is_plain = not (self.paths or self._emitter.names)
-        return (is_plain and _decode_ordinary(records, self._emitter.tokenize)) or list(map(self._decode_one, records))
+    def decode(self, records: Sequence[bytes]) -> Decoded:
+        if not (self.paths or self._emitter.names) and (ordinary := self._decode_ordinary(records)):
+            return ordinary
+        documents, errors = [], {}
+        for place, record in enumerate(records):
+            try:
+                documents.append(self._decoder.decode(record))
+            except InputError as error:
+                errors[place] = error
+        return Decoded([document.tokens for document in documents], errors, documents)
 
-    def encode(self, documents: Sequence[Document], results: Sequence[Normalized]) -> list[bytes]:
-        sources = list(map(attrgetter("source"), documents))
-        if self.paths or self._emitter.names or b"{}" in sources or any(map(attrgetter("separators"), documents)):
-            return encode_documents(documents, results, self._emitter)
-        return _extended(sources, results)
+    def encode(self, decoded: Decoded, rewritten: Rewritten) -> list[bytes]:
+        if not decoded.records:
+            return encode_documents(decoded.documents, rewritten.documents(), self._emitter)
+        layout = b"%b,"
+        columns: list[Iterable[bytes]] = [map(_without_last_brace, decoded.records)]
+        if decoded.arrays:
+            layout += b'"tokens":%b,"offsets":[%b],'
+            columns += decoded.arrays, _offsets(rewritten)
+        phrases = [b"[]"] * len(decoded.records)
+        for number, found in rewritten.phrases.items():
+            phrases[number] = _encode(found)
+        layout += b'"normalized":[%%b],"phrases":%%b,"lexicon_version":%d}' % rewritten.version
+        columns += _items(rewritten.written, rewritten.starts), phrases
+        return list(map(layout.__mod__, zip(*columns, strict=True)))
 
-    def _decode_one(self, record: bytes) -> Document | InputError:
+    def _decode_ordinary(self, records: Sequence[bytes]) -> Decoded | None:
+        """None unless all have `tokens` or all have `text`, and none has a field that the result takes."""
+        lines, split = b"\n".join(records), self._emitter.engine.judge.speller.analyzer.split_to_json
         try:
-            return self._decoder.decode(record)
-        except InputError as error:
-            return error
+            if not _are_ordinary(records, lines):
+                return None
+            if b'"tokens"' in records[0]:
+                tokens, arrays = EncodedDocuments(list(map(attrgetter("tokens"), _decode_tokenized(lines)))), []
+            else:
+                tokens = EncodedDocuments(arrays := list(map(split, map(attrgetter("text"), _decode_text(lines)))))
+        except (msgspec.DecodeError, ValueError, RecursionError, InputError):
+            return None
+        return Decoded(tokens, {}, (), records, arrays) if len(tokens) == len(records) else None
 
 
-def _decode_ordinary(records: Sequence[bytes], tokenize: Tokenize) -> list[Document] | None:
-    """None unless each is one object on one line, well within the limits, and all have `tokens` or all `text`."""
-    lines, count = b"\n".join(records), len(records)
+def _are_ordinary(records: Sequence[bytes], lines: bytes) -> bool:
+    """Whether each is one object on one line, and well within the limits."""
+    codes = np.frombuffer(b"\n%b\n" % lines, np.uint8)
+    breaks = (codes == ord("\n")).nonzero()[0]
+    if len(breaks) != len(records) + 1 or b"\r" in lines or np.diff(breaks).max() > _LONGEST_ORDINARY:
+        return False
     # No JSON value holds a closing brace and then an opening one, so no value spans two records.
-    is_one_each = lines.count(b"\n") == lines.count(b"}\n{") == count - 1 and lines[:1] + lines[-1:] == b"{}"
-    if not is_one_each or b"\r" in lines or max(map(len, records)) > _LONGEST_ORDINARY:
-        return None
-    try:
-        lines.decode()  # the JSON decoder does not look inside the fields that it skips
-        # If the batch has few brackets besides those that each record needs, none is nested deeply.
-        has_lists = b'"tokens"' in records[0]
-        if lines.count(b"[") + lines.count(b"{") - count * (1 + has_lists) > limits.MAX_NESTING // 2:
-            for record in records:
-                limits.check_nesting(record)
-        if has_lists:
-            tokens = list(map(attrgetter("tokens"), _decode_tokenized(lines)))
-            return list(map(Document, records, tokens)) if len(tokens) == count else None
-        texts = _decode_text(lines)
-    except (msgspec.DecodeError, UnicodeError, RecursionError, InputError):
-        return None
-    if len(texts) != count:
-        return None
-    return [_cut(record, each.text, tokenize) for record, each in zip(records, texts, strict=True)]
+    if (codes[breaks[:-1] + 1] != ord("{")).any() or (codes[breaks[1:] - 1] != ord("}")).any():
+        return False
+    lines.decode()  # the JSON decoder does not look inside the fields that it skips
+    brackets = (codes | 0x20 == ord("{")).nonzero()[0]  # and "[", which differs from it in that bit
+    for number in (np.diff(brackets.searchsorted(breaks)) > limits.MAX_NESTING).nonzero()[0].tolist():
+        limits.check_nesting(records[number])
+    return True
 
 
-def _cut(record: bytes, text: str, tokenize: Tokenize) -> Document:
-    """Encoded at once, since a batch's worth of offsets would keep the collector busy."""
-    cut = _Cut(*tokenize(text))
-    return Document(b"%b,%b" % (record[:-1], _encode(cut)[1:]), cut.tokens, (), True)
+def _offsets(rewritten: Rewritten) -> list[bytes]:
+    """Each document's pairs of start and end as JSON, without the outer brackets."""
+    tokens, starts = rewritten.tokens, np.array(rewritten.starts)
+    ends = np.fromiter(map(len, tokens), np.intp, len(tokens)).cumsum()
+    ends[2:] -= ends[starts[:-1] - 1].repeat(np.diff(starts))
+    joints = _items(_joints(int(ends.max()).bit_length()).take(ends).tolist(), rewritten.starts)
+    return [each and b"[0,%b" % each.rpartition(b",")[0] for each in joints]
 
 
-def _extended(sources: Sequence[bytes], members: Sequence[Normalized]) -> list[bytes]:
-    """Each JSON object with the members of its struct added."""
-    added = _encode_lines(members)[1:-1].split(b"\n{")
-    return list(map(b",".join, zip(map(_without_last_brace, sources), added, strict=False)))
+@cache
+def _joints(bits: int) -> NDArray[np.object_]:
+    """For each offset, the end of one token's pair and the start of the next one's."""
+    joints = (msgspec.Raw(b"%d],[%d" % (offset, offset)) for offset in range(1 << bits))
+    return np.fromiter(joints, object)
+
+
+def _items(batch: Sequence[object], starts: list[int]) -> list[bytes]:
+    """Each document's items as JSON, without the brackets. One call encodes them all."""
+    marked = list(batch)
+    for start in starts:
+        marked[start - 1] = marked[start - 2] = _BREAK
+    return list(map(_between_commas, _encode(marked).split(b"\n,\n")[1:-1]))

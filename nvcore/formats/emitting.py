@@ -24,12 +24,12 @@ class Emitter:
     """Call it before the lexicon moves on, so that the keys are of the answer's version."""
 
     def __init__(self, engine: "Engine", names: Collection[str] = (), scan: "Scan | None" = None) -> None:
-        self._engine, self.names, self._scan = engine, names, scan
+        self.engine, self.names, self._scan = engine, names, scan
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """As the engine does. For keys the tokens remember their analysis, which spares a second one."""
         if "words" not in self.names:
-            return self._engine.tokenize(text)
+            return self.engine.tokenize(text)
         tokens = self._keyer.tokenize(text)
         return tokens, list(pairwise(accumulate(map(len, tokens), initial=0)))
 
@@ -52,7 +52,7 @@ class Emitter:
         if "terms" in self.names:
             parts = with_phrases(_with(normalized, separators, _GAP), result.phrases)
             pieces = [list(piece) for is_gap, piece in groupby(parts, lambda part: part is _GAP) if not is_gap]
-            result.terms = [term for piece in pieces for term in self._engine.cut(is_text).terms(piece)]
+            result.terms = [term for piece in pieces for term in self.engine.cut(is_text).terms(piece)]
         if "edits" in self.names:
             from nvcore.words.edits import find_edits
 
@@ -71,7 +71,7 @@ class Emitter:
     def _keyer(self) -> "Keyer":
         from nvcore.words.keys import Keyer  # not at the top, so that `--help` does not wait for Sudachi
 
-        return Keyer(self._engine)
+        return Keyer(self.engine)
 
 
 def _with(tokens: list[str], places: Sequence[int], token: str) -> list[str]:

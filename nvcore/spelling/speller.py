@@ -128,7 +128,7 @@ class Speller:
         table = self._table
         if not any(not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts):
             return parts
-        [result] = rewrite(Batch([parts], table, self.words), 0)
+        [result] = rewrite(Batch([parts], table, self.words), 0).documents()
         changes = [(old, new) for old, new in zip(parts, result.normalized, strict=True) if old != new]
         changes += [("".join(parts[each.start : each.end]), each.canonical) for each in result.phrases]
         steps += [Step(old, new, "number" if numbers_in(new) else self._kind_of_word(old)) for old, new in changes]

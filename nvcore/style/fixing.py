@@ -46,5 +46,5 @@ def _is_same_word(survey: Survey, place: Place, text: str) -> bool:
         if not own <= new:
             return False
     before, after = line[max(place.start - _REACH, 0) : place.start], line[place.end : place.end + _REACH]
-    results = engine.answer([engine.split(before + each + after) for each in (place.written, text)])
+    results = engine.answer([engine.split(before + each + after) for each in (place.written, text)]).documents()
     return len({"".join(with_phrases(result.normalized, result.phrases)) for result in results}) == 1

@@ -44,7 +44,7 @@ def respellings(engine: Engine, terms: Sequence[str]) -> dict[str, str]:
         some = terms[at : at + _TERMS_AT_ONCE]
         documents = [["次", "は", *engine.split(term), "です"] for term in some]  # hiragana alone would stay
         table = engine.scan([some]).table
-        for term, result in zip(some, engine.answer(documents), strict=True):
+        for term, result in zip(some, engine.answer(documents).documents(), strict=True):
             written = "".join(with_phrases(result.normalized, result.phrases))[len("次は") : -len("です")]
             offered = (option.spelling for option in table.offer(term).options)
             forms = engine.published.canonical(term), written, *offered

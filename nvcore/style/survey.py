@@ -89,7 +89,7 @@ class Survey:
         for first in range(0, len(self._documents), _LINES_AT_ONCE):
             documents = self._documents[first : first + _LINES_AT_ONCE]
             batch = self.engine.scan(documents)
-            results, holds, runs = rewrite(batch, 0), batch.holds().tolist(), _runs(batch)
+            results, holds, runs = rewrite(batch, 0).documents(), batch.holds().tolist(), _runs(batch)
             for at, (tokens, result) in enumerate(zip(documents, results, strict=True)):
                 starts = list(accumulate(map(len, tokens), initial=0))
                 for span in _spans(tokens, result, runs[at]):

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+import msgspec
 import sudachipy
 from sudachipy.errors import SudachiError
 
@@ -18,6 +19,8 @@ from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 # character 33 bytes long.
 _CHUNK_LENGTH = 1900
 _CHUNK = re.compile(r".{1,1900}\Z|.{0,1899}[。！？\n]|.{0,1899}[、\s]|.{1,1900}", re.DOTALL)
+
+_encode = msgspec.json.encode
 
 
 class Morpheme(NamedTuple):
@@ -108,8 +111,17 @@ class Analyzer:
                 if len(tokens) > MAX_TOKENS:  # the rest could be eight times as many
                     raise too_many_tokens(f"at least {len(tokens):,}")
             return tokens
-        # A character that Sudachi expands, such as …, leaves empty tokens behind it.
-        return list(filter(None, map(sudachipy.Morpheme.surface, self._splitter.tokenize(text))))
+        morphemes = self._splitter.tokenize(text)
+        # As a string they have spaces between them, which is far quicker than a call for each.
+        tokens = list(map(sudachipy.Morpheme.surface, morphemes)) if " " in text else str(morphemes).split(" ")
+        return list(filter(None, tokens))  # a character that Sudachi expands, such as …, leaves empty ones behind it
+
+    def split_to_json(self, text: str) -> bytes:
+        """The same as a JSON array, mostly without a string for each token."""
+        if 0 < len(text) <= _CHUNK_LENGTH and " " not in text:
+            spaced = _encode(str(self._splitter.tokenize(text)))
+            return b"[%b]" % spaced.replace(b" ", b'","').replace(b',""', b"").removeprefix(b'"",')
+        return _encode(self.split(text))
 
     def parts(self, word: str) -> list[str]:
         """The shortest units that the dictionary lists for a word; the word itself if it lists none."""

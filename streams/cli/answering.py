@@ -6,12 +6,10 @@ from functools import partial
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from nvcore.engine import Engine
-from nvcore.errors import InputError
-from nvcore.formats.batches import BatchCodec
-from nvcore.formats.documents import Document
+from nvcore.formats.batches import BatchCodec, Decoded
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
 from nvcore.lexicon.store import MemoryStore
@@ -28,29 +26,24 @@ class Answerer:
         self._session, self._fields, self.emitter = session, fields, Emitter(session.engine, emit)
         self._codec = BatchCodec(self.emitter, fields)
 
-    def decode(self, records: Records) -> tuple[list[Document], list[str]]:
+    def decode(self, records: Records) -> tuple[Decoded, list[str]]:
         """The documents, and a message for each record that is none."""
         name, lines = records
         decoded = self._codec.decode(list(map(str.encode, map(itemgetter(1), lines))))
-        if set(map(type, decoded)) == {Document}:
-            return cast(list[Document], decoded), []
-        numbered = zip(map(itemgetter(0), lines), decoded, strict=True)
-        refused = [f"{name}:{number}: {each}" for number, each in numbered if isinstance(each, InputError)]
-        return [each for each in decoded if isinstance(each, Document)], refused
+        return decoded, [f"{name}:{lines[place][0]}: {error}" for place, error in decoded.errors.items()]
 
-    def encode(self, documents: list[Document]) -> bytes:
+    def encode(self, decoded: Decoded) -> bytes:
         """The output's lines."""
-        if not documents:
+        if not decoded.tokens:
             return b""
-        results = self._session.normalize([document.tokens for document in documents])
-        return b"\n".join([*self._codec.encode(documents, results), b""])
+        return b"\n".join([*self._codec.encode(decoded, self._session.normalize(decoded.tokens)), b""])
 
     def lines(self, records: Records) -> tuple[bytes, list[str]]:
-        documents, refused = self.decode(records)
-        return self.encode(documents), refused
+        decoded, refused = self.decode(records)
+        return self.encode(decoded), refused
 
     def cells(self, documents: Sequence[list[str]]) -> list[tuple[str, ...]]:
-        return self.emitter.cells(documents, self._session.normalize(documents))
+        return self.emitter.cells(documents, self._session.normalize(documents).documents())
 
     def cells_of_texts(self, texts: Sequence[str]) -> list[tuple[str, ...]]:
         return self.cells([self.emitter.tokenize(text)[0] for text in texts])

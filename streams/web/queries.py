@@ -47,7 +47,7 @@ async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collec
         some = documents[first : first + _DOCUMENTS_AT_ONCE]
         batch = engine.scan([document.tokens for document in some])
         teaching = documents_that_teach(engine, batch)
-        known = encode_documents(some, rewrite(batch, engine.lexicon.version), as_known)
+        known = encode_documents(some, rewrite(batch, engine.lexicon.version).documents(), as_known)
         # Each of these is answered alone, so that no document learns from another.
         answers += [alone(some[at]) if at in teaching else known[at] async for at in paced(range(len(some)))]
     return b"[%b]" % b",".join(answers)

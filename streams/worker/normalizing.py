@@ -5,21 +5,18 @@ import gc
 import logging
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from itertools import chain, compress, repeat
-from operator import attrgetter, ne
-from typing import TYPE_CHECKING, TypeVar, cast
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeVar
 
 from aiokafka import ConsumerRecord
 
 from nvcore.discovery.usage import example_in
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.batches import BatchCodec
-from nvcore.formats.documents import Document
+from nvcore.formats.batches import BatchCodec, Decoded
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
-from nvcore.normalized import Normalized
 from streams.kafka.lexicon_log import LexiconLog
 from streams.kafka.record_reader import WAIT_SECONDS, RecordReader
 from streams.kafka.usage_log import UsageLog
@@ -95,8 +92,7 @@ class Normalizing:
             with suppress(TimeoutError):
                 if self._registry:  # another worker may have read it
                     await asyncio.wait_for(self._registry.fetch([record]), WAIT_SECONDS)
-                if isinstance(document := self._decode([record])[0], Document):
-                    found.append(example_in(document.tokens, spelling))
+                found += [example_in(tokens, spelling) for tokens in self._decode([record]).tokens]
         return list(dict.fromkeys(filter(None, found)))
 
     async def commit(self, record: Record) -> bool:
@@ -107,31 +103,31 @@ class Normalizing:
     async def __call__(self, records: list[ConsumerRecord]) -> Sequence[bytes | InputError]:
         assert self._engine is not None
         decoded = self._decode(records)
-        is_sound = list(map(isinstance, decoded, repeat(Document)))
-        documents, sources = cast(list[Document], list(compress(decoded, is_sound))), list(compress(records, is_sound))
-        batch = list(map(attrgetter("tokens"), documents))
-        engine = self._engine
+        engine, errors = self._engine, decoded.errors
+        sources = [record for place, record in enumerate(records) if place not in errors] if errors else records
         engine.usage.origins = lambda number: _place_of(sources[number])
-        results = (await decide_and_commit_async(lambda: engine.process(batch), self.commit, patience=None)).answer
-        answers = self._codec.encode(documents, results)  # before the lexicon moves on
+        outcome = await decide_and_commit_async(lambda: engine.process(decoded.tokens), self.commit, patience=None)
+        answers = self._codec.encode(decoded, outcome.answer)  # before the lexicon moves on
         if not self._usage.is_behind:
             await decide_and_commit_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()
         self._note_limit()
-        self._tokens.inc(sum(map(len, batch)))
-        self._rewrites.inc(_count_rewrites(batch, results))
-        return answers if len(answers) == len(records) else _among_errors(decoded, answers)
+        self._tokens.inc(outcome.answer.token_count)
+        self._rewrites.inc(outcome.answer.rewrite_count)
+        rest = iter(answers)
+        return [errors.get(place) or next(rest) for place in range(len(records))] if errors else answers
 
-    def _decode(self, records: list[ConsumerRecord]) -> Sequence[Document | InputError]:
+    def _decode(self, records: list[ConsumerRecord]) -> Decoded:
         if not self._registry:
             return self._codec.decode(list(map(attrgetter("value"), records)))
-        values: list[bytes | InputError] = []
-        for record in records:
+        values, errors = {}, {}
+        for place, record in enumerate(records):
             try:
-                values.append(self._registry.unframe(record))
+                values[place] = self._registry.unframe(record)
             except InputError as error:
-                values.append(error)
-        return _among_errors(values, self._codec.decode([value for value in values if isinstance(value, bytes)]))
+                errors[place] = error
+        decoded, places = self._codec.decode(list(values.values())), list(values)
+        return decoded._replace(errors=errors | {places[at]: error for at, error in decoded.errors.items()})
 
     def _note_limit(self) -> None:
         lexicon = self._log.lexicon
@@ -142,16 +138,3 @@ class Normalizing:
                 len(lexicon),
             )
         self._was_full = lexicon.full
-
-
-def _among_errors(items: Sequence[object], results: Sequence[T]) -> list[T | InputError]:
-    """Each error in its place, and the next result in that of each other item."""
-    rest = iter(results)
-    return [item if isinstance(item, InputError) else next(rest) for item in items]
-
-
-def _count_rewrites(batch: list[list[str]], results: list[Normalized]) -> int:
-    written = list(map(attrgetter("normalized"), results))
-    differs = list(map(ne, batch, written))  # far quicker than token by token
-    tokens = sum(map(ne, *(chain.from_iterable(compress(side, differs)) for side in (batch, written))))
-    return int(tokens) + sum(map(len, map(attrgetter("phrases"), results)))

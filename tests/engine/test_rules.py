@@ -152,7 +152,9 @@ def test_an_answer_depends_neither_on_the_cut_nor_on_room(text):
 
 def test_a_term_that_went_out_while_the_lexicon_was_full_moves_with_a_changed_event():
     full = Rig(max_vocabulary=1)
-    answers = decide_and_commit(lambda: full.engine.process([["ズンダリンガー"], ["ズンダリンガ"]]), full.store).answer
+    answers = decide_and_commit(
+        lambda: full.engine.process([["ズンダリンガー"], ["ズンダリンガ"]]), full.store
+    ).answer.documents()
     assert answers[1].normalized == ["ズンダリンガ"]
     roomy = Rig(lexicon=full.lexicon)
     roomy.rejudge()

@@ -57,7 +57,7 @@ class Rig:
         self.keys |= {event.variant: event.canonical for event in record.events if event.type != "suggested"}
 
     def stream(self, *documents):
-        answers = decide_and_commit(lambda: self.engine.process(documents), self.store).answer
+        answers = decide_and_commit(lambda: self.engine.process(documents), self.store).answer.documents()
         decide_and_commit(lambda: self.engine.propose_upkeep(now=True), self.store)
         return [spelled(answer) for answer in answers]
 
@@ -65,7 +65,7 @@ class Rig:
         return self.stream(self.engine.tokenize(text)[0])[0]
 
     def answers(self, *documents):
-        return [spelled(answer) for answer in self.engine.answer(documents)]
+        return [spelled(answer) for answer in self.engine.answer(documents).documents()]
 
     def rule(self, kind, *words):
         """Its id, or None if it was in force."""

@@ -12,7 +12,6 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.formats.columns import Row, Table
-from nvcore.formats.documents import Document
 from nvcore.formats.emitting import column_suffixes
 from nvcore.lexicon.records import Event
 from nvcore.settings import Settings
@@ -29,6 +28,7 @@ from streams.cli.inputs import (
 from streams.cli.options import engine_options, setting
 
 if TYPE_CHECKING:
+    from nvcore.formats.batches import Decoded
     from nvcore.formats.parquet import ParquetTable
     from nvcore.session import Session
     from streams.cli.answering import Answerer, Records
@@ -127,11 +127,11 @@ def _documents(
     batches: Iterable["Records"], answerer: "Answerer", refusals: Refusals, learner: "Session | None", jobs: int
 ) -> Iterator[bytes]:
     """`learner` first learns from all of them."""
-    decoded: Iterable[tuple[list[Document], list[str]]] = map(answerer.decode, batches)
+    decoded: Iterable[tuple[Decoded, list[str]]] = map(answerer.decode, batches)
     if learner:
         batches = list(batches)
         decoded = list(map(answerer.decode, batches))
-        learner.learn_all([document.tokens for documents, _ in decoded for document in documents])
+        learner.learn_all([tokens for batch, _ in decoded for tokens in batch.tokens])
     answered: Iterable[tuple[bytes, list[str]]] = ((answerer.encode(each), refused) for each, refused in decoded)
     if jobs > 1:
         answered = answerer.in_processes(type(answerer).lines, batches, jobs)

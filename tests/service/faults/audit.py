@@ -129,9 +129,11 @@ def _check_agreement(scan, by_version, announced, findings):
 
     def compare():
         outputs = [msgspec.json.decode(value, type=Output) for value in by_version.pop(engine.lexicon.version, ())]
-        answers = engine.process([output.tokens for output in outputs]) if outputs else []
-        if isinstance(answers, Record):  # a worker answered with a term that the log did not hold
-            answers = [None] * len(outputs)
+        if not outputs:
+            return
+        decision = engine.process([output.tokens for output in outputs])
+        # A record means that a worker answered with a term that the log did not hold.
+        answers = [None] * len(outputs) if isinstance(decision, Record) else decision.documents()
         for output, answer in zip(outputs, answers, strict=True):
             if not answer or (answer.normalized, answer.phrases) != (output.normalized, output.phrases):
                 findings.note("disagreeing", (output, answer))
