@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Annotated, NamedTuple
 
@@ -73,21 +74,19 @@ class BatchCodec:
     def encode(self, decoded: Decoded, rewritten: Rewritten) -> list[bytes]:
         if not decoded.records:
             return encode_documents(decoded.documents, rewritten.documents(), self._emitter)
-        layout = b"%b,"
         columns: list[Iterable[bytes]] = [map(_without_last_brace, decoded.records)]
         if decoded.arrays:
-            layout += b'"tokens":%b,"offsets":[%b],'
-            columns += decoded.arrays, _offsets(rewritten)
-        phrases = [b"[]"] * len(decoded.records)
-        for number, found in rewritten.phrases.items():
-            phrases[number] = _encode(found)
-        layout += b'"normalized":[%%b],"phrases":%%b,"lexicon_version":%d}' % rewritten.version
-        columns += _items(rewritten.written, rewritten.starts), phrases
-        return list(map(layout.__mod__, zip(*columns, strict=True)))
+            columns += repeat(b',"tokens":'), decoded.arrays, repeat(b',"offsets":['), _offsets(rewritten), repeat(b"]")
+        layout = b'],"phrases":%b,"lexicon_version":%d}'
+        endings = [layout % (b"[]", rewritten.version)] * len(decoded.records)
+        for number, phrases in rewritten.phrases.items():
+            endings[number] = layout % (_encode(phrases), rewritten.version)
+        columns += repeat(b',"normalized":['), _items(rewritten.written, rewritten.starts), endings
+        return list(map(b"".join, zip(*columns, strict=False)))
 
     def _decode_ordinary(self, records: Sequence[bytes]) -> Decoded | None:
         """None unless all have `tokens` or all have `text`, and none has a field that the result takes."""
-        lines, split = b"\n".join(records), self._emitter.engine.judge.speller.analyzer.split_to_json
+        lines, split = b"\n".join([b"", *records, b""]), self._emitter.engine.judge.speller.analyzer.split_to_json
         try:
             if not _are_ordinary(records, lines):
                 return None
@@ -102,7 +101,7 @@ class BatchCodec:
 
 def _are_ordinary(records: Sequence[bytes], lines: bytes) -> bool:
     """Whether each is one object on one line, and well within the limits."""
-    codes = np.frombuffer(b"\n%b\n" % lines, np.uint8)
+    codes = np.frombuffer(lines, np.uint8)
     breaks = (codes == ord("\n")).nonzero()[0]
     if len(breaks) != len(records) + 1 or b"\r" in lines or np.diff(breaks).max() > _LONGEST_ORDINARY:
         return False
@@ -137,4 +136,4 @@ def _items(batch: Sequence[object], starts: list[int]) -> list[bytes]:
     marked = list(batch)
     for start in starts:
         marked[start - 1] = marked[start - 2] = _BREAK
-    return list(map(_between_commas, _encode(marked).split(b"\n,\n")[1:-1]))
+    return list(map(_between_commas, _encode(marked).split(b"\n")[2:-1:2]))

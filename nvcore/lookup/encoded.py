@@ -15,7 +15,7 @@ from nvcore.lookup.table import OUTDATED, Ids, Table
 from nvcore.text.protected import END
 
 _EDGE = 2 * msgspec.json.encode(END)
-_QUOTE, _SPACE, _BRACKET = b'" ['
+_QUOTE, _BACKSLASH, _SPACE, _BRACKET = b'"\\ ['
 _KEY_BYTES, _CELL_BYTES, _SLOT_BITS = 24, 32, 18  # a cell holds a token's bytes, and then its row
 _MASKS = ((np.arange(_CELL_BYTES) < np.arange(_KEY_BYTES + 1)[:, None]) * np.uint8(0xFF)).view(np.uint64)
 _MIXERS = np.random.default_rng(0).integers(1 << 62, 1 << 63, 3, np.uint64) * np.uint64(2) + np.uint64(1)
@@ -49,13 +49,11 @@ class EncodedDocuments:
     def __init__(self, arrays: Sequence[bytes] | Sequence[msgspec.Raw]) -> None:
         self._arrays = arrays
         self._data = data = _EDGE.join([b"", *arrays, bytes(_CELL_BYTES)])
-        if b'\\"' in data:
-            data = data.replace(b"\\\\", b"..").replace(b'\\"', b"..")
         codes = np.frombuffer(data, np.uint8)
-        quotes = (codes == _QUOTE).nonzero()[0]
+        quotes = _quotes_in(codes)
         self._firsts, ends = quotes[::2] + 1, quotes[1::2]
         self._sizes = ends - self._firsts
-        openings = np.array([0, *map(len, arrays)]).cumsum() + len(_EDGE) * np.arange(1, len(arrays) + 2)
+        openings = (np.fromiter(map(len, [b"", *arrays]), np.intp) + len(_EDGE)).cumsum()
         starts = self._firsts.searchsorted(openings)
         self.starts: list[int] = starts.tolist()
         # Outside its strings, an array of strings has two brackets, and commas that may each have a space.
@@ -94,3 +92,12 @@ class EncodedDocuments:
         data, firsts = self._data, self._firsts[places]
         spans = zip(firsts.tolist(), (firsts + self._sizes[places]).tolist(), strict=True)
         return _decode(b'["%b"]' % b'","'.join([data[first:end] for first, end in spans]))
+
+
+def _quotes_in(codes: NDArray[np.uint8]) -> Ids:
+    """The places of those that no backslash escapes."""
+    is_quote, backslashes = codes == _QUOTE, (codes == _BACKSLASH).nonzero()[0]
+    if len(backslashes):
+        first_of_run = np.maximum.accumulate(backslashes * (codes.take(backslashes - 1) != _BACKSLASH))
+        is_quote[backslashes[(backslashes - first_of_run) & 1 == 0] + 1] = False
+    return is_quote.nonzero()[0]
