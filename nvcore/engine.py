@@ -8,7 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, filterfalse, pairwise
 
 import msgspec
 
@@ -84,14 +84,16 @@ class Engine:
         self.preview(["ウォームアップー", "の", "時"])
 
     def read_table(self, file: TableFile) -> None:
-        """Start from the rows that an earlier run worked out, if they still hold."""
+        """Start from the rows that an earlier run worked out, as far as they still hold."""
         published, offers, _ = self._follow()
         if rows := file.read(self._stamp()):
-            self._current = published, offers, Table(offers, rows)
+            table, moved = Table(offers, rows), rows.canonicals.items() ^ self.lexicon.canonicals.items()
+            table.outdate([*dict(moved), *filterfalse(self.lexicon.terms.__contains__, rows.terms[1:])])
+            self._current = published, offers, table
 
     def write_table(self, file: TableFile) -> None:
-        if (table := self._follow()[2]).has_learned:
-            file.write(self._stamp(), table.published_rows())
+        if (table := self._follow()[2]).is_worth_saving or file.stamp != self._stamp():
+            file.write(self._stamp(), table.published_rows(self.lexicon.canonicals))
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """Sudachi's tokens, and where each starts and ends in characters."""
@@ -201,7 +203,9 @@ class Engine:
         return Neighbours(self.judge)
 
     def _stamp(self) -> str:
-        return f"{self.lexicon.log_id} {self.lexicon.version} {len(self.lexicon)} {self.judge.digest}"
+        """A rule's reach follows from all that was learned, so with rules each version has its own."""
+        lexicon = self.lexicon
+        return f"{lexicon.log_id} {self.pins} {self.judge.digest} {lexicon.version if lexicon.rules else ''}"
 
     def _neighbours(self) -> Neighbours:
         self._index.follow(self.lexicon)

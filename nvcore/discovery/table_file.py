@@ -12,7 +12,7 @@ _FEWEST_ROWS = 2000  # fewer are quicker to work out than to read
 
 
 class _Saved(msgspec.Struct, array_like=True):
-    stamp: str  # names the lexicon's version, and all else that the rows follow from
+    stamp: str  # names all that the rows follow from, besides the lexicon's answers
     checksum: int
     rows: msgspec.Raw
 
@@ -20,6 +20,7 @@ class _Saved(msgspec.Struct, array_like=True):
 class TableFile:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "table"
+        self.stamp = ""  # of the rows that were read
 
     def read(self, stamp: str) -> Rows | None:
         try:
@@ -28,6 +29,7 @@ class TableFile:
             rows = msgspec.msgpack.decode(saved.rows, type=Rows) if is_current else None
         except (OSError, msgspec.DecodeError):
             return None
+        self.stamp = stamp if rows else ""
         return rows
 
     def write(self, stamp: str, rows: Rows) -> None:

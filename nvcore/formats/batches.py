@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter
 from typing import Annotated, NamedTuple
 
@@ -40,10 +40,8 @@ class _Text(_Ordinary):
 
 _decode_tokenized = msgspec.json.Decoder(_Tokenized).decode_lines
 _decode_text = msgspec.json.Decoder(_Text).decode_lines
-_encode = msgspec.json.encode
+_encode, _encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
 _without_last_brace = itemgetter(slice(-1))
-_between_commas = itemgetter(slice(1, -1))
-_BREAK = msgspec.Raw(b"\n")  # which no encoded value holds
 
 
 class Decoded(NamedTuple):
@@ -60,8 +58,8 @@ class BatchCodec:
         self._decoder = DocumentDecoder(emitter.tokenize, paths, emitter.names)
         self.paths = self._decoder.paths
 
-    def decode(self, records: Sequence[bytes]) -> Decoded:
-        if not (self.paths or self._emitter.names) and (ordinary := self._decode_ordinary(records)):
+    def decode(self, records: Sequence[bytes], are_utf8: bool = False) -> Decoded:
+        if not (self.paths or self._emitter.names) and (ordinary := self._decode_ordinary(records, are_utf8)):
             return ordinary
         documents, errors = [], {}
         for place, record in enumerate(records):
@@ -76,20 +74,22 @@ class BatchCodec:
             return encode_documents(decoded.documents, rewritten.documents(), self._emitter)
         columns: list[Iterable[bytes]] = [map(_without_last_brace, decoded.records)]
         if decoded.arrays:
-            columns += repeat(b',"tokens":'), decoded.arrays, repeat(b',"offsets":['), _offsets(rewritten), repeat(b"]")
-        layout = b'],"phrases":%b,"lexicon_version":%d}'
+            columns += repeat(b',"tokens":'), decoded.arrays, repeat(b',"offsets":'), _offsets(rewritten)
+        layout = b',"phrases":%b,"lexicon_version":%d}'
         endings = [layout % (b"[]", rewritten.version)] * len(decoded.records)
         for number, phrases in rewritten.phrases.items():
             endings[number] = layout % (_encode(phrases), rewritten.version)
-        columns += repeat(b',"normalized":['), _items(rewritten.written, rewritten.starts), endings
+        columns += repeat(b',"normalized":'), _arrays(rewritten.written, rewritten.starts), endings
         return list(map(b"".join, zip(*columns, strict=False)))
 
-    def _decode_ordinary(self, records: Sequence[bytes]) -> Decoded | None:
+    def _decode_ordinary(self, records: Sequence[bytes], are_utf8: bool) -> Decoded | None:
         """None unless all have `tokens` or all have `text`, and none has a field that the result takes."""
         lines, split = b"\n".join([b"", *records, b""]), self._emitter.engine.judge.speller.analyzer.split_to_json
         try:
             if not _are_ordinary(records, lines):
                 return None
+            if not are_utf8:
+                lines.decode()  # the JSON decoder does not look inside the fields that it skips
             if b'"tokens"' in records[0]:
                 tokens, arrays = EncodedDocuments(list(map(attrgetter("tokens"), _decode_tokenized(lines)))), []
             else:
@@ -108,7 +108,6 @@ def _are_ordinary(records: Sequence[bytes], lines: bytes) -> bool:
     # No JSON value holds a closing brace and then an opening one, so no value spans two records.
     if (codes[breaks[:-1] + 1] != ord("{")).any() or (codes[breaks[1:] - 1] != ord("}")).any():
         return False
-    lines.decode()  # the JSON decoder does not look inside the fields that it skips
     brackets = (codes | 0x20 == ord("{")).nonzero()[0]  # and "[", which differs from it in that bit
     for number in (np.diff(brackets.searchsorted(breaks)) > limits.MAX_NESTING).nonzero()[0].tolist():
         limits.check_nesting(records[number])
@@ -116,12 +115,12 @@ def _are_ordinary(records: Sequence[bytes], lines: bytes) -> bool:
 
 
 def _offsets(rewritten: Rewritten) -> list[bytes]:
-    """Each document's pairs of start and end as JSON, without the outer brackets."""
+    """Each document's pairs of start and end as JSON."""
     tokens, starts = rewritten.tokens, np.array(rewritten.starts)
     ends = np.fromiter(map(len, tokens), np.intp, len(tokens)).cumsum()
     ends[2:] -= ends[starts[:-1] - 1].repeat(np.diff(starts))
-    joints = _items(_joints(int(ends.max()).bit_length()).take(ends).tolist(), rewritten.starts)
-    return [each and b"[0,%b" % each.rpartition(b",")[0] for each in joints]
+    joints = _arrays(_joints(int(ends.max()).bit_length()).take(ends).tolist(), rewritten.starts)
+    return [b"[[0,%b]" % each[1 : each.rfind(b",")] if each != b"[]" else each for each in joints]
 
 
 @cache
@@ -131,9 +130,6 @@ def _joints(bits: int) -> NDArray[np.object_]:
     return np.fromiter(joints, object)
 
 
-def _items(batch: Sequence[object], starts: list[int]) -> list[bytes]:
-    """Each document's items as JSON, without the brackets. One call encodes them all."""
-    marked = list(batch)
-    for start in starts:
-        marked[start - 1] = marked[start - 2] = _BREAK
-    return list(map(_between_commas, _encode(marked).split(b"\n")[2:-1:2]))
+def _arrays(batch: Sequence[object], starts: list[int]) -> list[bytes]:
+    """Each document's part of a batch, as a JSON array."""
+    return _encode_lines([batch[start : end - 2] for start, end in pairwise(starts)]).split(b"\n")[:-1]

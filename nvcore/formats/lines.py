@@ -4,9 +4,11 @@ import codecs
 import contextlib
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import merge
 from pathlib import Path
-from typing import cast
+from typing import Self, cast
 
 from nvcore.errors import InputError
 from nvcore.formats.limits import MAX_RECORD_BYTES, too_large
@@ -22,6 +24,24 @@ _MARK_UNDECODABLE = "nvstream.mark"
 codecs.register_error(_MARK_UNDECODABLE, lambda error: (_UNDECODABLE, cast(UnicodeDecodeError, error).end))
 
 
+@dataclass
+class Lines:
+    """A batch of them. The numbers stand apart, since a pair for each line would cost more than reading it."""
+
+    numbers: Sequence[int]
+    texts: list[str]
+    errors: list[tuple[int, InputError]] = field(default_factory=list)  # the lines that could not be read
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> Self:
+        read = [(number, line) for number, line in lines if isinstance(line, str)]
+        errors = [(number, line) for number, line in lines if not isinstance(line, str)]
+        return cls([number for number, _ in read], [line for _, line in read], errors)
+
+    def __iter__(self) -> Iterator[Line]:
+        return merge(zip(self.numbers, self.texts, strict=True), self.errors, key=lambda line: line[0])
+
+
 def source_name(path: Path | str) -> str:
     """What messages call this input."""
     return "<stdin>" if str(path) == "-" else str(path)
@@ -34,7 +54,7 @@ def open_input(path: Path | str) -> contextlib.AbstractContextManager[io.Buffere
     return Path(path).open("rb")
 
 
-def read_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[list[Line]]:
+def read_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[Lines]:
     """Yield the complete lines that have arrived, without line ends and byte-order marks.
 
     A line that is too long or not in the encoding comes as the error that says so.
@@ -46,14 +66,14 @@ def read_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[l
         *lines, unfinished = text.split("\n")
         unfinished = unfinished[: MAX_RECORD_BYTES + 1]  # enough to refuse it by
         if len(text) > MAX_RECORD_BYTES or _UNDECODABLE in text or "\0" in text or BYTE_ORDER_MARK in text:
-            batch: list[Line] = [(number, _checked(line, encoding)) for number, line in enumerate(lines, first)]
+            batch = Lines.of([(number, _checked(line, encoding)) for number, line in enumerate(lines, first)])
         else:
-            batch = list(enumerate(lines, first))
-        if batch:
+            batch = Lines(range(first, first + len(lines)), lines)
+        if lines:
             yield batch
         first += len(lines)
     if unfinished.lstrip(BYTE_ORDER_MARK):
-        yield [(first, _checked(unfinished, encoding))]
+        yield Lines.of([(first, _checked(unfinished, encoding))])
 
 
 def read_whole_lines(stream: io.BufferedIOBase, encoding: str = "utf-8") -> Iterator[Line]:

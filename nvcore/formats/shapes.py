@@ -9,9 +9,9 @@ import msgspec
 
 from nvcore.errors import InputError
 from nvcore.formats.limits import MAX_RECORD_BYTES, too_large
-from nvcore.formats.lines import Line
+from nvcore.formats.lines import Line, Lines
 
-Batches = Iterable[list[Line]]
+Batches = Iterable[Lines]
 
 _GLUED = "SpaceAfter=No"
 
@@ -36,14 +36,14 @@ def _numbers_apart(tokens: list[str]) -> list[str]:
 
 def _each_line(convert: Callable[[str], str]) -> Callable[[Batches], Batches]:
     """A blank line stays, as an empty document, so that the output lines up with the input."""
-    return lambda batches: (
-        [(number, convert(line) if isinstance(line, str) else line) for number, line in batch] for batch in batches
-    )
+    return lambda batches: (Lines(each.numbers, list(map(convert, each.texts)), each.errors) for each in batches)
 
 
 def _json_lines(batches: Batches) -> Batches:
     for batch in batches:
-        yield [each for each in batch if not isinstance(line := each[1], str) or (line and not line.isspace())]
+        if not all(batch.texts) or any(map(str.isspace, batch.texts)):
+            batch = Lines.of([(number, line) for number, line in batch if str(line).strip()])
+        yield batch
 
 
 class _Blocks(ABC):
@@ -60,7 +60,7 @@ class _Blocks(ABC):
         self._refused = False
 
     @classmethod
-    def read(cls, batches: Batches) -> Iterator[list[Line]]:
+    def read(cls, batches: Batches) -> Iterator[Lines]:
         reader = cls()
         for batch in batches:
             for number, line in batch:
@@ -68,11 +68,11 @@ class _Blocks(ABC):
                     reader._feed(number, line)
                 else:
                     reader._refuse(number, line)
-            yield reader._finished
+            yield Lines.of(reader._finished)
             reader._finished = []
         if reader._parts:
             reader._finish()
-        yield reader._finished
+        yield Lines.of(reader._finished)
 
     @abstractmethod
     def _feed(self, number: int, line: str) -> None: ...

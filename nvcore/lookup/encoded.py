@@ -100,4 +100,5 @@ def _quotes_in(codes: NDArray[np.uint8]) -> Ids:
     if len(backslashes):
         first_of_run = np.maximum.accumulate(backslashes * (codes.take(backslashes - 1) != _BACKSLASH))
         is_quote[backslashes[(backslashes - first_of_run) & 1 == 0] + 1] = False
-    return is_quote.nonzero()[0]
+    quotes: Ids = is_quote.nonzero()[0]
+    return quotes

@@ -11,6 +11,7 @@ from typing import Any, Protocol, cast
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from nvcore.context.descriptions import HASHES, TRAITS, describe
@@ -25,6 +26,7 @@ MOST_OPTIONS = 3
 FOLDS, OFFERED = 1, 2
 LEARNABLE, NEW = 4, 8  # whether a lexicon may hold the term, and has yet to
 OUTDATED = 16  # the term's answer has moved, and it needs another row
+_GROWTH = 0.02  # fewer new rows are quicker to work out again than all are to write
 
 Ids = NDArray[np.intp]
 
@@ -63,6 +65,7 @@ class Rows(msgspec.Struct, array_like=True):
     terms: list[str]
     offers: list[Offer]
     columns: list[bytes]
+    canonicals: dict[str, str]  # the lexicon's, when the rows were worked out
 
 
 class Source(Protocol):
@@ -95,8 +98,11 @@ class Table:
         for name, data in zip(_COLUMNS, rows.columns if rows else (), strict=False):
             column = getattr(self, name)
             column[: len(self)] = np.frombuffer(data, column.dtype).reshape(len(self), *column.shape[1:])
+        for row in (self.head[:, 0] & OUTDATED).nonzero()[0].tolist():  # saved only as what another is offered
+            if self.ids.get(self.terms[row]) == row:
+                del self.ids[self.terms[row]]
         self._add([END])
-        self.has_learned = rows is None  # whether `published_rows` may have more than it started with
+        self._read = len(self) if rows else 0
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -122,31 +128,30 @@ class Table:
 
     def renew(self, terms: Iterable[str], relinked: Sequence[str]) -> None:
         """The lexicon has published these terms, and has linked words that other terms may hold."""
-        unpublished = self._unpublished
-        holders = (
-            [term for term, folded in unpublished.items() if any(map(folded.__contains__, relinked))]
-            if relinked
-            else []
-        )
-        learned = []
+        unpublished, learned, moved = self._unpublished, [], []
+        candidates = unpublished.items() if relinked else ()
+        holders = [term for term, folded in candidates if any(map(folded.__contains__, relinked))]
         for term in (*terms, *holders):
             unpublished.pop(term, None)
             if (row := self.ids.get(term)) is not None:
-                old, new = self.offers[row], self.source.offer(term)
-                if (new.folded, new.options, new.certainty, new.flags) == (
-                    old.folded,
-                    old.options,
-                    old.certainty,
-                    LEARNABLE,
-                ):
+                if self.source.offer(term) == replace(self.offers[row], flags=LEARNABLE):
                     learned.append(row)
                 else:
-                    del self.ids[term]
-                    self.head[row, 0] |= OUTDATED
-        self.has_learned = True
+                    moved.append(term)
         self.head[learned, 0] &= 0xFF ^ NEW
+        self.outdate(moved)
 
-    def published_rows(self) -> Rows:
+    def outdate(self, terms: Iterable[str]) -> None:
+        """These get new rows when they are next met."""
+        self.head[[self.ids.pop(term) for term in terms if term in self.ids], 0] |= OUTDATED
+
+    @property
+    def is_worth_saving(self) -> bool:
+        """Whether `published_rows` has clearly more than the table started with."""
+        flags = self.head[self._read : len(self), 0]
+        return bool(np.count_nonzero(flags & (LEARNABLE | NEW) == LEARNABLE) > _GROWTH * self._read)
+
+    def published_rows(self, canonicals: dict[str, str]) -> Rows:
         """Those of the terms that the lexicon holds, and of what they are offered. No number or id is among them."""
         live = np.fromiter(self.ids.values(), np.intp, len(self.ids))
         is_kept = np.zeros(len(self), bool)
@@ -158,9 +163,8 @@ class Table:
         columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
         columns["targets"] = (is_kept.cumsum() - 1)[columns["targets"]].astype(np.int32)
         terms, offers = (list(compress(each, is_kept.tolist())) for each in (self.terms, self.offers))
-        return Rows(
-            cast(list[str], terms), cast(list[Offer], offers), [column.tobytes() for column in columns.values()]
-        )
+        data = [column.tobytes() for column in columns.values()]
+        return Rows(cast(list[str], terms), cast(list[Offer], offers), data, canonicals)
 
     def _add(self, terms: list[str]) -> None:
         with self._lock:

@@ -45,7 +45,7 @@ def amount_of(number: str) -> Decimal | None:
     if scaled := _SCALED.fullmatch(number):
         amount = Decimal(scaled[1].replace(",", "")) * _MULTIPLIERS[scaled[2]]
         return Decimal(int(amount)) if amount == int(amount) and amount < 10**16 else None
-    value = value_of(_THOUSANDS_AND_DIGITS.sub(r"\1\2", number))
+    value = value_of(_THOUSANDS_AND_DIGITS.sub(r"\1\2", number) if "千" in number else number)
     return None if value is None else Decimal(value)
 
 

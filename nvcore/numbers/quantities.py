@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from nvcore.numbers import amounts, counters
-from nvcore.numbers.numerals import MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS, value_of
+from nvcore.numbers.numerals import MAX_NUMBER_LENGTH, MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS, value_of
 from nvcore.text.scripts import KATAKANA
 
 NUMERAL = f"[{NUMERAL_CHARACTERS}{amounts.FORMAL_NUMERALS}]"
@@ -55,6 +55,8 @@ def may_be_a_word(text: str) -> bool:
 
 def standard_form(text: str) -> str | None:
     """None unless each of its numbers can be read, since a date or a score is rewritten whole or not at all."""
+    if text.isascii() and text.isdigit() and text[0] != "0" and len(text) <= MAX_NUMBER_LENGTH:  # as most are
+        return text
     parts = _NUMBER.split(text)
     written = parts.copy()
     for at in range(1, len(parts), 2):

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -11,6 +10,7 @@ from typing import TypeVar
 from nvcore.engine import Engine
 from nvcore.formats.batches import BatchCodec, Decoded
 from nvcore.formats.emitting import Emitter
+from nvcore.formats.lines import Lines
 from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
 from nvcore.lexicon.store import MemoryStore
 from nvcore.session import Session
@@ -18,7 +18,7 @@ from nvcore.settings import Settings
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-Records = tuple[str, list[tuple[int, str]]]  # a file, and the number and the JSON of some of its lines
+Records = tuple[str, Lines]  # a file, and some of its lines as JSON
 
 
 class Answerer:
@@ -29,8 +29,8 @@ class Answerer:
     def decode(self, records: Records) -> tuple[Decoded, list[str]]:
         """The documents, and a message for each record that is none."""
         name, lines = records
-        decoded = self._codec.decode(list(map(str.encode, map(itemgetter(1), lines))))
-        return decoded, [f"{name}:{lines[place][0]}: {error}" for place, error in decoded.errors.items()]
+        decoded = self._codec.decode(list(map(str.encode, lines.texts)), are_utf8=True)
+        return decoded, [f"{name}:{lines.numbers[place]}: {error}" for place, error in decoded.errors.items()]
 
     def encode(self, decoded: Decoded) -> bytes:
         """The output's lines."""

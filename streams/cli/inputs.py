@@ -5,9 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, repeat
-from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,7 +16,7 @@ from nvcore.formats.documents import Tokenize
 from nvcore.formats.emitting import EMITTED_FIELDS, column_suffixes
 from nvcore.formats.fields import check_path
 from nvcore.formats.limits import check_token_count
-from nvcore.formats.lines import Line, open_input, read_lines, source_name
+from nvcore.formats.lines import Lines, open_input, read_lines, source_name
 from nvcore.formats.shapes import JSON_SHAPES, SHAPES
 from streams.cli.options import REPEATED, combined, setting
 
@@ -114,42 +113,35 @@ def read_records(
     paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] = ()
 ) -> Iterator[list[tuple[str, int, str]]]:
     """Batches of (file, line number, one line of JSON), as soon as they arrive. No paths means standard input."""
-    for name, records in read_batches(paths, shape, encoding, refusals, fields):
-        yield [(name, number, record) for number, record in records]
+    for name, batch in read_batches(paths, shape, encoding, refusals, fields):
+        yield list(zip(repeat(name), batch.numbers, batch.texts))
 
 
 def read_batches(
     paths: Sequence[Path], shape: str | None, encoding: str, refusals: Refusals, fields: Sequence[str] = ()
-) -> Iterator[tuple[str, list[tuple[int, str]]]]:
+) -> Iterator[tuple[str, Lines]]:
     """The same, with the file named once for each batch."""
     for name, batch in _json_batches(paths, shape, encoding, fields):
-        if records := _readable(name, batch, refusals):
-            yield name, records
+        for number, error in batch.errors:
+            refusals(f"{name}:{number}: {error}")
+        if batch.texts:
+            yield name, batch
 
 
 def _json_batches(
     paths: Sequence[Path], shape: str | None, encoding: str, fields: Sequence[str]
-) -> Iterator[tuple[str, list[Line]]]:
+) -> Iterator[tuple[str, Lines]]:
     if fields and shape and shape not in JSON_SHAPES:
         raise click.UsageError(f"--field looks inside JSON, which --format {shape} is not")
     for path in paths or [Path("-")]:
         name = source_name(path)
         with open_input(path) as stream:
-            batches: Iterable[list[Line]] = read_lines(stream, encoding)
+            batches: Iterable[Lines] = read_lines(stream, encoding)
             chosen = shape or ("jsonl" if fields or path.suffix.lower() == ".jsonl" else "text")
             if shape is None:
                 batches = _with_format_hint(batches, name, chosen)
             batches = SHAPES[chosen](batches)
             yield from zip(repeat(name), _evenly(batches) if stream.seekable() else batches)
-
-
-def _readable(name: str, batch: list[Line], refusals: Refusals) -> list[tuple[int, str]]:
-    if set(map(type, map(itemgetter(1), batch))) == {str}:
-        return cast(list[tuple[int, str]], batch)
-    for number, line in batch:
-        if not isinstance(line, str):
-            refusals(f"{name}:{number}: {line}")
-    return [(number, line) for number, line in batch if isinstance(line, str)]
 
 
 @contextmanager
@@ -203,34 +195,36 @@ def read_text(paths: Sequence[Path], encoding: str, refusals: Refusals) -> Itera
                         refusals(f"{source_name(path)}:{number}: {line}")
 
 
-def _evenly(batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
+def _evenly(batches: Iterable[Lines]) -> Iterator[Lines]:
     """Cut a file's batches by content. They decide the lexicon's versions, which must not depend on line ends."""
-    batch: list[Line] = []
+    numbers: list[int] = []
+    texts: list[str] = []
     size = 0
     for lines in batches:
-        ends, start = list(accumulate(map(len, map(str, map(itemgetter(1), lines))), initial=0)), 0
+        yield Lines((), [], lines.errors)
+        ends, start = list(accumulate(map(len, lines.texts), initial=0)), 0
         while (end := bisect_left(ends, ends[start] + _BATCH_CHARACTERS - size, start)) < len(ends):
-            yield batch + lines[start:end]
-            batch, size, start = [], 0, end
-        batch += lines[start:]
+            yield Lines([*numbers, *lines.numbers[start:end]], texts + lines.texts[start:end])
+            numbers, texts, size, start = [], [], 0, end
+        numbers += lines.numbers[start:]
+        texts += lines.texts[start:]
         size += ends[-1] - ends[start]
-    yield batch
+    yield Lines(numbers, texts)
 
 
-def _with_format_hint(batches: Iterable[list[Line]], name: str, assumed: str) -> Iterator[list[Line]]:
+def _with_format_hint(batches: Iterable[Lines], name: str, assumed: str) -> Iterator[Lines]:
     """Say so if the input looks unlike the shape that was assumed for it."""
     for batch in batches:
-        number, line = batch[0]
-        if number == 1 and isinstance(line, str) and (likely := _likely_shape(line, batch)) not in (None, assumed):
+        if 1 in batch.numbers[:1] and (likely := _likely_shape(batch.texts[0], batch.texts)) not in (None, assumed):
             click.echo(f"{name} is read as {assumed}; if it is not, pass --format {likely}", err=True)
         yield batch
 
 
-def _likely_shape(first: str, batch: list[Line]) -> str | None:
+def _likely_shape(first: str, lines: list[str]) -> str | None:
     if first.startswith('{"') and first.rstrip().endswith("}"):
         return "jsonl"
     if first.strip() in ("{", "[") or first.startswith('[{"'):
         return "json"
     if first.startswith(("# sent_id", "# newdoc", "# text =")) or (first.startswith("1\t") and first.count("\t") == 9):
         return "conllu"
-    return "mecab" if "\t" in first and any(line == "EOS" for _, line in batch) else None
+    return "mecab" if "\t" in first and "EOS" in lines else None

@@ -111,7 +111,7 @@ def test_a_bad_line_refuses_its_own_document_only(shape, text, cause):
 
 def test_json_that_is_cut_short_does_not_swallow_the_next_document():
     [batch, _] = SHAPES["json"](read_lines(io.BytesIO(b'{"tokens": [\n{"text": "b"}\n')))
-    assert batch == [(1, '{"tokens": ['), (2, '{"text": "b"}')]
+    assert list(batch) == [(1, '{"tokens": ['), (2, '{"text": "b"}')]
 
 
 def test_a_sentence_that_never_ends_is_refused():
