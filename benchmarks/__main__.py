@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import files, restart, terms, workers
+from benchmarks import files, library, restart, terms, workers
 from benchmarks.results import Result, describe_machine
 from benchmarks.workload import Workload
 from nvcore.errors import NvstreamError
@@ -15,12 +15,16 @@ from streams.cli.options import EXISTING_FILE
 BENCHMARKS: dict[str, Callable[[Workload], Result]] = {
     "startup": files.startup,
     "normalize": files.normalize,
+    "jobs": files.jobs,
+    "library": library.library,
     "streaming": files.streaming,
     "endless": files.endless,
     "lookup": terms.lookup,
     "throughput": workers.throughput,
     "latency": workers.latency,
     "scaling": workers.scaling,
+    "learning": workers.learning,
+    "requests": workers.requests,
     "restart": restart.restart,
     "mine": terms.mine,
 }
@@ -35,7 +39,7 @@ BENCHMARKS: dict[str, Callable[[Workload], Result]] = {
 def main(texts: tuple[Path, ...], only: tuple[str, ...], vocabulary: Path | None, repeats: int, scale: float) -> None:
     """Measure nvstream and its peers on TEXTS (UTF-8, a document a line), and print Markdown.
 
-    throughput, latency, scaling and restart start Apache Kafka on loopback, which needs Java and Maven.
+    Those from throughput to restart start Apache Kafka on loopback, which needs Java and Maven.
     """
     click.echo(describe_machine())
     with tempfile.TemporaryDirectory(prefix="nvstream-benchmarks-") as folder:

@@ -87,12 +87,16 @@ class Broker:
         ]
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 @contextmanager
 def local_broker(folder: Path) -> Iterator[Broker]:
     note("starting Apache Kafka")
     folder.mkdir()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with Background([ROOT / "deploy" / "kafka" / "run", port, folder], folder / "broker.log") as kafka:
         broker = Broker(f"127.0.0.1:{port}", folder)
         wait_for(broker.answers, "Kafka started", [kafka])
@@ -123,6 +127,13 @@ class Pipeline(ExitStack):
         self.running.append(program)
         return program
 
+    def add_workers(self, count: int) -> None:
+        """Until there are so many, and each has its partitions."""
+        note(f"{count} workers")
+        while len(self.running) < count:
+            self.start(self.broker.worker(self.prefix))
+        wait_for(lambda: self._sharing() == count, "all workers had partitions", self.running)
+
     def stop(self) -> None:
         while self.running:
             self.running.pop().stop()
@@ -145,7 +156,7 @@ class Pipeline(ExitStack):
         partitions = (TopicPartition(self.output, number) for number in range(PARTITIONS))
         return [self.consumer.get_watermark_offsets(partition, timeout=60)[1] for partition in partitions]
 
-    def sharing(self) -> int:
+    def _sharing(self) -> int:
         """How many consumers have a settled share of the input."""
         admin = self.broker.admin
         names = [group.group_id for group in admin.list_consumer_groups().result().valid]

@@ -2,40 +2,42 @@
 
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
-from benchmarks.measuring import NVSTREAM, Call, environment, note, peer, run, run_in_turns
+from benchmarks.measuring import NVSTREAM, Call, environment, peer, run, run_in_turns
 from benchmarks.results import Result, Target
 from benchmarks.workload import Workload
 
 _SHORTEST_SECONDS = 0.01  # on a tiny input the difference is noise
 _ENDLESS_LIMIT = 100_000
+_RULES, _KANJI_WORD = 500, re.compile("[丁-鿿]{2,}").fullmatch
 _HEAVY_MODULES = ("faust", "sklearn")
 
 
 def normalize(work: Workload) -> Result:
-    corpus, state = work.corpus, work.folder / "state"
-    run([NVSTREAM, "normalize", work.one_line])
-    note("learning the vocabulary")
-    for _ in range(2):  # a canonical form that changes late gives earlier documents a few new phrases
-        run([NVSTREAM, "normalize", "--state", state, corpus.documents])
+    corpus, state = work.corpus, work.learned
     line = work.write("line.jsonl", ['{"tokens": ["ｻｰﾊﾞ", "と", "ウォームアップー"]}'])
     learned: list[str | Path] = [NVSTREAM, "normalize", "--state", state]
+    ruled: list[str | Path] = [NVSTREAM, "normalize", "--state", _with_rules(work)]
+    keyed = [*learned, "--frozen", "--emit", "words"]
     pairs: dict[str, tuple[Call, Call]] = {
         "SudachiPy": (peer("sudachi", corpus.text), peer("sudachi", work.one_line)),
         "normalize, vocabulary learned": ([*learned, corpus.documents], [*learned, line]),
         "normalize, from an empty state": ([NVSTREAM, "normalize", corpus.documents], [NVSTREAM, "normalize", line]),
         "normalize, raw text, learned": ([*learned, corpus.text], [*learned, work.one_line]),
+        "normalize, learned, 500 rules": ([*ruled, corpus.documents], [*ruled, line]),
+        "normalize --emit words, raw text": ([*keyed, corpus.text], [*keyed, work.one_line]),
         "A bare dictionary look-up": (peer("dictionary", corpus.documents), peer("dictionary", line)),
     }
     costs = run_in_turns({name: whole for name, (whole, _) in pairs.items()}, work.repeats)
     starts = run_in_turns({name: start for name, (_, start) in pairs.items()}, work.repeats)
     seconds = {name: max(costs[name].cpu_seconds - starts[name].cpu_seconds, _SHORTEST_SECONDS) for name in pairs}
-    sudachi, known, empty, text, _ = seconds.values()
+    sudachi, known, empty, text, with_rules, words, _ = seconds.values()
     return Result(
         "Normalizing files",
         f"{corpus.lines:,} documents, {corpus.tokens:,} tokens. Each program's time on one line is left out.",
@@ -44,8 +46,35 @@ def normalize(work: Workload) -> Result:
         [
             Target("Vocabulary learned, times Sudachi's rate", sudachi / known, at_least=3),
             Target("From an empty state, times Sudachi's rate", sudachi / empty, at_least=0.7),
-            Target("Raw text, times Sudachi's rate", sudachi / text, at_least=0.6),
+            Target("Raw text, times Sudachi's rate", sudachi / text, at_least=0.7),
+            Target("With the rules, times the rate without them", known / with_rules, at_least=0.9),
+            Target("Keys, times Sudachi's rate", sudachi / words, at_least=0.5),
         ],
+    )
+
+
+def _with_rules(work: Workload) -> Path:
+    """A copy of the learned folder, in which words of the text and compounds of two tokens are protected."""
+    pairs = (pair for line in work.records(20_000) for pair in pairwise(json.loads(line)["tokens"]))
+    nouns = sorted({pair for pair in pairs if all(map(_KANJI_WORD, pair))})
+    chosen = random.Random(0).sample(nouns, min(len(nouns), _RULES))
+    words = ("".join(pair[: 1 + at % 2]) for at, pair in enumerate(chosen))
+    state = Path(shutil.copytree(work.learned, work.folder / "ruled"))
+    run([NVSTREAM, "rule", "import", "--state", state, work.write("rules.tsv", (f"protect\t{w}" for w in words))])
+    run([NVSTREAM, "normalize", "--state", state, work.corpus.documents])
+    return state
+
+
+def jobs(work: Workload) -> Result:
+    call: list[str | Path] = [NVSTREAM, "normalize", "--frozen", "--state", work.learned, work.corpus.text]
+    costs = run_in_turns({f"--jobs {count}": [*call, "--jobs", count] for count in (1, 2)}, work.repeats)
+    one, two = (cost.wall_seconds for cost in costs.values())
+    return Result(
+        "Several processes",
+        f"`normalize --frozen` on {work.corpus.lines:,} lines of raw text, start-up included.",
+        ["Flag", "CPU s", "Wall s"],
+        [[name, cost.cpu_seconds, cost.wall_seconds] for name, cost in costs.items()],
+        [Target("Two processes, times the rate of one", one / two, at_least=1.7)],
     )
 
 

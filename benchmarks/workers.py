@@ -2,14 +2,18 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http import HTTPStatus
+from http.client import HTTPConnection
 from statistics import median, quantiles
 
 import click
+import msgspec
 from confluent_kafka import TopicPartition
 
-from benchmarks.cluster import PARTITIONS, Broker, Pipeline, local_broker, wait_for
-from benchmarks.measuring import note, peak_megabytes, peer
+from benchmarks.cluster import PARTITIONS, Broker, Pipeline, free_port, local_broker
+from benchmarks.library import beside_sudachi
+from benchmarks.measuring import cpu_seconds, note, peak_megabytes, peer
 from benchmarks.results import Result, Target
 from benchmarks.workload import Workload
 
@@ -18,6 +22,7 @@ EXACT = "nvstream worker --exactly-once"
 
 _PEERS = {TUNED: "tuned", DEFAULTS: "defaults", BARE: "aiokafka"}
 _RECORDS = 100_000
+_DOCUMENTS_A_REQUEST = 500
 _PACED_SECONDS = 10
 _PATIENCE_SECONDS = 120
 
@@ -87,12 +92,7 @@ def scaling(work: Workload) -> Result:
     with _warmed_up(work, "scaling", [WORKER], records) as pipelines:
         pipeline = pipelines[WORKER]
         for workers in (1, 2, PARTITIONS):
-            note(f"{workers} workers")
-            while len(pipeline.running) < workers:
-                pipeline.start(pipeline.broker.worker(pipeline.prefix))
-            wait_for(
-                lambda: pipeline.sharing() == len(pipeline.running), "all workers had partitions", pipeline.running
-            )
+            pipeline.add_workers(workers)
             pipeline.pump(records)
             cost[workers] = median(_microseconds_a_record(pipeline, records) for _ in range(work.repeats))
     return Result(
@@ -101,6 +101,49 @@ def scaling(work: Workload) -> Result:
         ["Workers", "µs of CPU a record"],
         [[workers, microseconds] for workers, microseconds in cost.items()],
         [Target("The dearest, times the cheapest", max(cost.values()) / min(cost.values()), at_most=1.15)],
+    )
+
+
+def learning(work: Workload) -> Result:
+    records, cost = work.records(work.scaled(2 * _RECORDS)), {}
+    with local_broker(work.folder / "learning") as broker:
+        for workers in (1, PARTITIONS):
+            with Pipeline(broker, f"of-{workers}") as pipeline:
+                pipeline.add_workers(workers)
+                cost[workers] = _microseconds_a_record(pipeline, records)
+    return Result(
+        "More workers, learning",
+        f"{_describe(records)} on {PARTITIONS} partitions, from an empty lexicon. CPU of all workers together.",
+        ["Workers", "µs of CPU a record"],
+        [[workers, microseconds] for workers, microseconds in cost.items()],
+        [Target(f"{PARTITIONS} workers, times one", cost[PARTITIONS] / cost[1], at_most=1.15)],
+    )
+
+
+def requests(work: Workload) -> Result:
+    lines, port = work.corpus.text.read_text("utf-8").split("\n")[:-1], free_port()
+
+    def post(some: Sequence[str]) -> None:
+        for first in range(0, len(some), _DOCUMENTS_A_REQUEST):
+            body = msgspec.json.encode([{"text": line} for line in some[first : first + _DOCUMENTS_A_REQUEST]])
+            connection.request("POST", "/normalize", body, {"Content-Type": "application/json"})
+            if (response := connection.getresponse()).read() and response.status != HTTPStatus.OK:
+                raise click.ClickException(f"the worker answered {response.status}")
+
+    with (
+        local_broker(work.folder / "requests") as broker,
+        Pipeline(broker, "nv") as pipeline,
+        closing(HTTPConnection("127.0.0.1", port)) as connection,
+    ):
+        worker = pipeline.start([*broker.worker("nv"), "--web-port", port])
+        pipeline.pump(work.corpus.documents.read_bytes().splitlines()[::2])
+        known, new = (beside_sudachi(post, lines[at::2], lambda: cpu_seconds([worker.process])) for at in (0, 1))
+    return Result(
+        "POST /normalize",
+        f"{_DOCUMENTS_A_REQUEST} lines of raw text a request. The stream has brought every other line.",
+        ["Lines", "Beside Sudachi"],
+        [["Those of the stream", known], ["The others", new]],
+        [Target("The others, times Sudachi's rate", new, at_least=0.6)],
     )
 
 

@@ -72,6 +72,14 @@ class Workload:
         run([NVSTREAM, "normalize", path])
         return path
 
+    @cached_property
+    def learned(self) -> Path:
+        """A state folder that has met the corpus."""
+        note("learning the vocabulary")
+        for _ in range(2):  # a canonical form that changes late gives earlier documents a few new phrases
+            run([NVSTREAM, "normalize", "--state", self.folder / "state", self.corpus.documents])
+        return self.folder / "state"
+
     def records(self, count: int) -> list[bytes]:
         """A seeded sample of the documents, repeated if there are too few."""
         documents = self.corpus.documents.read_bytes().splitlines()

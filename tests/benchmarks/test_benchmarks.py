@@ -16,7 +16,7 @@ from nvcore.lexicon.state import Lexicon
 from nvcore.settings import Settings
 from tests.support.kafka import missing_tool
 
-ON_KAFKA = {"throughput", "latency", "scaling", "restart"}
+ON_KAFKA = {"throughput", "latency", "scaling", "learning", "requests", "restart"}
 PLACES = ["東京", "大阪", "京都", "神戸", "横浜", "札幌", "仙台", "福岡"]
 THINGS = ["サーバー", "コンピュータ", "コンピューター", "申込", "申し込み", "工場", "図書館", "研究所"]
 
