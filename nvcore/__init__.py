@@ -1,6 +1,7 @@
 """Unify the spellings of Japanese words.
 
-The names here are the public API, which every later release keeps. Modules below are internal.
+The names here are the public API, which every later release keeps. The modules below are internal, apart from
+the names of `nvcore.logic` that docs/logic-reference.md imports.
 """
 
 import importlib

@@ -1,31 +1,15 @@
-"""The manual's recipes that need no server."""
+"""The manual's recipe for Spark."""
 
-import re
 import shutil
 import sys
 
 import pytest
 
 from nvcore import Normalizer
-from tests.pipelines.manual import block, check_examples
-from tests.review.tools import ROOT, json_lines, nvstream
+from tests.manual.blocks import block
+from tests.review.tools import json_lines, nvstream
 
 STEMS = [f"ズ{a}{b}ペリンガ" for a in "カキクケコ" for b in "マミムメモ"]
-
-
-@pytest.mark.parametrize(
-    ("page", "count"),
-    [("README.ja.md", 4), ("docs/guide.ja.md", 2), ("docs/how-it-works.md", 1), ("docs/pipelines.md", 5)],
-)
-def test_the_examples_give_what_they_show(page, count, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert check_examples(page, tmp_path) == count
-
-
-def test_the_japanese_readme_links_to_files():
-    links = re.findall(r"\]\(([^)]+)\)", (ROOT / "README.ja.md").read_text("utf-8"))
-    assert links
-    assert [link for link in links if not (ROOT / link).is_file()] == []
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.pipelines.manual import block, shell
+from tests.manual.blocks import block, shell
 from tests.review.lucene.measure import measure
 from tests.review.lucene.running import Lucene
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from nvcore import Normalizer
+from tests.manual.blocks import block, shell, worker_flags
 from tests.pipelines.apicurio import avro, framed, record
-from tests.pipelines.manual import block, shell
 from tests.review.tools import nvstream
 from tests.support.kafka import free_port
 from tests.support.waiting import wait_for
@@ -18,14 +18,6 @@ CHANGE = record(
 )
 ROW = {"id": 1, "title": "ｻｰﾊﾞの申込", "body": "ハード・ディスク"}
 INSERT, DELETE = {"before": None, "after": ROW}, {"before": ROW, "after": None}
-
-
-def documented_flags(page, holding, *replacements):
-    """Those of the page's worker, less the ones that the test's stack gives."""
-    command = block(page, "sh", holding).replace("--broker localhost:9092", "").replace("\\\n", "")
-    for old, new in replacements:
-        command = command.replace(old, new)
-    return shlex.split(command)[2:]
 
 
 def texts(message):
@@ -43,8 +35,8 @@ def test_a_schemas_id_in_a_header_is_read_and_not_passed_on(stack, apicurio):
 @pytest.mark.parametrize("delivery", [[], ["--exactly-once"]], ids=["at least once", "exactly once"])
 def test_avro_from_two_topics_outlasts_a_registry_that_is_down(stack, apicurio, delivery):
     port = free_port()
-    replacements = ("localhost:8081", f"127.0.0.1:{port}"), ("shop.", stack.topic(""))
-    flags = [*documented_flags("docs/pipelines.md", "--schema-registry", *replacements), *delivery, "--partitions", 1]
+    command = block("docs/pipelines.md", "sh", "--schema-registry").replace("localhost:8081", f"127.0.0.1:{port}")
+    flags = [*worker_flags(command.replace("shop.", stack.topic(""))), *delivery, "--partitions", 1]
     change = apicurio.register(CHANGE)
     insert, unknown = framed(change, avro(CHANGE, INSERT)), framed(999_999, b"")
 
@@ -72,7 +64,7 @@ def test_avro_from_two_topics_outlasts_a_registry_that_is_down(stack, apicurio, 
 
 
 def test_search_and_backfill_get_the_workers_answers(stack, tmp_path):
-    worker = stack.worker(*documented_flags("docs/search.md", "nvstream worker", ("--web-port 6066", "")))
+    worker = stack.worker(*worker_flags(block("docs/search.md", "sh", "nvstream worker").replace("6066", "0")))
     assert stack.run("rule", "canonical", "サーバ").returncode == 0
     wait_for(lambda: worker.metric("nvstream_lexicon_version"), "the rule to reach the worker")
     stack.send([{"text": "ズンダリンガーのサーバー"}, {"text": "ズンダリンガ"}, framed(1, b"")])

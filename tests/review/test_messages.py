@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 
 from examples.count_terms import TermCounts
 from nvcore.formats.limits import MAX_TOKENS
+from tests.manual.blocks import block, worker_flags
 from tests.review.test_normalize import SHAPED
 from tests.review.tools import ROOT, json_lines, nvstream
 from tests.support.waiting import wait_for
@@ -79,10 +80,11 @@ def test_the_consumer_counts_a_redelivery_once_and_ignores_a_stale_change():
 
 
 def test_the_consumer_splits_and_joins_its_counts_as_rules_change(stack):
-    stack.worker("--emit", "words")
+    worker, consumer = block("docs/messages.md", "sh", "count_terms").splitlines()
+    stack.worker(*worker_flags(worker))
     stack.send([{"tokens": ["サーバ", "と", "サーバー", "と", "サーバー"]}, None])
-    command = [sys.executable, "-X", "utf8", ROOT / "examples" / "count_terms.py", stack.kafka.address, stack.prefix]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as consumer:
+    command = [sys.executable, "-X", "utf8", *consumer.replace("localhost:9092", stack.kafka.address).split()[1:]]
+    with subprocess.Popen([*command, stack.prefix], cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8") as consumer:
         try:
             reports = map(json.loads, consumer.stdout)
             assert {"サーバー": 3} in reports

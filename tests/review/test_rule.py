@@ -3,6 +3,7 @@ import pytest
 from nvcore.formats.tables import read_pairs
 from nvcore.lexicon.folder import StateFolder
 from tests.review.tools import build_sudachi, canonical_forms, json_lines, nvstream
+from tests.service.other_release import other_model
 
 
 @pytest.fixture
@@ -126,18 +127,17 @@ def test_the_list_imports_into_another_lexicon(tmp_path, state, rule):
     assert rules_in_force(tmp_path / "copy") == [("protect", "=SUM(A1)"), ("apart", '5"', "1,000円")]
 
 
-@pytest.mark.slow
-def test_decisions_train_a_model_and_outlive_it(tmp_path, state, rule):
+def test_decisions_become_labelled_pairs_and_outlive_the_model(tmp_path, state, rule):
+    """docs/review.md goes on to train a model on such pairs."""
     rule("merge", "ビル", "ビール")
     rule("apart", "サーバ", "サーバー")
     rule("protect", "ｶﾅ")
-    pairs, model = tmp_path / "decisions.tsv", tmp_path / "model.npz"
+    pairs, model = tmp_path / "decisions.tsv", other_model(tmp_path)
     nvstream("export", "pairs", "-o", pairs, "--state", state)
     assert [row[1:4] for row in read_pairs(pairs, labelled=True)] == [
         ("ビル", "ビール", True),
         ("サーバ", "サーバー", False),
     ]
-    nvstream("train", pairs, "-o", model)
     nvstream("rejudge", "--model", model, "--state", state)
     assert canonical_forms(state, "ビル", "サーバ", flags=["--model", model]) == ["ビール", "サーバ"]
 

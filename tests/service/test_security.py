@@ -1,6 +1,8 @@
 """SCRAM and OAUTHBEARER over TLS, client certificates and ACLs, against a real broker."""
 
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,9 +16,10 @@ from confluent_kafka.admin import (
 )
 from cryptography.hazmat.primitives import serialization
 
+from tests.manual.blocks import PATH, block
 from tests.service.tokens import unsigned
 from tests.support.kafka import Kafka, free_port
-from tests.support.processes import run_nvstream
+from tests.support.processes import WorkerProcess, run_nvstream
 from tests.support.stack import Stack
 from tests.support.waiting import wait_for
 
@@ -119,6 +122,36 @@ def test_a_worker_logs_in_with_tokens_and_again_when_its_session_expires(secured
         assert sent.returncode == 0, sent.stderr
         assert stack.read("normalized", 1)[0].json["normalized"] == ["サーバー"]
         assert unsigned()[:20] not in worker.log()
+
+
+def test_the_manuals_logins(secured, tmp_path):
+    """Amazon's signer cannot be reached from a test, so a module of its name gives this broker's kind of token."""
+    (tmp_path / "msk.py").write_text(provider := block("docs/operations.md", "python", "msk.py"), "utf-8")
+    (tmp_path / "aws_msk_iam_sasl_signer.py").write_text(
+        "from tokens import unsigned\n"
+        "class MSKAuthTokenProvider:\n"
+        "    generate_auth_token = staticmethod(lambda region: (unsigned(), 600_000))\n"
+    )
+    (tmp_path / "ca.pem").symlink_to(secured.ca)
+    with_password = block("docs/operations.md", "sh", "SASL_PASSWORD").replace("=PASSWORD", f"={PASSWORD}")
+    with_token = provider.splitlines()[0].removeprefix("# msk.py: ")
+    for script in (with_password.replace("USERNAME=nvstream", "USERNAME=worker"), with_token):
+        script, count = re.subn(
+            r"nvstream worker --broker \S+", f"exec nvstream worker --broker {secured.scram}", script
+        )
+        assert count == 1
+        with Stack(secured, tmp_path) as stack:
+            env = {
+                "PATH": PATH,
+                "PYTHONPATH": os.pathsep.join([str(tmp_path), PROVIDERS["PYTHONPATH"], *sys.path]),
+                "SSL_CERT_FILE": str(secured.ca),
+                "NVSTREAM_PREFIX": stack.prefix,
+                "NVSTREAM_SNAPSHOTS": str(tmp_path),
+            }
+            stack.workers.append(worker := WorkerProcess([f"cd {tmp_path}\n{script}"], tmp_path, env, ("bash", "-c")))
+            worker.wait_for_log("Ready")
+            stack.send([{"tokens": ["サーバ"]}])
+            assert stack.read("normalized", 1)[0].json["normalized"] == ["サーバー"]
 
 
 def test_a_providers_extensions_are_sent(secured, tmp_path):

@@ -1,23 +1,10 @@
-"""The examples of docs/keys.md and docs/search.md, and the benchmark that the first one quotes."""
+"""The recipe for GiNZA in docs/keys.md, and the benchmark that the page quotes."""
 
 import pytest
 from click.testing import CliRunner
 
 from benchmarks import alerts
-from tests.pipelines.manual import block, check_examples, shell
-
-
-@pytest.mark.slow
-def test_the_examples_of_keys_give_what_they_show(tmp_path, monkeypatch):
-    import nvcore.spacy_component  # noqa: F401  (a checkout that is not installed has no entry point)
-
-    monkeypatch.chdir(tmp_path)
-    assert check_examples("docs/keys.md", tmp_path) == 7
-
-
-def test_the_search_on_keys_gives_what_it_shows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert check_examples("docs/search.md", tmp_path) == 1
+from tests.manual.blocks import block, shell
 
 
 @pytest.mark.slow

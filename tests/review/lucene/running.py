@@ -1,19 +1,17 @@
 """Real Lucene, with the analyzer that the manual gives."""
 
 import json
-import re
 import subprocess
 from pathlib import Path
 
+from tests.manual.blocks import block
+
 HERE = Path(__file__).parent
-MANUAL = HERE.parents[2] / "docs" / "search.md"
 
 
 def documented_analyzer():
     """Kuromoji's mode and the types of the filters."""
-    analysis = json.loads(re.search(r"```json\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1])["settings"][
-        "analysis"
-    ]
+    analysis = json.loads(block("docs/search.md", "json", "kuromoji_tokenizer"))["settings"]["analysis"]
     [analyzer] = analysis["analyzer"].values()
     filters = [analysis["filter"].get(name, {"type": name})["type"] for name in analyzer["filter"]]
     return analysis["tokenizer"][analyzer["tokenizer"]]["mode"], filters

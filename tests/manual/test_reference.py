@@ -1,18 +1,18 @@
 """The manual agrees with the command line and the library, and its links lead somewhere."""
 
 import dataclasses
-import doctest
 import re
-from pathlib import Path
 
 import click
 import pytest
 
 from nvcore.settings import Settings
 from streams.cli import main
+from tests.manual.blocks import PAGES, ROOT
 
-ROOT = Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+OTHER_PROGRAM = re.compile(r"python |kafka-|clingo|<!--")
+# Those of the benchmarks, the soak and deploy/kafka/run.
+OF_OTHER_PROGRAMS = {"--help", "--only", "--repeats", "--scale", "--documents", "--faults", "--rate", "--node"}
 COMMANDS = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 
 
@@ -43,8 +43,9 @@ def test_every_flag_has_a_variable_of_its_own_name():
     assert found == {(flag, "NVSTREAM_" + flag[2:].upper().replace("-", "_")) for flag, _ in found}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files_and_headings(page):
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_to_files_and_headings(name):
+    page = ROOT / name
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
@@ -54,9 +55,9 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
-def test_python_examples_give_what_they_show(name):
-    text = (ROOT / name).read_text(encoding="utf-8").replace("```", "")
-    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, name, name, 0))
-    assert results.attempted
-    assert not results.failed
+@pytest.mark.parametrize("page", PAGES)
+def test_the_flags_that_the_prose_names_exist(page):
+    flags = {flag for option in options_of(main) for flag in (*option.opts, *option.secondary_opts)}
+    spans = re.findall(r"`([^`\n]*)`", re.sub(r"(?s)```.*?```", "", (ROOT / page).read_text(encoding="utf-8")))
+    named = {flag for span in spans if not OTHER_PROGRAM.match(span) for flag in re.findall(r"--[a-z][\w-]*", span)}
+    assert named - flags <= OF_OTHER_PROGRAMS
