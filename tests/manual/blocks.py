@@ -18,6 +18,8 @@ from tests.support.processes import environment
 ROOT = Path(__file__).parents[2]
 PAGES = [path.relative_to(ROOT).as_posix() for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])]
 PATH = f"{Path(sys.executable).parent}:{environment()['PATH']}"
+# tests/logic/test_docs.py runs all of these, and also checks the table that one of them writes.
+_OF_THE_LOGICS_TESTS = {("docs/logic.md", "console"), ("docs/logic-contracts.md", "console")}
 
 
 class Block(NamedTuple):
@@ -54,7 +56,7 @@ def _taken():
 
 def untaken_blocks(page):
     taken = [_find(*arguments) for arguments in _taken() if arguments[0] == page]
-    return [each for each in blocks(page) if each not in taken]
+    return [each for each in blocks(page) if each not in taken and (page, each.language) not in _OF_THE_LOGICS_TESTS]
 
 
 def shell(commands, folder, variables=None):

@@ -2,15 +2,13 @@
 
 import json
 import random
-import shutil
-import site
 import sys
-import venv
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from tests.manual.blocks import ROOT
 from tests.review.tools import build_sudachi, json_lines
+from tests.support.installing import copy_of_the_project, virtual_environment
 
 WORKER = "nvstream worker --broker localhost:9092"
 SAMPLE = ROOT / "streams" / "demo" / "sample.txt"
@@ -32,12 +30,8 @@ def _link(reader, *names):
 
 
 def _clone(reader):
-    """With a virtual environment that sees the packages of this one, so that pip has only nvstream to install."""
-    ignored = shutil.ignore_patterns(".*", "__pycache__", "dist", "kafka-data")
-    shutil.copytree(ROOT, reader.folder, ignore=ignored, dirs_exist_ok=True)
-    venv.create(own := reader.folder / ".venv", with_pip=True, symlinks=True)
-    [packages] = own.glob("lib/*/site-packages")
-    (packages / "outer.pth").write_text("\n".join(site.getsitepackages()), "utf-8")
+    copy_of_the_project(reader.folder)
+    own = virtual_environment(reader.folder / ".venv")
     (own / "bin" / "pytest").symlink_to(Path(sys.executable).with_name("pytest"))
     reader.variables.pop("PYTHONPATH", None)
     reader.variables |= {"PATH": f"{own / 'bin'}:{reader.variables['PATH']}", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
@@ -109,12 +103,6 @@ def _keys(reader):
 @_setting("docs/learning.md")
 def _learning(reader):
     reader.run(WORKER)
-    yield
-
-
-@_setting("docs/logic.md")
-def _logic(reader):
-    shutil.copytree(ROOT / "tests/logic/data", reader.folder / "tests/logic/data")
     yield
 
 

@@ -104,8 +104,8 @@ class Reader(ExitStack):
         """`cat` of a file that is not there yet shows the reader what to put in it."""
         if (cat := re.fullmatch(r"cat (\S+)", command)) and not Path(self.variables["PWD"], cat[1]).exists():
             self.write(cat[1], shown)
-        # `lint` and `logic check` exit with 1 on the findings that the page shows.
-        output = self.run(command, (0, 1) if re.match("nvstream (lint|logic check)", command) else (0,))
+        # `lint` exits with 1 on the findings that the page shows.
+        output = self.run(command, (0, 1) if command.startswith("nvstream lint") else (0,))
         assert is_shown(shown, output), f"{block.place}: {command}\nprints:\n{output}"
 
     def _python(self, block):

@@ -4,8 +4,16 @@ import json
 import re
 
 from tests.manual.blocks import block
-from tests.manual.reader import is_shown
 from tests.review.tools import json_lines, nvstream
+
+
+def cut_to(shown, whole):
+    """`whole` without what the page leaves out."""
+    if isinstance(shown, dict):
+        return {name: cut_to(value, whole[name]) for name, value in shown.items()}
+    if isinstance(shown, list):
+        return [cut_to(*pair) for pair in zip(shown, whole, strict=True)]
+    return shown if shown == "..." else whole
 
 
 def test_the_document_and_its_event(tmp_path):
@@ -24,10 +32,9 @@ def test_the_document_and_its_event(tmp_path):
 def test_the_logic_workers_field(stack):
     stack.worker()
     stack.worker(command=("logic", "worker", "contracts-ja"))
-    stack.send([{"text": "甲は申込書を提出できる。こんにちは。"}])
-    field = json.dumps(stack.read("logic", 1)[0].json["logic"], ensure_ascii=False)
-    shown = block("docs/logic.md", "json", '"logic"')
-    assert is_shown(re.sub(r"\s", "", shown), re.sub(r"\s", "", f'"logic":{field}')), field
+    stack.send([{"tokens": "甲 は 申込 書 を 提出 できる 。 こんにちは 。".split()}])
+    shown = json.loads("{" + block("docs/logic.md", "json", '"logic"').replace(", ...", "") + "}")
+    assert cut_to(shown, stack.read("logic", 1)[0].json) == shown
 
 
 def test_a_logic_model_as_text(tmp_path):

@@ -21,7 +21,7 @@ def reader(tmp_path, request):
         yield reader
 
 
-@pytest.mark.parametrize("page", pages_with_examples())
+@pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_a_reader_who_follows_the_page_gets_what_it_shows(page, reader):
     with setting_of(page, reader):
         for each in untaken_blocks(page):

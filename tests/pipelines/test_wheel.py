@@ -9,7 +9,9 @@ import pytest
 
 from nvcore.formats.kuromoji import WORDS_FILE, listed_words
 from nvcore.training.ipadic import whole_words
+from tests.manual.blocks import shell
 from tests.review.tools import ROOT, json_lines
+from tests.support.installing import copy_of_the_project, virtual_environment
 from tests.support.processes import environment
 
 
@@ -36,6 +38,23 @@ def test_the_first_answer_builds_nothing(installed, tmp_path):
     assert done.stderr == ""
     assert json_lines(done.stdout)[0]["normalized"] == ["サーバー", "の", "申し込み"]
     assert not (tmp_path / "cache").exists()
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_demo_runs_outside_the_checkout(source, installed, tmp_path):
+    if source == "git":  # which lacks whatever .gitignore names
+        commit = "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm all"
+        shell(commit, repository := copy_of_the_project(tmp_path / "repository"))
+        requirement = f"git+{repository.as_uri()}"
+    else:
+        [requirement] = installed.parent.glob("*.whl")
+    virtual_environment(tmp_path / "own")
+    shell(f"own/bin/pip install --no-deps --no-index --no-build-isolation --ignore-installed '{requirement}'", tmp_path)
+    place = "own/bin/python -c 'import streams; print(streams.__file__)'"
+    output = shell(f"unset PYTHONPATH; {place}; own/bin/nvstream demo", tmp_path)
+    assert output.startswith(str(tmp_path / "own"))
+    assert "Discovered by the classifier" in output
 
 
 def test_the_metadata_states_the_terms_of_the_data_and_their_texts_go_with_it(installed):
