@@ -14,6 +14,8 @@ LEAD_IN = (
 LIFTED = "第1条 乙は、図面を複写してはならない。\n2 前項の規定は、甲が承諾した場合には適用しない。"
 OVERRIDDEN = "1. The agent shall not sell the car.\n"
 OVERRIDDEN += "2. Notwithstanding Section 1, the agent may sell the car if the owner consents."
+COPY, CONSENT = "第1条 乙は、図面を複写してはならない。", ["01-05 承諾(甲)", "02-01 複写(乙,図面)"]
+REPORT = "第1条 乙は、5日以内に報告しなければならない。"
 RENT = "The tenant shall pay the rent by the 5th day of each month."
 
 CASES = [
@@ -58,6 +60,28 @@ CASES = [
     ("The seller shall ship the goods annually.", ["02-11 ship(seller,goods)"], 1, ["judgement 02-11"]),
     ("The seller shall promptly ship the goods.", ["02-11 ship(seller,goods)"], 1, ["judgement 02-11"]),
     ("To the extent possible, the seller shall ship within 5 days.", [], 1, ["judgement 01-06"]),
+    # Words about an act may set it a time or a term, unless they are known to say only how it is done.
+    ("The seller shall ship the goods by Friday.", ["02-11 ship(seller,goods)"], 1, ["judgement 02-11"]),
+    ("The buyer shall pay the monthly fee.", ["02-11 pay(buyer,monthly_fee)"], 1, ["judgement 02-11"]),
+    ("甲は、早急に代金を支払わなければならない。", ["02-11 支払う(甲,代金)"], 1, ["judgement 02-11"]),
+    ("The buyer shall pay the fee in full.", ["02-11 pay(buyer,fee)"], 0, []),
+    ("The bank may sue with the consent of the court.", ["02-01 sue(bank)"], 1, ["judgement 02-01"]),
+    ("甲は、乙の承諾により解約できる。", ["02-01 解約(甲)"], 1, ["judgement 02-01"]),
+    ("甲は、いつでも書面により解約できる。", ["02-01 解約(甲)"], 0, []),
+    ("The bank may sue if and only if the buyer defaults.", ["02-01 sue(bank)"], 1, ["breach 02-01"]),
+    ("The bank may sue, but only if the buyer defaults.", ["01-09 default(buyer)", "02-01 sue(bank)"], 0, []),
+    ("Even if the buyer defaults, the seller shall ship within 5 days.", [], 1, ["missed 01-06"]),
+    # A period may run from something that has not happened.
+    ("The buyer may cancel. The seller shall refund the price within 5 days.", [], 1, ["judgement 01-06"]),
+    ("The seller shall repair any defect within 5 days.", [], 1, ["judgement 01-06"]),
+    ("事故を起こした社員は、5日以内に報告しなければならない。", [], 1, ["judgement 01-06"]),
+    # Other ways to make an exception.
+    (COPY + "\n2 甲が承諾したときは、この限りでない。", CONSENT, 0, []),
+    (COPY + "\n2 甲が承諾したときは、前項の規定を適用しない。", CONSENT, 0, []),
+    (COPY + "（甲が承諾した場合を除く）", CONSENT[1:], 1, ["judgement 02-01"]),
+    (COPY + "\n2 乙は、甲が承諾したときは、図面を複写できる。", CONSENT, 1, ["conflict 01-05", "judgement 02-01"]),
+    (REPORT + "\n2 甲は、前項の期間を延長できる。", [], 1, ["judgement 01-06"]),
+    (REPORT + "\n2 甲は、乙が前項に違反したときは、解約できる。", [], 1, ["missed 01-06"]),
 ]
 
 

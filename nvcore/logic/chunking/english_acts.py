@@ -71,7 +71,9 @@ def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set
             pair[-1].text in ENGLISH["particles"] and joined(tokens[position + 1 : position + 3]) != "over time"
         )
         size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or is_particle) else 1
-        act = Act(Span(verb.start, verb.start + len(verb.lemma)), joined(pair[:size]), modifiers=modifiers)
+        size += joined(tokens[position + size : position + size + 1]) == "of"  # "dispose of", "opt out of"
+        name = joined(tokens[position : position + size])
+        act = Act(Span(verb.start, verb.start + len(verb.lemma)), name, modifiers=modifiers)
         verbs.append(act)
         position += size
         gap = next((n for n, token in enumerate(tokens[position:]) if token.text not in (",", *JOINERS)), 0)
@@ -184,7 +186,8 @@ def _name_length(tokens: Sequence[Token]) -> int:
         ends_in_adverb = is_adverb(token) and (
             following is None or following.text in PREPOSITIONS | {"as", *PUNCTUATION}
         )
-        if token.text in PREPOSITIONS or token.text in SUBORDINATORS or token.text in (";", "but") or ends_in_adverb:
+        is_example = joined(tokens[position : position + 2]) == "such as"
+        if token.text in PREPOSITIONS | SUBORDINATORS | {";", "but"} or ends_in_adverb or is_example:
             return position
     return len(tokens)
 

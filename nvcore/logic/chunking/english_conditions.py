@@ -49,7 +49,7 @@ def _role(tokens: Sequence[Token], position: int, cues: Cues) -> Role:
 
 
 def _condition(role: Role, tokens: Sequence[Token], cues: Cues) -> Condition:
-    if tokens[0].text == "only" and tokens[1:]:
+    if tokens[0].text in ("only", "solely") and tokens[1:]:
         return replace(_condition(role, tokens[1:], cues), span=span_of(tokens), is_necessary=True)
     size = phrase_at(tokens, 0, cues.connectives)
     body = trimmed(tokens[size or tokens[0].text == "except" :]) or tokens

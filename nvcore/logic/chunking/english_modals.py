@@ -39,6 +39,9 @@ def reworded(tokens: list[Token], cues: Cues) -> list[Token]:
             *tokens[size:],
         ]
     tokens = _uninverted(tokens, cues)
+    for position in reversed(range(len(tokens))):  # "but only if" and "if and only if" are "only if"
+        size = phrase_at(tokens, position, ("but only if", "but only when", "if and only if"))
+        tokens[position : position + size] = tokens[position : position + size][-2:]
     position, has_modal = 0, False
     while position < len(tokens):
         tokens = _in_one_piece(_as_passive(tokens, position), position, cues)

@@ -30,7 +30,7 @@ from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 UNLESS = "場合を除き"
 
 _NOT_SO = re.compile(r"この限りで[はな].*|この限りに.*|(これを)?適用(しない|しません|されない|されません).*")
-_PROVISION = re.compile(r"[前本第][\d一二三四五六七八九十各条項第の]*[条項](の規定|の定め)?は、?")
+_PROVISION = re.compile(r"[前本第][\d一二三四五六七八九十各条項第の]*[条項](の規定|の定め)?[はを]、?")
 _GOES_ON = {
     "し": "する",
     "ず": "ない",
@@ -155,6 +155,7 @@ def proviso(passage: Passage, span: Span, _cues: Cues) -> Condition:
     whole = Span(span.start, tokens[-1].end if tokens else span.end)
     tokens = tokens[next((n for n in range(12, 0, -1) if _PROVISION.fullmatch(joined(tokens[:n]))), 0) :]
     case = trimmed(tokens[: len(tokens) - ending(tokens, _NOT_SO)])
+    case = trimmed(case[: len(case) - ending(case, _PROVISION)])
     size = ending(case, PHRASES["stands_alone"])
     if len(case) < len(tokens) and 0 < size < len(case) and is_inflected(case[-size - 1]):
         return Condition("exception", whole, span_of(case[:-size]), UNLESS * is_event(case))

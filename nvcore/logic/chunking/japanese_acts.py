@@ -56,7 +56,7 @@ def segments(tokens: Sequence[Token]) -> list[list[Token]]:
             in_list = (
                 is_noun(last) and not is_adverbial(last) and not PHRASES["adverbial_end"].search(joined(found[-1][-2:]))
             )
-            if in_list or last.text in (*CONJUNCTIONS, "の") or following in CONJUNCTIONS:
+            if in_list or last.text in (*CONJUNCTIONS, "の", "や") or following in CONJUNCTIONS:
                 found[-1].append(token)
             else:
                 found.append([])

@@ -32,6 +32,10 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     )
     modal = main.modal if (lists_acts and act.name in _DOES) or is_spelled_out else ""
     modal = DUTY if PHRASES["keeps"].search(joined(intro)) else modal
+    is_free = main.modal and (cues.negates(main.modal) or cues.permits(main.modal))
+    is_choice = re.search("いずれか|何れか|選択|の一", joined(intro)) and not is_free
+    if is_choice and modal:  # no item is owed by itself
+        raise PartOfLead
     if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):
         if modal and cues.negates(modal) and tokens[-1].tags[0] == "動詞":  # a banned act in the plain present
             return _inheriting(clauses_with(tokens, BAN, cues), main, has_acts=True)
@@ -39,12 +43,9 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     if modal and (clauses := _as_act(tokens, modal, cues)):
         return _inheriting(clauses, main, has_acts=True)
     if tokens[-1].text == "こと" and not main.modal:
-        if passage[lead].endswith("。"):
+        if passage[lead].endswith("。") or not PHRASES["duties"].search(passage[lead]):
             raise Abstention("it is not clear whether its list holds duties, bans or conditions")
         return outline(passage, item, cues)  # under a heading
-    is_choice = "いずれか" in joined(intro) and not (
-        main.modal and (cues.negates(main.modal) or cues.permits(main.modal))
-    )
     if lists_acts and main.modal and not is_choice and not re.search(r"(とき|場合)$|・・|…|\|", joined(tokens)):
         if joined(tokens[-2:]) == "ないこと" and modal:
             raise Abstention("its negation may repeat that of its lead-in, or undo it")
@@ -75,7 +76,7 @@ def _as_act(tokens: list[Token], modal: str, cues: Cues) -> list[Clause]:
     with contextlib.suppress(Abstention):
         if joined(clause[-1:]) == "ない":
             return [] if is_ban or cues.permits(modal) else clauses_with(clause[:-1], BAN, cues)
-        if clause and clause[-1].tags[0] == "動詞":
+        if clause and clause[-1].tags[0] == "動詞" and clause[-1].lemma not in ("準ずる", "準じる", "類する"):
             return clauses_with(clause, BAN if is_ban else modal, cues)
     return []
 

@@ -9,7 +9,6 @@ from nvcore.logic.chunking.passage import Span
 MAX_ACTS = 12
 
 Role = Literal["condition", "exception", "deadline", "qualifier", "only", "recipient", ""]
-Leftover = Literal["a negation", "a condition", "another norm", "another verb", ""]  # in an opaque phrase
 
 
 class Abstention(Exception):

@@ -14,7 +14,7 @@ Effect = Literal["lifts", "overrides", "yields", "mentions"]
 
 _EFFECTS: dict[Effect, re.Pattern[str]] = {
     "lifts": re.compile(
-        r"^(.*?(?:[条項号]|規定|定め))は.*適用(?:しない|しません|されない|されません)[^、]{0,8}$"
+        r"^(.*?(?:[条項号]|規定|定め))[はを].*適用(?:しない|しません|されない|されません)[^、]{0,8}$"
         r"|^(.*?) (?:does|do|shall|will) not apply\b"
     ),
     "overrides": re.compile(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nvcore.logic.chunking.passage import HIDDEN, is_japanese, without_asides
 from nvcore.logic.grammar.lexicon import fold, phrase_key
+from nvcore.logic.parsing.words import MAX_CHARACTERS
 
 MAX_PROVISOS = 5
 MAX_HEADING = 80  # characters
@@ -59,7 +60,8 @@ _ABBREVIATION = re.compile(
 _OPENS_SENTENCE = re.compile(r"\s*(The|If|This|Each|Either|Neither|You|We|Upon|Unless|Any|All|No|In)\b")
 _QUOTATION = re.compile(r"「[^「」]*」")
 _PROVISO = re.compile(
-    r"ただし|但し|however\b|but\b|provided\b|notwithstanding the (foregoing|above)"
+    r"ただし|但し|もっとも|\(.*(を除く|に限る)。?\)$|.*((とき|場合)を除く|この限りでは?(ない|ありません))。?$"
+    r"|however\b|but\b|provided\b|alternatively\b|(\S+ ){1,4}may instead\b|notwithstanding the (foregoing|above)"
     r"|(this|these|the foregoing|the above)( \w+){0,2} (does|do|shall|will) not apply"
 )
 _ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
@@ -112,7 +114,7 @@ def _is_heading(text: str, numbering: str) -> bool:
         return True
     if "#" in numbering:
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
-    if len(text) > MAX_HEADING or _VERB.search(text):
+    if len(text) > MAX_HEADING or _VERB.search(text) or is_proviso(text):
         return False
     if is_japanese(text):
         is_name = not is_finished and not re.search("[うくすつむるいたん、]$|は、", text)
@@ -120,7 +122,7 @@ def _is_heading(text: str, numbering: str) -> bool:
     words = text.split()
     is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|[\d.]+)?\W*", word) for word in words)
     is_label = len(words) <= 6 and not is_finished and not text.endswith((":", ";", ",")) and text[0].isupper()
-    is_label &= not re.search(r"\b(the|your?|we|our|any|all)\b", text, re.IGNORECASE)
+    is_label &= not re.search(r"(?i)\b(the|your?|we|our|any|all)\b", text) and not re.match(r"[-*+•]", numbering)
     is_numbered_title = is_titled and not is_finished and bool(re.search(r"\d", numbering))
     return is_numbered_title or (((is_titled and len(words) <= 10) or is_label) and not _SAYS_MORE.search(text))
 
@@ -137,7 +139,7 @@ def _plain(line: str) -> str:
 
 
 def is_proviso(text: str) -> bool:
-    return bool(_PROVISO.match(fold(text[:80])))
+    return bool(_PROVISO.match(fold(text[:MAX_CHARACTERS])))
 
 
 def split_line(number: int, line: str) -> list[Sentence]:
@@ -202,8 +204,8 @@ def _after_numbering(text: str, position: int) -> int:
 def _is_wording(match: re.Match[str]) -> bool:
     """Whether what looks like a run-in title is a part of the sentence, as "No Refunds." and "Acme Inc." are."""
     is_run_in = match.re is _RUN_IN
-    if (not match[0].isascii() and not is_run_in) or not (is_run_in or match[0].strip().startswith("(")):
-        return False
+    if not is_run_in and not (match[0].isascii() and match[0].strip().startswith("(")):
+        return is_proviso(match[0].strip())
     is_short_form = is_run_in and _ABBREVIATION.search(match[0].rstrip(". "))
     return bool(is_short_form or _VERB.search(match[0]) or _SAYS_MORE.search(match[0]))
 

@@ -16,7 +16,9 @@ _ARTICLE = re.compile(rf"第({NUMBER})条(?:の({NUMBER}))?|(?:section|article|c
 _DECIMAL = re.compile(r"[#\s]*(\d+)(?:\.(\d+))?(\.\d+)*[.\s]*$")
 _FIRST = re.compile(r"\W*([1一aiイア]\W*)?")
 _FINITE = re.compile(r"([うくぐすつぬぶむるいたん]|限りでない)(\(.*\))?[。.]?$")
-_FORBIDS = re.compile(r"prohibit|forbid|restrict|\bnot\b|n't|unacceptable|obligations|responsibilities|duties")
+_FORBIDS = re.compile(
+    r"prohibit|forbid|restrict|\bnot\b|n't|unacceptable|obligations|responsibilities|duties|禁止|遵守"
+)
 
 
 @dataclass
@@ -56,7 +58,7 @@ def split_document(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
         for block in blocks(lines):
             block.sentences = [replace(sentence, position=next(positions)) for sentence in block.sentences]
             lead = _lead_of(block, previous, lists)
-            address = address if lead is not None else _next_address(address, block)
+            address = address if lead is not None or "※" in block.marker else _next_address(address, block)
             previous = block
             for place, sentence in enumerate(block.sentences):
                 is_heading = sentence.is_heading and (lead is None or not any(map(str.isalnum, sentence.text)))
@@ -107,8 +109,9 @@ def _lead_in(previous: Block, block: Block) -> Sentence | None:
     """The sentence that opens the list which starts with this block, if there is one."""
     last, item = previous.sentences[-1], block.sentences[0].text
     if last.is_heading:
-        is_telling = is_japanese(item) or _FORBIDS.search(last.text.lower())
-        return last if block.marker and is_telling and is_fragment(item) and not block.sentences[0].is_heading else None
+        is_telling = _FORBIDS.search(last.text.lower())
+        is_item = not block.sentences[0].is_heading or (is_telling and not re.search(r"\d\.\d", block.marker))
+        return last if block.marker and (is_telling or is_japanese(item)) and is_fragment(item) and is_item else None
     pointing = next((each for each in reversed(previous.sentences) if POINTER.search(each.text)), None)
     if is_japanese(last.text):
         if block.marker and is_fragment(item) and not is_fragment(last.text):

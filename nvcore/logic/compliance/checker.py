@@ -100,6 +100,17 @@ def _overriding(provision: Provision, timeline: Timeline) -> list[Provision]:
     return [other for other in timeline.spells if other.clause.line in own.overridden_by and other.clause != own]
 
 
+def _opposing(provision: Provision, force: str, timeline: Timeline) -> list[Provision]:
+    """Clauses about the same act in a special case, which may be meant as exceptions although they do not say so."""
+    others = [other for other in timeline.spells if other.norm.force == force and other.clause != provision.clause]
+    return [
+        other
+        for other in others
+        if (other.norm.conditions or other.words)
+        and any(timeline.log.matcher.match(other.norm.act, act) > Match.NO for act in alternatives(provision.norm.act))
+    ]
+
+
 def _overrides(other: Provision) -> str:
     return f"unless line {other.clause.line} overrides it"
 
@@ -118,6 +129,7 @@ def _breaches(provision: Provision, timeline: Timeline) -> Iterator[Finding]:
         if timeline.in_force(provision, event.moment) and not any(_allows(other, event, timeline) for other in others):
             doubts = unsettled.conditions(provision, timeline) + unsettled.manner(provision, event.act)
             doubts += [_sameness(provision.norm.act, event)] if match < Match.YES else []
+            others += [o for o in _opposing(provision, "permission", timeline) if timeline.in_force(o, event.moment)]
             doubts += [_overrides(other) for other in others if other.norm.force != "ban"]
             if provision.is_restriction:
                 doubts = doubts or [f"if it kept to {show(_bare(provision.norm.act))} alone"]
@@ -141,15 +153,18 @@ def _unpermitted(provisions: Sequence[Provision], timeline: Timeline) -> Iterato
         for event in timeline.log.matches(provision.norm.act):
             speaking.setdefault(event, []).append(provision)
     for event, own in speaking.items():
-        if all(provision.norm.force == "permission" and not provision.is_restriction for provision in own):
-            doubts = [
-                unsettled.conditions(each, timeline) + unsettled.timing(each) + _lateness(each)
-                if timeline.in_force(each, event.moment)
-                else ["if nothing else permits it"]
-                for each in own
-            ]
+        if all(provision.norm.force == "permission" for provision in own):
+            doubts = [_terms(each, event, timeline) for each in own]
             if all(doubts):
                 yield _finding("breach", event.day, event.act, own[:1], "done, and permitted only on terms", doubts[0])
+
+
+def _terms(permission: Provision, event: Event, timeline: Timeline) -> list[str]:
+    if not timeline.in_force(permission, event.moment):
+        return ["if nothing else permits it"]
+    if permission.is_restriction:  # it has a finding of its own
+        return []
+    return unsettled.conditions(permission, timeline) + unsettled.terms(permission) + _lateness(permission)
 
 
 def _lateness(provision: Provision) -> list[str]:
@@ -197,14 +212,15 @@ def _outcomes(provision: Provision, timeline: Timeline) -> Iterator[Finding]:
 
 def _excuses(provision: Provision, timeline: Timeline) -> list[str]:
     overriding = [other for other in _overriding(provision, timeline) if timeline.spells[other]]
-    return unsettled.limits(provision) + unsettled.timing(provision) + list(map(_overrides, overriding))
+    overriding += [other for other in _opposing(provision, "exemption", timeline) if timeline.spells[other]]
+    return unsettled.limits(provision) + unsettled.occasion(provision) + list(map(_overrides, overriding))
 
 
 def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
-    """An act that the log records counts as done in the right way, though not as done at the right time."""
     provision, done, until = duty.provision, duty.done, duty.until
     act, period = _bare(provision.norm.act), provision.period
-    doubts, timing = unsettled.conditions(provision, timeline), unsettled.timing(provision)
+    doubts = unsettled.conditions(provision, timeline)
+    timing = unsettled.timing(provision) if period or provision.deadline or not done else unsettled.limits(provision)
     if provision.norm.is_urgent and not until and (done.day if done else timeline.today) > duty.since.day:
         timing.append("unless that is soon enough")
     if isinstance(provision.deadline, InMonth) and not provision.deadline.repeats:

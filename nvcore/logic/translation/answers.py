@@ -29,6 +29,7 @@ class Answer:
     is_restated: bool = False  # whether it is a lead-in whose items each state its norm in full
     overridden_by: list["Answer"] = field(default_factory=list)
     qualified_by: list["Answer"] = field(default_factory=list)  # sentences that may limit it in a way that was not read
+    touched_by: list["Answer"] = field(default_factory=list)  # sentences that were read, and may still narrow it
     may_qualify_any: bool = False  # whether it limits clauses that could not be found
 
     @property
@@ -60,13 +61,16 @@ class Answer:
             "|".join(rf"\b{re.escape(s)}" if s.isascii() else re.escape(s) for s in stems - {"す", ""}) or "(?!)"
         )
         others = [other for other in unread if other.may_qualify_any or same.search(fold(other.sentence.text))]
-        return list(dict.fromkeys([*self.qualified_by, *(o for o in self.overridden_by if o.is_unread), *others]))
+        others += [other for other in self.overridden_by if other.is_unread]
+        return list(dict.fromkeys([*self.qualified_by, *self.touched_by, *others]))
 
     def notes(self) -> list[str]:
         """What a reader has to know besides its frames."""
         notes = [self.translation.reason] if self.is_unread else []
         notes += [f"check it: {doubt}" for doubt in self.translation.doubts]
         notes += ["it may be a plain statement"] * self.translation.is_implied
+        is_beside = any(other.sentence.line == self.sentence.line for other in self.qualified_by)
+        notes += ["another sentence of its line may limit it"] * is_beside
         links = {"part of line {}": self.part_of, "overridden by line {}": self.overridden_by}
         for text, others in (links | {"line {} may limit it": self.qualified_by}).items():
             lines = [str(line) for line in sorted({each.sentence.line for each in others} - {self.sentence.line})]

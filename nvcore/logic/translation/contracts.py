@@ -1,5 +1,6 @@
 """Translates a whole contract, in which lead-ins, items and references give sentences their meaning."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,9 +19,12 @@ from nvcore.logic.translation.translator import Translation, Translator
 _POINTS_BACK = re.compile(
     r"[a-z]|(This|These|Such|That|In (this|that|such)|The same)\b|なお|尚|こ[のれ]|そ[のれ]|前記|上記|当該|同"
 )
+_GOES_ON = re.compile(r"^(また|なお|さらに)|その|当該|\b([Tt]hen|[Aa]lso|[Ss]uch|[Ii]n addition|[Ff]urther)\b")
+_ONLY_CASE = re.compile(r"[^、]*(とき|場合)に?は、?(次|以下)の(とおり|通り|各号)[^、]{0,12}")
 _SAYS_WHEN = re.compile("とき|場合|際|ついて|限|除|間|中")
 _CASE = re.compile(
-    r"^(in case|in the event|if|when|while|upon|after|during|for)\b|(場合|とき|際|向け|のみ)[）)】]?$", re.I
+    r"^(in case|in the event|if|when|while|upon|after|during|for|where)\b|\bonly$|(場合|とき|際|向け|のみ)[）)】]?$",
+    re.I,
 )
 _TAIL = re.compile(r"[,;] (unless|except|provided|without)\b|\bin each case\b")
 
@@ -55,8 +59,26 @@ def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
         return not left_out(lead.sentence.text, item.text)
     is_read = lead.translation.form is not None and not lead.translation.doubts
     if is_direct and item.sentence.starts_block:
-        return is_read if lead.translation.frames else not _SAYS_WHEN.search(lead.sentence.text)
+        is_plain = _ONLY_CASE.fullmatch(lead.sentence.text) or not _SAYS_WHEN.search(lead.sentence.text)
+        return is_read if lead.translation.frames else bool(is_plain)
     return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
+
+
+def _words(answer: Answer) -> set[str]:
+    return {word for frame in answer.translation.frames for word in (frame.verb, frame.object) if word}
+
+
+def _follow(answer: Answer, before: Answer) -> None:
+    """A norm without a condition may go on from the sentence before it, and arise only when that one does."""
+    own, earlier = answer.translation.frames, before.translation.frames
+    if answer.sentence.starts_block or any(frame.conditions for frame in own):
+        return
+    has_case = any(frame.conditions for frame in earlier)
+    is_timed = any(frame.modality == "duty" and frame.deadline for frame in own)
+    if own and has_case and (is_timed or _GOES_ON.search(answer.sentence.text)):
+        answer.qualified_by.append(before)
+    elif is_timed and any(frame.modality == "permission" for frame in earlier):
+        answer.touched_by.append(before)
 
 
 class _Contract:
@@ -80,9 +102,12 @@ class _Contract:
             self._close_list(answer)
         for position, reference in references.items():
             self._link(self._answers[position], reference)
+        for before, answer in itertools.pairwise(a for a in self.answers if not a.sentence.is_proviso):
+            _follow(answer, before)
         title = None
         for answer in self.answers:  # a title such as "In case of fire" holds until the next one
-            if answer.is_heading or (answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()):
+            is_loose = answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()
+            if answer.is_heading or is_loose or (len(self._items[answer.sentence.position]) == 1 and not answer.text):
                 title = answer if _CASE.search(answer.sentence.text) else None
             elif title and answer.translation.frames and not all(f.conditions for f in answer.translation.frames):
                 answer.qualified_by.append(title)
@@ -152,19 +177,27 @@ class _Contract:
         for item in items[:-1] if items and _TAIL.search(items[-1].sentence.text) else ():
             item.qualified_by += [items[-1]] if item.translation.frames else []
 
+    def _spoken_of(self, answer: Answer) -> list[Answer]:
+        """The clauses that a sentence names outside its conditions. 前項に違反したときは takes nothing from 前項."""
+        text = answer.sentence.text
+        for case in (case for frame in answer.translation.frames for case in frame.conditions):
+            text = text.replace(case, "")
+        targets = self._index.of(replace(answer.sentence, text=text)).targets
+        return [self._answers[target.position] for target in targets]
+
     def _link(self, answer: Answer, reference: Reference) -> None:
         effect, targets = reference.effect, [self._answers[target.position] for target in reference.targets]
-        sentence = answer.sentence
+        sentence, frames = answer.sentence, answer.translation.frames
+        if effect == "mentions" and all(frame.modality in ("permission", "exemption") for frame in frames):
+            for target in self._spoken_of(answer):  # 前項の期間を延長できる, "is not liable under Section 2"
+                target.touched_by.append(answer)
         if effect == "lifts" and targets and not answer.translation.frames:
             make_exception(answer, [*answer.part_of, *targets])
         elif answer.translation.form is not None:
             if effect == "yields":
                 answer.overridden_by += targets
             elif effect == "overrides" and not targets and not sentence.is_proviso:  # "anything to the contrary"
-                verbs = {frame.verb for frame in answer.translation.frames}
-                targets = [
-                    a for a in self.answers if a is not answer and verbs & {f.verb for f in a.translation.frames}
-                ]
+                targets = [other for other in self.answers if other is not answer and _words(answer) & _words(other)]
             for target in targets if effect == "overrides" or sentence.is_proviso else ():
                 target.overridden_by += [answer] * (answer not in target.overridden_by)
         elif not answer.part_of and not answer.is_exception:

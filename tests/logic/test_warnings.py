@@ -1,0 +1,65 @@
+"""A row that may be wrong says so. All the texts are model-written."""
+
+import pytest
+
+from tests.logic.test_understanding import rows
+
+WARNED = {
+    "会社は、この期間を短縮し、又は設けないことがある。": "ない may negate",
+    "店長は、本部に報告するか、自ら対応しなければならない。": 'the qualifier "本部に報告するか"',
+    "甲は、乙に対し、30日以内に是正するよう求めることができる。": "an inner verb",
+    "会員は、規約を確認の上、変更についても遵守するものとする。": "an inner verb",
+    "乙は、甲が請求したときはもちろん、請求しないときも、報告しなければならない。": "the condition",
+    "社員は、金品を私用に供さず、大切に扱わなければならない。": 'the qualifier "金品を私用に供さず"',
+    "~~乙は、図面を複写してはならない。~~": "marks",
+    "甲は、乙が違反したときは、解約できる。また、乙は、図面を返還しなければならない。": "another sentence of its line",
+    "The seller shall ship the goods, especially when the buyer complains.": "only one of its cases",
+    "Client shall pay $500 upon signing and $500 upon completion.": "only one of its cases",
+    "You may not use the app if you are a rival or to build a copy.": "the condition",
+    "You may not click your own ads or direct others to click them.": "the object",
+    "Employees may falsify records.": "the act",
+    "If the buyer defaults, the seller may sue. The buyer shall then return the goods.": "another sentence of its line",
+    "### Paid plans only\nYou may use the API.": "line 1 may limit it",
+    "Where the buyer is a consumer:\n\nThe buyer may cancel.\n\nThe seller shall refund the price.": "line 1 may limit",
+}
+
+
+@pytest.mark.parametrize(("text", "warning"), WARNED.items(), ids=range(len(WARNED)))
+def test_a_shape_that_is_not_known_gives_a_warning(text, warning):
+    assert warning in rows(text, "notes")[-1][0]
+
+
+PLAIN = {
+    "乙は、図面を契約終了後直ちに返還しなければならない。": ("返還", "図面", ""),
+    "乙は、修理に必要な費用を支払わなければならない。": ("支払う", "修理に必要な費用", ""),
+    "You may not use the app other than for testing.": ("use", "the app", "other than for testing"),
+    "The agent may dispose of the car.": ("dispose of", "the car", ""),
+    "You must consider defences such as fair use.": ("consider", "defences", ""),
+}
+
+
+@pytest.mark.parametrize(("text", "cells"), PLAIN.items(), ids=range(len(PLAIN)))
+def test_a_known_shape_gives_none(text, cells):
+    assert rows(text, "action", "object", "exceptions", "notes") == [(*cells, "")]
+
+
+def test_no_item_of_a_choice_is_owed_by_itself():
+    text = "乙は、次のいずれかの措置をとらなければならない。\n(1) 代品を納入すること\n(2) 代金を返還すること"
+    assert rows(text, "action", "notes") == [("とる", ""), ("", "part of line 1"), ("", "part of line 1")]
+
+
+@pytest.mark.parametrize(("heading", "modality"), [("解雇事由", "unread"), ("服務の心得", "duty")], ids=range(2))
+def test_an_item_is_a_duty_only_under_a_heading_that_says_so(heading, modality):
+    assert rows(f"## {heading}\n- 帳簿を持ち出すこと", "modality") == [(modality,)]
+
+
+@pytest.mark.parametrize(
+    "text", ["## 禁止事項\n- 無断撮影\n- 喫煙", "## Prohibited Uses\n- Send spam\n- Malware"], ids=range(2)
+)
+def test_a_short_item_is_no_heading(text):
+    assert rows(text, "line") == [("2",), ("3",)]
+
+
+def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():
+    text = "乙は、次の行為をしてはならない。\n(1) 洗車をすること。ただし、洗車場を除く。\n(2) 区画を転貸すること"
+    assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("3", "")]
