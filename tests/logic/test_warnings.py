@@ -11,6 +11,8 @@ WARNED = {
     "会員は、規約を確認の上、変更についても遵守するものとする。": "an inner verb",
     "乙は、甲が請求したときはもちろん、請求しないときも、報告しなければならない。": "the condition",
     "社員は、金品を私用に供さず、大切に扱わなければならない。": 'the qualifier "金品を私用に供さず"',
+    "会社は、前日までに振り替える休日を通知しなければならない。": "its deadline may be inside",
+    "会社は、祝金を別に定めた規程によって支給するものとする。": "its object may be inside",
     "~~乙は、図面を複写してはならない。~~": "marks",
     "甲は、乙が違反したときは、解約できる。また、乙は、図面を返還しなければならない。": "another sentence of its line",
     "The seller shall ship the goods, especially when the buyer complains.": "only one of its cases",
@@ -58,6 +60,18 @@ def test_an_item_is_a_duty_only_under_a_heading_that_says_so(heading, modality):
 )
 def test_a_short_item_is_no_heading(text):
     assert rows(text, "line") == [("2",), ("3",)]
+
+
+def test_paragraphs_that_are_all_numbered_1_are_no_items_of_the_first():
+    text = "1. 社員は、退職するときは、届け出なければならない。\n"
+    text += "1. 社員は、備品を返すこと。\n1. 社員は、名札を着けること。"
+    assert rows(text, "action", "conditions")[1:] == [("返す", ""), ("着ける", "")]
+
+
+def test_a_note_after_a_long_item_is_no_part_of_it():
+    text = "社員は、次の書類を提出しなければならない。\n"
+    text += "(1) 住民票その他会社が必要と認めて個別に指定した書類\nなお、変更は届け出ること。"
+    assert rows(text, "line", "action")[-1] == ("3", "届け出る")
 
 
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():

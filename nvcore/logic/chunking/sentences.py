@@ -237,7 +237,8 @@ def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
         return False
     if is_japanese(previous):
         is_heading = _after_numbering(previous, 0) == len(previous)
-        is_cut = previous.endswith("、") or (width >= WRAPPED_WIDTH and not _JAPANESE_ENDING.search(previous))
+        is_over = _JAPANESE_ENDING.search(previous) or re.match("なお|ただし|但し|また、|この場合", line)
+        is_cut = previous.endswith("、") or (width >= WRAPPED_WIDTH and not is_over)
         return is_cut and not is_heading and not _NUMBERING.match(line)
     ends_open = re.search(
         r"(,|\b(the|a|an|of|to|and|or|nor|not|shall|will|may|must|within|if|by|for|from|with|that|which|under))$",

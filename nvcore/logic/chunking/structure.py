@@ -114,7 +114,7 @@ def _lead_in(previous: Block, block: Block) -> Sentence | None:
         return last if block.marker and (is_telling or is_japanese(item)) and is_fragment(item) and is_item else None
     pointing = next((each for each in reversed(previous.sentences) if POINTER.search(each.text)), None)
     if is_japanese(last.text):
-        if block.marker and is_fragment(item) and not is_fragment(last.text):
+        if block.marker and is_fragment(item) and not is_fragment(last.text) and not _continues(block, previous):
             return pointing or previous.sentences[0]
         is_own_paragraph = block.marker.strip().rstrip(".").isdecimal() and not previous.marker
         return pointing if is_fragment(item) or (block.marker and not is_own_paragraph) else None
