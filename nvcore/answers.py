@@ -79,6 +79,7 @@ class Offers:
 
     def __init__(self, answers: Answers, canonical: Callable[[str], str]) -> None:
         self._answers, self._canonical, self._terms = answers, canonical, answers.composer.lexicon.terms
+        self._canonicals, self._is_plain = answers.composer.lexicon.canonicals, answers.judge.speller.is_plain
         self._words, self._rulebook = answers.judge.speller.words, answers.rulebook
         self.dictionary, self.model, self.listed_words = (
             self._words.dictionary,
@@ -95,11 +96,13 @@ class Offers:
     def offer(self, term: str) -> Offer:
         if term == END:
             return Offer(term)
+        if self._stays(term):
+            return Offer(term, flags=self._flags(term))
         built_in = Offer(term) if self._answers.pins.suggest_only else self._words.offer(term)
         folded, options, certainty = built_in.folded, built_in.options, built_in.certainty
         is_number = is_quantity(folded)
         canonical = folded if is_number else self._canonical(term)
-        flags = 0 if is_number else LEARNABLE if term in self._terms else (LEARNABLE | NEW) * is_learnable(term)
+        flags = 0 if is_number else self._flags(term)
         if self._rulebook.rules and (ruled := self._by_rule(term, built_in)):
             return replace(ruled, flags=flags)
         is_offered = bool(options) and certainty >= Certainty.USUAL and not is_number
@@ -119,6 +122,14 @@ class Offers:
         return self._rulebook.in_sentence[word].holds_in(
             fold(before), self._words.standard(word), fold(after), self._words.analyzer
         )
+
+    def _flags(self, term: str) -> int:
+        return LEARNABLE if term in self._terms else (LEARNABLE | NEW) * is_learnable(term)
+
+    def _stays(self, term: str) -> bool:
+        """A quick test that holds for most words: no sentence, rule or learned variant can move it."""
+        is_untouched = not self._rulebook.rules and term not in self._canonicals
+        return is_untouched and self._is_plain(term) and self._words.offers_nothing(term)
 
     def _by_rule(self, term: str, built_in: Offer) -> Offer | None:
         found = self._rulebook.in_sentence.get(built_in.folded)

@@ -25,7 +25,7 @@ from nvcore.discovery.upkeep import Upkeep
 from nvcore.discovery.usage import Usage
 from nvcore.lexicon.records import PinnedSettings, Record, Rule
 from nvcore.lexicon.state import Lexicon
-from nvcore.lookup.table import Table
+from nvcore.lookup.table import Rows, Table
 from nvcore.normalized import Normalized, Rewritten
 from nvcore.pairs.judge import Judge
 from nvcore.rewriting import Batch, Documents, rewrite
@@ -84,16 +84,26 @@ class Engine:
         self.preview(["ウォームアップー", "の", "時"])
 
     def read_table(self, file: TableFile) -> None:
-        """Start from the rows that an earlier run worked out, as far as they still hold."""
-        published, offers, _ = self._follow()
-        if rows := file.read(self._stamp()):
+        self.start_from(file.read(self._stamp()))
+
+    def start_from(self, rows: Rows | None) -> None:
+        """Take the rows that were worked out earlier, as far as they still hold."""
+        if rows:
+            published, offers, _ = self._follow()
             table, moved = Table(offers, rows), rows.canonicals.items() ^ self.lexicon.canonicals.items()
             table.outdate([*dict(moved), *filterfalse(self.lexicon.terms.__contains__, rows.terms[1:])])
             self._current = published, offers, table
 
     def write_table(self, file: TableFile) -> None:
-        if (table := self._follow()[2]).is_worth_saving or file.stamp != self._stamp():
-            file.write(self._stamp(), table.published_rows(self.lexicon.canonicals))
+        if self._follow()[2].is_worth_saving or file.stamp != self._stamp():
+            file.write(self._stamp(), self._follow()[2].published_rows(self.lexicon.canonicals))
+
+    def copy(self) -> "Engine":
+        """With a lexicon of its own, and no usage."""
+        engine = Engine(self.settings, self.lexicon.copy())
+        if self._current:
+            engine.start_from(self._follow()[2].published_rows(self.lexicon.canonicals))
+        return engine
 
     def tokenize(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
         """Sudachi's tokens, and where each starts and ends in characters."""
@@ -214,7 +224,7 @@ class Engine:
     def _follow(self) -> tuple[Published, Offers, Table]:
         """The answers at the lexicon's version. The table keeps each row that the records since then left alone."""
         last, lexicon = self._current, self.lexicon
-        if last and last[0].is_current(lexicon) and len(last[2]) < _MOST_ROWS:
+        if last and last[0].is_current(lexicon) and len(last[2].terms) < _MOST_ROWS:
             return last
         with self._following:
             judge, pins = self.judge, self.pins
@@ -246,7 +256,8 @@ class Engine:
         return batch
 
     def _new_terms(self, batch: Batch) -> list[str]:
-        return list(filter(self._must_learn, batch.new_terms(*public_rows(batch))))
+        terms = list(filterfalse(self.lexicon.terms.__contains__, batch.new_terms(*public_rows(batch))))
+        return terms if len(self.lexicon) < self.pins.max_vocabulary else list(filter(self._must_learn, terms))
 
     def _must_learn(self, term: str) -> bool:
         """Whether a term has to enter the lexicon before it is answered."""

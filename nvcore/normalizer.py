@@ -9,6 +9,7 @@ from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from nvcore.discovery.table_file import TableFile
 from nvcore.discovery.tally import decode_tally, encode_tally
 from nvcore.discovery.usage_file import UsageFile
 from nvcore.engine import Engine
@@ -17,7 +18,6 @@ from nvcore.formats.limits import check_token_count
 from nvcore.lexicon.folder import read_folder, write_folder
 from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
-from nvcore.lexicon.state import Lexicon
 from nvcore.lexicon.store import MemoryStore, decide_and_commit
 from nvcore.normalized import Edit, Phrase, Word, with_phrases
 from nvcore.pickled_settings import PickledSettings
@@ -59,7 +59,7 @@ class Result:
     @property
     def text(self) -> str:
         """The whole document, normalized, with its phrases in place."""
-        return "".join(with_phrases(self.normalized, self.phrases))
+        return "".join(with_phrases(self.normalized, self.phrases) if self.phrases else self.normalized)
 
     @property
     def offsets(self) -> list[tuple[int, int]]:
@@ -117,14 +117,15 @@ class Normalizer:
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self._start(settings or Settings(), Lexicon())
+        self._start(Engine(settings or Settings()))
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], settings: Settings | None = None) -> Self:
         """Start from a state folder, with its rules. The folder is only read."""
         lexicon = read_folder(Path(folder))
         normalizer = cls.__new__(cls)
-        normalizer._start(settings or Settings(), lexicon, ancestors=[lexicon.fingerprint()])
+        normalizer._start(Engine(settings or Settings(), lexicon), ancestors=[lexicon.fingerprint()])
+        normalizer._engine.read_table(TableFile(Path(folder)))
         UsageFile(Path(folder)).load(normalizer._engine.usage)
         if settings and (mismatch := normalizer._engine.pin_mismatch()):
             warnings.warn(mismatch, stacklevel=2)
@@ -144,7 +145,7 @@ class Normalizer:
     def freeze(self) -> Self:
         """A copy that learns nothing more. Threads may share it, and it pickles."""
         frozen = type(self).__new__(type(self))
-        frozen._start(self._engine.settings, self._engine.lexicon.copy(), True, self._ancestors)
+        frozen._start(self._engine.copy(), True, self._ancestors)
         decide_and_commit(frozen._engine.propose_settling, frozen._store)
         return frozen
 
@@ -181,15 +182,13 @@ class Normalizer:
 
     def __setstate__(self, state: _Pickled) -> None:
         lexicon, _ = decode_snapshot(state.lexicon, "the pickled lexicon")
-        self._start(state.settings.here(), lexicon, state.is_frozen, state.ancestors)
+        self._start(Engine(state.settings.here(), lexicon), state.is_frozen, state.ancestors)
         self._engine.usage.add(decode_tally(state.usage))
 
-    def _start(
-        self, settings: Settings, lexicon: Lexicon, is_frozen: bool = False, ancestors: Iterable[str] = ()
-    ) -> None:
-        self._engine, self._store, self._is_frozen = Engine(settings, lexicon), MemoryStore(lexicon), is_frozen
+    def _start(self, engine: Engine, is_frozen: bool = False, ancestors: Iterable[str] = ()) -> None:
+        self._engine, self._store, self._is_frozen = engine, MemoryStore(engine.lexicon), is_frozen
         self._ancestors = set(ancestors)  # fingerprints of what it loaded and saved, which `save` may replace
-        self._keyer = Keyer(self._engine)
+        self._keyer, self._cuts = Keyer(engine), (engine.cut(is_text=False), engine.cut(is_text=True))
 
     def _normalize(self, documents: list[str | Iterable[str]]) -> list[Result]:
         """The first result has the discoveries of all."""
@@ -201,11 +200,11 @@ class Normalizer:
             events = decide_and_commit(engine.propose_upkeep, self._store).events
             outcome = decide_and_commit(lambda: engine.process(batch), self._store)
             answers, events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
-        results, words = [], _Words(self._keyer, batch)
-        cuts = {is_text: engine.cut(is_text) for is_text in {isinstance(document, str) for document in documents}}
-        for at, answer in enumerate(answers.documents()):
-            cut, version = cuts[isinstance(documents[at], str)], answer.lexicon_version
-            results.append(Result(batch[at], answer.normalized, answer.phrases, events, version, cut, words, at))
+        results, words, cuts, starts = [], _Words(self._keyer, batch), self._cuts, answers.starts
+        for at, document in enumerate(documents):
+            written, phrases = answers.written[starts[at] : starts[at + 1] - 2], answers.phrases.get(at) or []
+            cut = cuts[isinstance(document, str)]
+            results.append(Result(batch[at], written, phrases, events, answers.version, cut, words, at))
             events = []
         return results
 

@@ -6,8 +6,7 @@ A batch is one list of tokens and one array of their rows in the table, so each 
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import accumulate, chain
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -17,7 +16,7 @@ from nvcore.context.features import OWN, TARGET
 from nvcore.context.model import ContextModel
 from nvcore.lookup.encoded import EncodedDocuments
 from nvcore.lookup.joining import Phrasebook, Span, runs_in
-from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Table
+from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Table, Weighed
 from nvcore.normalized import Phrase, Rewritten
 from nvcore.numbers import quantities
 from nvcore.text.folding import fold
@@ -38,12 +37,14 @@ _NEEDED = np.array(
     [[math.log(p / (1 - p)) if p else -math.inf for p in THRESHOLDS.get(each, (0, 0))] for each in Certainty]
 )
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
-_NEIGHBOURS = np.array([[1, 1, 0, 0, 0, 0], [0, 0, 0, 1, 1, 0]]), np.array([-2, -1, 0, 0, 1, 0])
+_NEIGHBOURS = np.array([0, 0, 0, 1, 1, 0]), np.array([-2, -1, 0, 0, 1, 0])
 _START_AND_END = np.arange(2)
+_ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.uint8)  # quicker than plain numbers
 _NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
-_ONLY = {flag: bytes(each & flag for each in range(256)) for flag in (FOLDS, OFFERED)}
+_BOTH = FOLDS | OFFERED
+_OF_INTEREST = bytes(flags & _BOTH for flags in range(256))
 _MOST_ROUNDS = 8
-_WINDOWS_AT_ONCE = 4096
+_FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 14
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
 
 
@@ -74,8 +75,8 @@ class Proposals(NamedTuple):
     terms: Ids
     targets: Ids
 
-    def among(self, chosen: NDArray[np.bool_] | slice) -> "Proposals":
-        return Proposals(self.spans[chosen], self.terms[chosen], self.targets[chosen])
+    def among(self, chosen: NDArray[np.bool_]) -> "Proposals":
+        return Proposals(self.spans.compress(chosen, 0), self.terms[chosen], self.targets[chosen])
 
 
 class Batch:
@@ -86,15 +87,15 @@ class Batch:
         if isinstance(documents, EncodedDocuments):
             self.starts, (tokens, ids) = documents.starts, documents.look_up(table)
         else:
-            self.starts = list(accumulate([len(document) + 2 for document in documents], initial=2))
-            tokens = [END, END]
+            self.starts, tokens = [2], [END, END]
             for document in documents:
                 tokens += document
                 tokens += END, END
+                self.starts.append(len(tokens))
             ids = table.look_up(tokens)
         self.tokens = tokens
+        self._protected: list[Protected] | None = None
         self._take_rows(ids)
-        self.roles = self._heads[:, 1].tobytes()
         self._find_runs()
 
     def follow(self, knowledge: Knowledge) -> None:
@@ -107,8 +108,8 @@ class Batch:
             self._find_runs()
 
     def _take_rows(self, ids: Ids) -> None:
-        self.ids, self._heads = ids, self.table.head.take(ids, axis=0)
-        self.flags = self._heads[:, 0]
+        self.ids, self._heads = ids, self.table.head.take(ids, 0)
+        self.roles = self._heads[:, 1].tobytes()
         self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
 
     def _find_runs(self) -> None:
@@ -119,13 +120,16 @@ class Batch:
             self.spans = np.fromiter(chain.from_iterable(self.runs), np.intp, 2 * len(self.runs)).reshape(-1, 2)
             self.run_ids = self.table.look_up(["".join(self.tokens[start:end]) for start, end in self.runs])
 
-    @cached_property
-    def protected(self) -> list[Protected]:
-        return list(protected_in(self.tokens, self._heads[:, 2].tobytes(), self.starts, self.knowledge.holds_names))
+    @property
+    def flags(self) -> NDArray[np.uint8]:
+        return self._heads[:, 0]
 
-    def has(self, flag: int) -> bool:
-        """Whether any token does. For one sentence this is far quicker than a call of NumPy."""
-        return flag in self.flags.tobytes().translate(_ONLY[flag])
+    @property
+    def protected(self) -> list[Protected]:
+        if self._protected is None:
+            shapes = self._heads[:, 2].tobytes()
+            self._protected = list(protected_in(self.tokens, shapes, self.starts, self.knowledge.holds_names))
+        return self._protected
 
     def document_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
@@ -144,22 +148,22 @@ class Batch:
 
     def proposals(self) -> Proposals:
         """Each spelling that is offered to a run, or to a token outside one, and that the token before it allows."""
-        offered = self.flags & OFFERED
+        offered = self.flags & _OFFERED
         for start, end in self.runs:
             offered[start:end] = 0
         places = offered.nonzero()[0]
         spans, terms = places[:, None] + _START_AND_END, self.ids[places]
         if self.runs:
             is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
-            spans = np.concatenate((spans, self.spans[is_free]))
-            terms = np.concatenate((terms, self.run_ids[is_free]))
+            spans = np.concatenate((spans, self.spans.compress(is_free, 0)))
+            terms = np.concatenate((terms, self.run_ids.compress(is_free)))
         return self.offered_to(spans, terms)
 
     def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
-        allowed = self._heads.take(spans[:, 0] - 1, 0)[:, 3:]
+        allowed = self._heads.take(spans[:, 0] - _ONE, 0)[:, 3:]
         sites, slots = (self.table.where.take(terms, 0) & allowed).nonzero()
         terms = terms.take(sites)
-        return Proposals(spans.take(sites, 0), terms, self.table.targets[terms, slots].astype(np.intp))
+        return Proposals(spans.take(sites, 0), terms, self.table.targets[terms, slots])
 
     def windows(self, proposals: Proposals, ids: Ids) -> Ids:
         """The rows of each proposal's neighbours, its term and its target."""
@@ -192,7 +196,7 @@ class Batch:
 
 
 def neighbours_of(proposals: Proposals) -> Ids:
-    places: Ids = np.dot(proposals.spans, _NEIGHBOURS[0]) + _NEIGHBOURS[1]
+    places: Ids = proposals.spans.take(_NEIGHBOURS[0], 1) + _NEIGHBOURS[1]
     return places
 
 
@@ -202,13 +206,23 @@ def is_held(batch: Batch, proposals: Proposals, holds: NDArray[np.uint8]) -> NDA
     return held
 
 
-def weigh(batch: Batch, proposals: Proposals, ids: Ids) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def weigh(batch: Batch, proposals: Proposals, ids: Ids) -> Weighed:
     """The log-odds of each proposal, and those that it needs."""
-    table, windows, model = batch.table, batch.windows(proposals, ids), batch.knowledge.model
-    parts = [windows[at : at + _WINDOWS_AT_ONCE] for at in range(0, len(windows), _WINDOWS_AT_ONCE)]
-    weighed = [model.weigh(table.hashes.take(part, 0), table.traits.take(part, 0)) for part in parts]
-    log_odds, is_labelled = weighed[0] if len(parts) == 1 else map(np.concatenate, zip(*weighed, strict=True))
-    return log_odds, _NEEDED[table.certainty.take(proposals.terms), is_labelled.view(np.uint8)]
+    table, model, windows = batch.table, batch.knowledge.model, batch.windows(proposals, ids)
+    if len(windows) > _FEW_WINDOWS:
+        parts = [_weigh(model, table, part) for part in np.array_split(windows, len(windows) // _WINDOWS_AT_ONCE + 1)]
+        return np.concatenate([odds for odds, _ in parts]), np.concatenate([needed for _, needed in parts])
+    # For one sentence the calls cost more than the arithmetic, and short texts such as queries repeat.
+    if (weighed := table.weighed.get(key := windows.tobytes())) is None:
+        if len(table.weighed) >= _MOST_WEIGHED:
+            table.weighed.clear()
+        weighed = table.weighed[key] = _weigh(model, table, windows)
+    return weighed
+
+
+def _weigh(model: ContextModel, table: Table, windows: Ids) -> Weighed:
+    log_odds, is_labelled = model.weigh(table.hashes.take(windows, 0), table.traits.take(windows, 0))
+    return log_odds, _NEEDED[table.certainty.take(windows[:, OWN]), is_labelled.view(np.uint8)]
 
 
 def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
@@ -218,12 +232,13 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     for _ in range(_MOST_ROUNDS):
-        margin = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
-        if not len(margin) or not len(sure := (margin > 0).nonzero()[0]):
+        margins = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
+        if not len(margins) or not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):
             break
-        sure = sure[margin[sure].argsort(kind="stable")]  # of two for one word, the better is written last
+        sure = sure[margins[sure].argsort(kind="stable")]  # of two for one word, the better is written last
+        spans, terms, targets = proposals.spans.take(sure, 0), proposals.terms[sure], proposals.targets[sure]
         ids, moved, open_again = ids.copy(), np.zeros(len(ids), bool), {}
-        for (start, end), term, target in zip(*(column[sure].tolist() for column in proposals), strict=True):
+        for (start, end), term, target in zip(spans.tolist(), terms.tolist(), targets.tolist(), strict=True):
             certainty, next_offer = table.offers[term].certainty, table.offers[target]
             if certainty != Certainty.RULED_IF_CONFIRMED or _is_confirmed(batch, start, term, target):
                 chosen[start, end], moved[start] = table.terms[target], True
@@ -231,7 +246,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
                     ids[start] = target
                     if next_offer.options and next_offer.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
                         open_again[start] = start, end  # 云う is 言う, which may be いう here
-        if len(sure) == len(margin) and not open_again:
+        if len(sure) == len(margins) and not open_again:
             break
         proposals = proposals.among(moved[neighbours_of(proposals)].any(axis=1) & ~moved[proposals.spans[:, 0]])
         if open_again:
@@ -248,7 +263,8 @@ def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:
 
 def rewrite(batch: Batch, version: int) -> Rewritten:
     written = batch.tokens.copy()
-    has_folds, has_offers = batch.has(FOLDS), bool(batch.runs) or batch.has(OFFERED)
+    flags = batch.flags.tobytes().translate(_OF_INTEREST)  # for one sentence far quicker than NumPy
+    has_folds, has_offers = FOLDS in flags or _BOTH in flags, bool(batch.runs) or OFFERED in flags or _BOTH in flags
     holds = batch.holds() if (has_folds or has_offers) and batch.protected else None
     if has_folds:
         folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < Hold.EVERYTHING)
@@ -266,12 +282,12 @@ def _respell(batch: Batch, holds: NDArray[np.uint8] | None, written: list[str]) 
     """Writes what is chosen. Gives the runs whose spelling is not what their tokens then spell."""
     table = batch.table
     # A run may fold otherwise than its tokens do: カ/゛ is ガ, and a rule may protect Ｗｅｂ/サイト.
-    rewrites = {
-        run: offer.folded
-        for run, row in zip(batch.words, batch.run_ids[len(batch.numbers) :].tolist(), strict=True)
-        if (offer := table.offers[row]).folded != table.terms[row] or offer.certainty == Certainty.RULED
-        if holds is None or holds[run[0]] < Hold.EVERYTHING
-    }
+    rewrites = {}
+    if batch.words:
+        for run, row in zip(batch.words, batch.run_ids[len(batch.numbers) :].tolist(), strict=True):
+            offer, is_free = table.offers[row], holds is None or holds[run[0]] < Hold.EVERYTHING
+            if is_free and (offer.folded != table.terms[row] or offer.certainty == Certainty.RULED):
+                rewrites[run] = offer.folded
     batch.rewrites = choose(batch, holds)
     phrases = []
     for (start, end), spelling in (rewrites | batch.rewrites).items():

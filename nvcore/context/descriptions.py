@@ -71,7 +71,7 @@ def describe(
         facts = _UNLISTED
         if entry:
             flags = entry.is_name, entry.names_someone, entry.canonical != "", len(entry.options)
-            facts = _ON, entry.level, *flags, not old_kanji.isdisjoint(word)
+            facts = _ON, entry.level // 3, *flags, not old_kanji.isdisjoint(word)
         traits.append(_traits(script, min(len(word), 8), tag, facts))
     hashes = np.ones((len(words), HASHES))
     crcs = np.fromiter(map(zlib.crc32, map(str.encode, named)), np.int64, len(named))
@@ -88,6 +88,9 @@ def _old_kanji() -> frozenset[str]:
 @lru_cache(maxsize=1 << 14)
 def _traits(script: int, length: int, tag: str, facts: tuple[int, ...]) -> bytes:
     is_listed, level, *flags = facts
-    scripts = (_ON * (script == each) for each in range(_SCRIPTS))
-    classes = (_ON * tag.startswith(each) for each in _CLASSES)
-    return bytes([*scripts, *classes, 4 * length, is_listed, level // 3, *(_ON * flag for flag in flags)])
+    return _kind(script, tag) + bytes([4 * length, is_listed, level, *[_ON * flag for flag in flags]])
+
+
+@cache
+def _kind(script: int, tag: str) -> bytes:
+    return bytes(_ON * is_so for is_so in (*map(script.__eq__, range(_SCRIPTS)), *map(tag.startswith, _CLASSES)))

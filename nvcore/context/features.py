@@ -107,7 +107,9 @@ COUNTS = len(REASONS)
 LABELLED_RIGHT = _COUNTED.index(("right", 0))  # how often the rewrite has been labelled right, anywhere
 
 _SLOT_BITS, _COUNT_BITS = 23, 6
-_CHECK = 0xFFFF >> _COUNT_BITS << _COUNT_BITS
+# As arrays, since NumPy takes longer to convert a number than to work on one sentence.
+_SLOT, _TO_CHECK = np.array((1 << _SLOT_BITS) - 1), np.array(_SLOT_BITS - _COUNT_BITS)
+_CHECK = np.array(0xFFFF >> _COUNT_BITS << _COUNT_BITS, np.uint16)
 _COUNT_IF_CHECKED = np.zeros(1 << 16, np.float32)
 _COUNT_IF_CHECKED[: 1 << _COUNT_BITS] = range(1 << _COUNT_BITS)
 
@@ -116,7 +118,7 @@ def keys_of(hashes: NDArray[np.float64], counted: str | None = None) -> NDArray[
     """The keys of each window, or only those under which `counted` counts it. This overwrites `hashes`."""
     hashes[:, :FAR_RIGHT, LAST] *= hashes[:, LEFT:TARGET, FIRST]
     matrix = _MATRIX if counted is None else _MATRIX[:, [each == counted for each, _ in _COUNTED]]
-    keys: NDArray[np.int64] = np.dot(hashes.reshape(-1, WIDTH * HASHES), matrix).astype(np.int64)
+    keys: NDArray[np.int64] = hashes.reshape(-1, WIDTH * HASHES).dot(matrix).astype(np.int64)
     return keys
 
 
@@ -132,9 +134,14 @@ class Counts:
         self.cells = np.zeros(1 << _SLOT_BITS, np.uint16) if cells is None else cells
 
     def __getitem__(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
-        cells = self.cells.take(keys & ((1 << _SLOT_BITS) - 1))
-        return _COUNT_IF_CHECKED.take(cells ^ (keys >> (_SLOT_BITS - _COUNT_BITS) & _CHECK))
+        counts: NDArray[np.float32] = _COUNT_IF_CHECKED.take(self.cells.take(keys & _SLOT) ^ _check_of(keys))
+        return counts
 
     def put(self, keys: NDArray[np.int64], counts: NDArray[np.int64]) -> None:
-        levels = np.minimum(np.rint(3 * np.log2(counts) + 4), (1 << _COUNT_BITS) - 1).astype(np.int64)
-        self.cells[keys & ((1 << _SLOT_BITS) - 1)] = keys >> (_SLOT_BITS - _COUNT_BITS) & _CHECK | levels
+        levels = np.minimum(np.rint(3 * np.log2(counts) + 4), (1 << _COUNT_BITS) - 1).astype(np.uint16)
+        self.cells[keys & _SLOT] = _check_of(keys) | levels
+
+
+def _check_of(keys: NDArray[np.int64]) -> NDArray[np.uint16]:
+    checks: NDArray[np.uint16] = (keys >> _TO_CHECK).astype(np.uint16) & _CHECK
+    return checks

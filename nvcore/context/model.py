@@ -9,7 +9,7 @@ import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ class ContextModel:
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """For each window its log-odds, and whether a labelled occurrence vouches for its two spellings."""
         inputs = inputs_of(self.counts, hashes, traits)
-        return self._log_odds(inputs), inputs[:, LABELLED_RIGHT] > 0
+        return self._log_odds(inputs), inputs[:, LABELLED_RIGHT].astype(bool)
 
     def reasons(self, hashes: NDArray[np.float64], traits: NDArray[np.uint8], is_for: bool) -> list[str]:
         """For one window, the groups of counts without which it would be least sure of rewriting, or of leaving."""
@@ -52,10 +52,16 @@ class ContextModel:
         return [group for push, group in reversed(pushes[-_MOST_REASONS:]) if push >= _SMALLEST_PUSH]
 
     def _log_odds(self, inputs: NDArray[np.float32]) -> NDArray[np.float64]:
-        hidden = np.dot(inputs, self.weights[:-1])
-        hidden += self.weights[-1]
-        scores: NDArray[np.float64] = np.dot(np.maximum(hidden, 0, out=hidden), self.output[:-1])
-        return (scores + float(self.output[-1])) * self.scale
+        weights, floors, output, bias, scale = self._layers
+        hidden = inputs.dot(weights)
+        log_odds: NDArray[np.float64] = (np.maximum(hidden, floors, out=hidden).dot(output) + bias) * scale
+        return log_odds
+
+    @cached_property
+    def _layers(self) -> tuple[NDArray[Any], ...]:
+        """The hidden layer's bias is moved to the output, which saves a pass: max(x + b, 0) is max(x, -b) + b."""
+        biases, output = self.weights[-1], self.output[:-1]
+        return self.weights[:-1], -biases, output, np.array(biases.dot(output) + self.output[-1]), np.array(self.scale)
 
     @cached_property
     def digest(self) -> int:

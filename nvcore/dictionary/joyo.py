@@ -1,6 +1,6 @@
 """The Jōyō table (常用漢字表): which kanji, and which of their readings, a standard text may use."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from nvcore.dictionary.tables import DATA, variant_kanji
 from nvcore.text.keys import reading_key
@@ -11,9 +11,14 @@ _SAME_SOUND = str.maketrans("チツ", "シス")  # voiced, each pair sounds alik
 
 
 @cache
-def _readings() -> dict[str, list[str]]:
-    rows = (line.split("\t") for line in (DATA / "joyo.tsv").read_text("utf-8").splitlines()[1:])
-    return {spelling: list(map(_plain, readings.split())) for spelling, readings in rows}
+def _table() -> dict[str, str]:
+    rows = (line.partition("\t") for line in (DATA / "joyo.tsv").read_text("utf-8").splitlines()[1:])
+    return {spelling: readings for spelling, _, readings in rows}
+
+
+@lru_cache(maxsize=1 << 14)
+def _readings(spelling: str) -> list[str]:
+    return list(map(_plain, _table().get(spelling, "").split()))
 
 
 def _plain(kana: str) -> str:
@@ -24,7 +29,7 @@ def _plain(kana: str) -> str:
 def brings_in_kanji(spelling: str, other: str) -> bool:
     """Whether `other` has a kanji from outside the table that `spelling` lacks, in any shape."""
     own = {*spelling, *spelling.translate(variant_kanji()), "々"}
-    return any(kanji not in own and kanji not in _readings() for kanji in kanji_of(other))
+    return any(kanji not in own and kanji not in _table() for kanji in kanji_of(other))
 
 
 def swaps_everyday_kanji(spelling: str, other: str) -> bool:
@@ -32,7 +37,7 @@ def swaps_everyday_kanji(spelling: str, other: str) -> bool:
     if not (1 < len(spelling) == len(other) and kanji_of(spelling + other) == spelling + other):
         return False
     swapped = [kanji for pair in zip(spelling, other, strict=True) if pair[0] != pair[1] for kanji in pair]
-    return bool(swapped) and all(kanji in _readings() for kanji in swapped)
+    return bool(swapped) and all(kanji in _table() for kanji in swapped)
 
 
 def is_joyo(spelling: str, reading: str) -> bool:
@@ -49,7 +54,7 @@ def _reads(spelling: str, reading: str) -> bool:
     return any(
         _reads(spelling[size:], reading[length:])
         for size in range(1, min(len(spelling), _LONGEST_WORD) + 1)
-        for listed in _readings().get(spelling[:size], ())
+        for listed in _readings(spelling[:size])
         for length in range(1, min(len(listed) + 1, len(reading)) + 1)
         if _is_read_so(listed, reading[:length], _plain(to_katakana(spelling[size : size + 1])))
     )

@@ -82,8 +82,14 @@ class EncodedDocuments:
         is_met = (cells == keys).view(np.uint32)[:, 0] & _SAME_KEY == _SAME_KEY
         is_met &= (self._sizes <= _KEY_BYTES) & (table.head.take(ids, axis=0)[:, 0] & OUTDATED == 0)
         if len(missed := (~is_met).nonzero()[0]):
-            ids[missed] = table.look_up(self._tokens_at(missed))
-            short = missed[self._sizes[missed] <= _KEY_BYTES]
+            # Only the first of its slot is decoded, for itself and for the tokens that repeat it.
+            _, firsts, groups = np.unique(slots[missed], return_index=True, return_inverse=True)
+            is_repeat = (keys[missed] == keys[leaders := missed[firsts[groups]]]).all(axis=1)
+            is_repeat &= (missed != leaders) & (np.maximum(self._sizes[missed], self._sizes[leaders]) <= _KEY_BYTES)
+            asked = missed[~is_repeat]
+            ids[asked] = table.look_up(self._tokens_at(asked))
+            ids[missed[is_repeat]] = ids[leaders[is_repeat]]
+            short = asked[self._sizes[asked] <= _KEY_BYTES]
             keys[short, -1] = ids[short]
             recent.cells[slots[short]] = keys[short]
         return recent.terms(table).take(ids).tolist(), ids

@@ -25,6 +25,7 @@ _RUNS = re.compile(
     re.VERBOSE,
 )
 _NEEDS_READING = re.compile(rb"[DEFGg]|dd").search
+_PHRASE_STARTS = re.compile(b"[\1\3](?=[\2\3])").finditer
 _NOUNS = b"nNcfkq"
 _REACH = 3  # tokens on either side, within which a listed word is looked for
 _MOST_TOKENS = 64
@@ -72,13 +73,12 @@ class Phrasebook:
         self.terms = terms
         self._starts = {term[:end] for term in terms for end in range(1, len(term))}
         self._rests = {term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1)}
-        self._known: tuple[Table | None, np.ndarray, int] = None, np.zeros((0, 2), bool), 0
+        self._known: tuple[Table | None, np.ndarray, int] = None, np.zeros(0, np.uint8), 0
 
     def find(self, table: Table, ids: Ids) -> Iterator[Span]:
         """The longest at each place. None overlap."""
-        may_be = self._may_start_and_go_on(table).take(ids, axis=0)
         offers, free = table.offers, 0
-        for start in (may_be[:-1, 0] & may_be[1:, 1]).nonzero()[0].tolist():
+        for start in map(re.Match.start, _PHRASE_STARTS(self._marks(table).take(ids).tobytes())):
             text, end, found = offers[ids[start]].folded, start + 1, 0
             while start >= free and text in self._starts and end - start < MAX_TERM_LENGTH:
                 text, end = text + offers[ids[end]].folded, end + 1
@@ -86,21 +86,20 @@ class Phrasebook:
             if found:
                 yield start, (free := found)
 
-    def _may_start_and_go_on(self, table: Table) -> np.ndarray:
+    def _marks(self, table: Table) -> np.ndarray:
+        """For each row 1 if a phrase may start with it, plus 2 if one may go on with it."""
         own, marks, done = self._known
-        size = len(table)
+        size = len(table.terms)
+        if own is table and done == size:
+            return marks
+        rows = list(range(done, size))
         if own is not table:  # the pieces are far fewer than the rows, so they are looked up
-            marks, done = np.zeros((len(table.head), 2), bool), size
-            for column, pieces in enumerate((self._starts, self._rests)):
-                marks[[row for row in map(table.ids.get, pieces) if row is not None], column] = True
-            rows = (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
-        else:
-            rows = list(range(done, size))
+            marks = np.zeros(len(table.head), np.uint8)
+            rows = [row for row in map(table.ids.get, (*self._starts, *self._rests)) if row is not None]
+            rows += (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
         if len(marks) < size:
-            marks = np.concatenate((marks, np.zeros((len(table.head) - len(marks), 2), bool)))
-        if rows:
-            folded = [table.offers[row].folded for row in rows]
-            for column, pieces in enumerate((self._starts, self._rests)):
-                marks[rows, column] = list(map(pieces.__contains__, folded))
+            marks = np.append(marks, np.zeros(len(table.head) - len(marks), np.uint8))
+        folded = (table.offers[row].folded for row in rows)
+        marks[rows] = [(word in self._starts) + 2 * (word in self._rests) for word in folded]
         self._known = table, marks, size
         return marks

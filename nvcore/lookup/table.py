@@ -29,11 +29,12 @@ OUTDATED = 16  # the term's answer has moved, and it needs another row
 _GROWTH = 0.02  # fewer new rows are quicker to work out again than all are to write
 
 Ids = NDArray[np.intp]
+Weighed = tuple[NDArray[np.float64], NDArray[np.float64]]  # the log-odds of some rewrites, and those that they need
 
 _COLUMNS = {
     "head": (np.uint8, 4),  # the flags, the role, the shape, and what may follow it
     "where": (np.uint8, MOST_OPTIONS),
-    "targets": (np.int32, MOST_OPTIONS),
+    "targets": (np.intp, MOST_OPTIONS),
     "hashes": (np.float64, HASHES),
     "traits": (np.uint8, TRAITS),
     "certainty": (np.uint8, None),
@@ -82,7 +83,7 @@ class Table:
 
     head: NDArray[np.uint8]
     where: NDArray[np.uint8]
-    targets: NDArray[np.int32]
+    targets: Ids
     hashes: NDArray[np.float64]
     traits: NDArray[np.uint8]
     certainty: NDArray[np.uint8]
@@ -92,6 +93,7 @@ class Table:
         self.terms, self.offers = (rows.terms, rows.offers) if rows else ([], [])
         self.ids = dict(zip(self.terms, count()))
         self._unpublished: dict[str, str] = {}  # compounds that no lexicon holds, each folded
+        self.weighed: dict[bytes, Weighed] = {}  # by the rows that the model saw
         self._lock = threading.Lock()
         for name, column in _columns(len(self.terms)).items():
             setattr(self, name, column)
@@ -108,11 +110,13 @@ class Table:
         return len(self.terms)
 
     def look_up(self, terms: Sequence[str]) -> Ids:
-        ids = np.fromiter(map(self.ids.get, terms, repeat(-1)), np.intp, len(terms))
-        if len(missing := (ids < 0).nonzero()[0]):
-            absent = [terms[at] for at in missing.tolist()]
-            self._add(absent)
-            ids[missing] = list(map(self.ids.__getitem__, absent))
+        try:
+            return np.fromiter(map(self.ids.__getitem__, terms), np.intp, len(terms))
+        except KeyError:
+            ids = np.fromiter(map(self.ids.get, terms, repeat(-1)), np.intp, len(terms))
+        missing = (ids < 0).nonzero()[0]
+        self._add(absent := [terms[at] for at in missing.tolist()])
+        ids[missing] = list(map(self.ids.__getitem__, absent))
         return ids
 
     def current(self, ids: Ids) -> Ids:
@@ -161,7 +165,7 @@ class Table:
             is_kept[targets[is_kept]] = True
         kept = is_kept.nonzero()[0]
         columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
-        columns["targets"] = (is_kept.cumsum() - 1)[columns["targets"]].astype(np.int32)
+        columns["targets"] = (is_kept.cumsum() - 1)[columns["targets"]]
         terms, offers = (list(compress(each, is_kept.tolist())) for each in (self.terms, self.offers))
         data = [column.tobytes() for column in columns.values()]
         return Rows(cast(list[str], terms), cast(list[Offer], offers), data, canonicals)

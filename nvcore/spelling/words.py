@@ -61,11 +61,9 @@ class Words:
         word = self.fold(term)
         if is_quantity(word) and not self.analyzer.user_headword(word):
             return self._as_number(word)
-        entry = self.dictionary.entry(word)
-        if not (
-            (entry and (entry.canonical or entry.options)) or self.analyzer.has_user_words or counters.has_ka(word)
-        ):
+        if self.offers_nothing(word):
             return Offer(word)
+        entry = self.dictionary.entry(word)
         if (standard := self.standard(word)) != word:
             is_usual = entry and standard == entry.canonical and not (word.isascii() or self.scope.fold_names)
             # A name's bearer chooses its kanji, but not the rest of what the dictionary respells.
@@ -80,6 +78,12 @@ class Words:
         options = tuple(each for each in entry.options if self.allows(word, each.spelling))
         gains_kanji = any(len(kanji_of(each.spelling)) > len(kanji_of(word)) for each in options)
         return Offer(word, options, Certainty.GUESSED if gains_kanji else Certainty.LIKELY)
+
+    def offers_nothing(self, word: str) -> bool:
+        """For a folded word that holds no numeral."""
+        if (entry := self.dictionary.entry(word)) and (entry.canonical or entry.options):
+            return False
+        return not (self.analyzer.has_user_words or counters.has_ka(word) or word in quantities.IN_KANA)
 
     def confirms_rule(self, tokens: list[str], at: int) -> bool:
         return False

@@ -114,7 +114,8 @@ class Analyzer:
         morphemes = self._splitter.tokenize(text)
         # As a string they have spaces between them, which is far quicker than a call for each.
         tokens = list(map(sudachipy.Morpheme.surface, morphemes)) if " " in text else str(morphemes).split(" ")
-        return list(filter(None, tokens))  # a character that Sudachi expands, such as …, leaves empty ones behind it
+        # A character that Sudachi expands, such as …, leaves empty ones behind it.
+        return tokens if all(tokens) else list(filter(None, tokens))
 
     def split_to_json(self, text: str) -> bytes:
         """The same as a JSON array, mostly without a string for each token."""
