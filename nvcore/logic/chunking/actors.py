@@ -5,10 +5,7 @@ from collections.abc import Collection, Sequence
 
 from nvcore.logic.chunking.japanese_tokens import tokenize
 from nvcore.logic.chunking.passage import Passage, Span, Token
-from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE
-
-_AGENT_ENDING = re.compile(r".{2,}(er|or|ee|ist|ian)")
-_THING_ENDING = re.compile(r".{2,}(ment|ion|ance|ence|ity|ness|ing|ure|ship|ware|al|age|ty|cy)")
+from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE, PHRASES
 
 _ACTORS, _FALSE_ACTORS, _THINGS = (tuple(JAPANESE[name]) for name in ("actors", "false_actors", "things"))
 _FOREIGN = re.compile(r"[ァ-ヺーA-Za-z]$")
@@ -28,9 +25,9 @@ def acts_in_english(head: str, taught: Collection[str]) -> bool | None:
     forms = (word, word.removesuffix("s"), re.sub("ies$", "y", word), word.removesuffix("es"))
     if any(form in taught or form in ENGLISH["actors"] for form in forms) or re.fullmatch(r"\d+[a-z]{3,}", word):
         return True
-    if any(form in ENGLISH["things"] or _THING_ENDING.fullmatch(form) for form in forms):
+    if any(form in ENGLISH["things"] or PHRASES["thing_ending"].fullmatch(form) for form in forms):
         return False
-    return True if any(_AGENT_ENDING.fullmatch(form) for form in forms[:2]) else None
+    return True if any(PHRASES["agent_ending"].fullmatch(form) for form in forms[:2]) else None
 
 
 def names_deed(phrase: Sequence[Token]) -> bool:

@@ -34,7 +34,6 @@ BAN, UNLESS = "shall not", "unless"
 
 _BINDING = ("shall", "must")
 _NARRATES = ("have to", "need to", "cannot", "can't", "can not")  # after "we", what is needed or possible
-_LIFTS = re.compile(r"(however , )?(\S+ ){1,3}(does|do|shall|will) not apply (?=(if|when|where) )")
 
 
 def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
@@ -196,17 +195,7 @@ def _ends_insertion(tokens: Sequence[Token], position: int, closers: Sequence[st
     if closers:
         starts_act = any(is_bare_verb(t) or is_adverb(t) or t.text in (ITEM, "be", "not") for t in following)
         return token.text in closers[1:] or (token.text == "," and starts_act)
-    previous = tokens[position - 1].text
-    return is_bare_verb(token) and previous in (
-        "times",
-        "time",
-        "expense",
-        "cost",
-        "option",
-        "discretion",
-        "faith",
-        "request",
-    )
+    return is_bare_verb(token) and tokens[position - 1].text in ENGLISH["ends_insertion"]
 
 
 def _negation(
@@ -290,7 +279,7 @@ def proviso(passage: Passage, span: Span, cues: Cues) -> Condition:
     """In "this does not apply if ..." the exception is the condition. Any other proviso is one as a whole."""
     whole = Span(span.start, span.start + len(passage[span].rstrip(". ")))
     tokens = tokenize(passage.text, span)
-    if (lifts := _LIFTS.match(joined(tokens))) and "(" not in passage[span]:
+    if (lifts := PHRASES["lifts_if"].match(joined(tokens))) and "(" not in passage[span]:
         case, *others = read_opening(tokens[len(lifts[0].split()) :], cues)[0] or [Condition("", whole, whole)]
         if not others and case.span.end == tokens[-1].end:
             return Condition("exception", whole, case.body, UNLESS if case.connective else "")

@@ -18,24 +18,16 @@ from nvcore.logic.chunking.english_tokens import (
     tokenize,
 )
 from nvcore.logic.chunking.passage import Passage, Span, Token
-from nvcore.logic.chunking.sentences import POINTER
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
 from nvcore.logic.parsing.words import analyses
 
 _JOINER = re.compile(r"([;,]? (and|or|and/or|nor)|[;,.])$")
-_CASE = re.compile(r"\b(if|when|whenever|where|unless|except|provided|upon|in the event|in case|so long as)\b", re.I)
-_OPENING_CASE = re.compile(rf"({_CASE.pattern}|(on|after|following|during|while|should|within) )[^:]*", re.I)
-_DO_THE_FOLLOWING = re.compile(
-    r",? (do|perform) ((any|all|each) of )?the following( things)?"
-    r"(?= (?:within|before|by|at|on|in|without|with|while) |$)"
-)
-_THE_FOLLOWING = re.compile(r" ((any|all|each) of )?the following( activities| actions| acts| conduct| content)?$")
 _GOES_ON = re.compile(r"\b(that|agrees?|undertakes?)$")
 
 
 def complete(lead: str, items: Sequence[str], cues: Cues) -> tuple[str, list[str]]:
     """What to read in place of the lead-in, and of each item. An empty text is read as a part of the other side."""
-    stem, *between = _DO_THE_FOLLOWING.sub("\n", lead.rstrip(":—–-. ")).split("\n")
+    stem, *between = PHRASES["do_following"].sub("\n", lead.rstrip(":—–-. ")).split("\n")
     stem += "".join(f",{words}," for words in between if words)
     bare = [_JOINER.sub("", item) for item in items]
     tokens = reworded(_tokens(stem), cues)
@@ -43,18 +35,18 @@ def complete(lead: str, items: Sequence[str], cues: Cues) -> tuple[str, list[str
     if core is None or joined(tokens[core.modal_end :][:1]) == "apply":
         if _GOES_ON.search(stem):
             return "", [f"{stem} {_uncapitalized(item)}" for item in bare]
-        return "" if _OPENING_CASE.match(stem) else lead, [under(lead, item) for item in bare]
+        return "" if PHRASES["opening_case"].match(stem) else lead, [under(lead, item) for item in bare]
     modal, after = joined(tokens[core.modal : core.modal_end]), tokens[core.modal_end :]
     are_clauses = [has_core(item, cues) for item in bare]
-    if cues.negates(modal) and not any(are_clauses) and (cut := _THE_FOLLOWING.sub("", stem)) != stem:
+    if cues.negates(modal) and not any(are_clauses) and (cut := PHRASES["the_following"].sub("", stem)) != stem:
         return "", [f"{cut} {_uncapitalized(item)}" for item in bare]
     starts = [joined(_tokens(item)[:1]) for item in bare]
     is_open = not after or not is_content(after[-1]) or (len(after) == 1 and is_bare_verb(after[0]))
     is_open |= all(word in PREPOSITIONS or is_verb(word) for word in starts)
-    if POINTER.search(stem) or (lead.endswith(".") and not between) or not is_open:
+    if PHRASES["pointer"].search(stem) or (lead.endswith(".") and not between) or not is_open:
         return lead, [under(lead, item) if is_clause else "" for item, is_clause in zip(bare, are_clauses, strict=True)]
     is_choice = any(re.search(r"\bor$", item) for item in items) and not (cues.negates(modal) or cues.permits(modal))
-    if is_choice or (_CASE.search(joined(after)) and not stem.endswith(",")):  # no item holds by itself
+    if is_choice or (PHRASES["any_case"].search(joined(after)) and not stem.endswith(",")):  # no item holds by itself
         listed = (f"({letter}) {_uncapitalized(item)}" for letter, item in zip(cycle(ascii_lowercase), items))
         return f"{stem}: {' '.join(listed)}", [""] * len(items)
     return "", [f"{stem} {_uncapitalized(item)}" for item in bare]
@@ -63,7 +55,7 @@ def complete(lead: str, items: Sequence[str], cues: Cues) -> tuple[str, list[str
 def under(lead: str, sentence: str) -> str:
     """A whole sentence under a lead-in, whose opening condition it takes."""
     stem = lead.rstrip(":—–-. ")
-    if _OPENING_CASE.match(stem):
+    if PHRASES["opening_case"].match(stem):
         case = re.sub(r",? then$|,( then)? [^,]*\b(following|follows|shall|will|must|may)\b.*|,$", "", stem)
         return f"{case}, {sentence}"
     return sentence

@@ -29,16 +29,8 @@ from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
 
 UNLESS = "場合を除き"
 
-_NOT_SO = re.compile(r"この限りで[はな].*|この限りに.*|(これを)?適用(しない|しません|されない|されません).*")
-_PROVISION = re.compile(r"[前本第][\d一二三四五六七八九十各条項第の]*[条項](の規定|の定め)?[はを]、?")
-_GOES_ON = {
-    "し": "する",
-    "ず": "ない",
-    "き": "きる",
-    "が": "",
-    "い": "う",
-    "り": "る",
-}  # a modal's last letter in mid-sentence
+# A modal's last letter in mid-sentence, and at the end of one.
+_GOES_ON = {"し": "する", "ず": "ない", "き": "きる", "が": "", "い": "う", "り": "る"}
 _MORE_CONDITION = re.compile("とき|場合|^(又は|かつ|若しくは)")
 
 
@@ -153,9 +145,9 @@ def proviso(passage: Passage, span: Span, _cues: Cues) -> Condition:
     """ただし…ときは、この限りでない is an exception for that case. Any other proviso is one as a whole."""
     tokens = body(passage, span)
     whole = Span(span.start, tokens[-1].end if tokens else span.end)
-    tokens = tokens[next((n for n in range(12, 0, -1) if _PROVISION.fullmatch(joined(tokens[:n]))), 0) :]
-    case = trimmed(tokens[: len(tokens) - ending(tokens, _NOT_SO)])
-    case = trimmed(case[: len(case) - ending(case, _PROVISION)])
+    tokens = tokens[next((n for n in range(12, 0, -1) if PHRASES["provision"].fullmatch(joined(tokens[:n]))), 0) :]
+    case = trimmed(tokens[: len(tokens) - ending(tokens, PHRASES["not_so"])])
+    case = trimmed(case[: len(case) - ending(case, PHRASES["provision"])])
     size = ending(case, PHRASES["stands_alone"])
     if len(case) < len(tokens) and 0 < size < len(case) and is_inflected(case[-size - 1]):
         return Condition("exception", whole, span_of(case[:-size]), UNLESS * is_event(case))

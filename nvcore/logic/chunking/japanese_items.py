@@ -11,7 +11,6 @@ from nvcore.logic.chunking.japanese_topics import read_front
 from nvcore.logic.chunking.japanese_wording import BAN, DUTY
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, PartOfLead
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.sentences import POINTER
 from nvcore.logic.chunking.vocabulary import PHRASES
 
 _DOES = ("する", "行う", "行なう", "実施", "講ずる", "講じる", "とる", "負う")
@@ -25,8 +24,8 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     main = _lead_in(passage, lead, intro, cues)
     act = main.acts[0]
     thing = passage[act.object] if act.object else ""
-    is_pointed = bool(POINTER.search(thing)) and (not main.modal or PHRASES["only_points"].fullmatch(thing))
-    lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not POINTER.search(thing))
+    is_pointed = bool(PHRASES["pointer"].search(thing)) and (not main.modal or PHRASES["only_points"].fullmatch(thing))
+    lists_acts = is_pointed or (main.modal == BAN and act.name == "する" and not PHRASES["pointer"].search(thing))
     is_spelled_out = (
         main.modal and "とおり" in joined(intro) and tokens[-1].text == "こと" and not cues.negates(main.modal)
     )
@@ -50,7 +49,9 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
         if joined(tokens[-2:]) == "ないこと" and modal:
             raise Abstention("its negation may repeat that of its lead-in, or undo it")
         return [replace(main, acts=[replace(act, object=span_of(tokens))])]
-    if joined(tokens[-2:]) == "ないこと" and not any(POINTER.search(passage[case.span]) for case in main.conditions):
+    if joined(tokens[-2:]) == "ないこと" and not any(
+        PHRASES["pointer"].search(passage[case.span]) for case in main.conditions
+    ):
         raise Abstention("it may be a ban of its own, or only a part of its lead-in")
     raise PartOfLead
 

@@ -129,11 +129,4 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     declares = main.name in JAPANESE["declares"] and not (main.name in JAPANESE["gives"] and cues.negates(clause.modal))
     declares |= main.name == "認める" and cues.negates(clause.modal)
     is_potential = tokens[-1].lemma in ("いただける", "かねる", "得る")
-    return (
-        is_copula
-        or is_passive
-        or happens
-        or declares
-        or is_potential
-        or bool(PHRASES["statute"].search(joined(tokens)))
-    )
+    return any((is_copula, is_passive, happens, declares, is_potential, PHRASES["statute"].search(joined(tokens))))

@@ -1,9 +1,9 @@
 """Regular expressions over tagged words. `patterns.toml` has them, and explains how they are written."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+
+from nvcore.logic.chunking.vocabulary import read_tables
 
 _TEST = r"!?(?:\[[^\]]*\]|[^\s()|*+?^$.&\[{!@]+)"
 _PIECE = re.compile(rf"@(?P<name>\w+)|\(\?[!=]|\{{[\d,]+\}}|(?P<word>{_TEST}(?:&{_TEST})*)|\S")
@@ -34,7 +34,7 @@ class Patterns:
     """One language's tables, each from a name to its pattern."""
 
     def __init__(self, language: str) -> None:
-        tables = tomllib.loads(Path(__file__).with_name("patterns.toml").read_text("utf-8"))[language]
+        tables = read_tables("patterns")[language]
         parts = tables.pop("parts")
         self.accepted, self.refused, self.ambiguous, self.statements = (
             {name: re.compile(rf"(?<!\S)(?:{_compiled(text, parts)})") for name, text in tables[table].items()}

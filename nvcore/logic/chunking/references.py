@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from nvcore.logic.chunking.sentences import Sentence
 from nvcore.logic.chunking.structure import NUMBER, number
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.grammar.lexicon import fold
 from nvcore.logic.parsing.words import MAX_CHARACTERS
 
@@ -32,7 +33,6 @@ _ENGLISH = re.compile(
     r"((?:(?:\d+(?:\.\d+)*|[ivx]+\b)(?:\(\w+\))*(?:,? (?:and|or|to|through) |, )?)+)"
     r"|\b(this|preceding|previous|prior|foregoing|above)\b(?: (section|clause|article|paragraph|sentence))?"
 )
-_RANGE = re.compile(r"[条項]から|\d (to|through) \d")
 
 
 class Reference(NamedTuple):
@@ -60,7 +60,7 @@ class References:
                 effect, text = kind, match[match.lastindex or 0]
                 break
         found = [*self._in_japanese(text, sentence), *self._in_english(text, sentence)]
-        if found and _RANGE.search(text):
+        if found and PHRASES["clause_range"].search(text):
             places = [each.address.paragraph for each in found]
             found = [each for n in range(min(places), max(places) + 1) for each in self._paragraphs[n]]
         own = sentence.position

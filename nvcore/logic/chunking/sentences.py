@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nvcore.logic.chunking.passage import HIDDEN, is_japanese, without_asides
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.grammar.lexicon import fold, phrase_key
 from nvcore.logic.parsing.words import MAX_CHARACTERS
 
@@ -16,12 +17,6 @@ WRAPPED_WIDTH = 40  # columns; a shorter line was not broken for want of room
 MAX_WRAPPED_LINES = 60
 MAX_MARKED_LINE = 10_000  # characters; a longer line keeps its marks, since finding them takes quadratic time
 
-POINTER = re.compile(
-    r"次の(?![日年月週]|営業|更新)|次に[掲定該示]|以下の|以下に|下記|下の表|左[のに記]|各号"
-    r"|\b(the following|as follows|below)\b(?! (day|month|year))",
-    re.I,
-)
-HAS_MODAL = re.compile(r"\b(shall|will|must|may|can|cannot|agrees?)\b", re.IGNORECASE)
 
 _KANJI = "一二三四五六七八九十百千〇"
 _NO_UNIT = r"(?![\s\d]*([日年月週かカヵヶケ箇時営人名円号条項%％]|以[上内下]|の))"
@@ -47,27 +42,11 @@ _BOLD_TITLE = re.compile(
 )
 _EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul)\b[^<>]*>|<!--.*?-->")
-_SAYS_MORE = re.compile(
-    r"\b(no|never|only|except|unless|if|due|payable|required|prohibited|forbidden|within)\b|\d+ (hour|day|month)"
-    r"|は、|厳禁|不可|必須|以内|まで|(禁止|こと|とき|場合|行為|負担)$",
-    re.IGNORECASE,
-)
-_VERB = re.compile(r"\b(shall|will|must|may|can|cannot|not|is|are)\b", re.IGNORECASE)
 _STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+\.\d+\.? [A-Z]))")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:Inc|Ltd|Co|Corp|No|Nos|Mr|Mrs|Ms|Dr|St|Sec|Art|vs|v|etc|seq|cf|Jr|Fed|Reg|Civ|Cal)|\.[A-Za-z]|^[A-Z])$"
-)
-_OPENS_SENTENCE = re.compile(r"\s*(The|If|This|Each|Either|Neither|You|We|Upon|Unless|Any|All|No|In)\b")
 _QUOTATION = re.compile(r"「[^「」]*」")
-_PROVISO = re.compile(
-    r"ただし|但し|もっとも|\(.*(を除く|に限る)。?\)$|.*((とき|場合)を除く|この限りでは?(ない|ありません))。?$"
-    r"|however\b|but\b|provided\b|alternatively\b|(\S+ ){1,4}may instead\b|notwithstanding the (foregoing|above)"
-    r"|(this|these|the foregoing|the above)( \w+){0,2} (does|do|shall|will) not apply"
-)
 _ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
 _FIRST_ITEM = re.compile(r"[-*+•]\s|\(?[ai1][.)]\s")
 _FINISHED = re.compile(r"[.。．｡?!][\"”’)）」*]*$")
-_JAPANESE_ENDING = re.compile(r"(ならない|できる|できない|とする|ます|ません|こと|行為|場合|とき)$")
 
 
 class Address(NamedTuple):
@@ -114,17 +93,19 @@ def _is_heading(text: str, numbering: str) -> bool:
         return True
     if "#" in numbering:
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
-    if len(text) > MAX_HEADING or _VERB.search(text) or is_proviso(text):
+    if len(text) > MAX_HEADING or PHRASES["finite_verb"].search(text) or is_proviso(text):
         return False
     if is_japanese(text):
         is_name = not is_finished and not re.search("[うくすつむるいたん、]$|は、", text)
-        return is_name and (bool(_SECTION.search(numbering)) or not (_SAYS_MORE.search(text) or "を" in text))
+        return is_name and (bool(_SECTION.search(numbering)) or not (PHRASES["says_more"].search(text) or "を" in text))
     words = text.split()
     is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|[\d.]+)?\W*", word) for word in words)
     is_label = len(words) <= 6 and not is_finished and not text.endswith((":", ";", ",")) and text[0].isupper()
     is_label &= not re.search(r"(?i)\b(the|your?|we|our|any|all)\b", text) and not re.match(r"[-*+•]", numbering)
     is_numbered_title = is_titled and not is_finished and bool(re.search(r"\d", numbering))
-    return is_numbered_title or (((is_titled and len(words) <= 10) or is_label) and not _SAYS_MORE.search(text))
+    return is_numbered_title or (
+        ((is_titled and len(words) <= 10) or is_label) and not PHRASES["says_more"].search(text)
+    )
 
 
 def _plain(line: str) -> str:
@@ -132,14 +113,14 @@ def _plain(line: str) -> str:
     if len(line) > MAX_MARKED_LINE:
         return line.strip()
     line = _TAG.sub("", _LINK.sub(r"\1", line.strip()))
-    if (title := _BOLD_TITLE.match(line)) and not _VERB.search(title[3]):
+    if (title := _BOLD_TITLE.match(line)) and not PHRASES["finite_verb"].search(title[3]):
         line = title[1] + (title[2] or "") + line[title.end() :]
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
     return line.rstrip("| ") if line.startswith("|") else line
 
 
 def is_proviso(text: str) -> bool:
-    return bool(_PROVISO.match(fold(text[:MAX_CHARACTERS])))
+    return bool(PHRASES["proviso"].match(fold(text[:MAX_CHARACTERS])))
 
 
 def split_line(number: int, line: str) -> list[Sentence]:
@@ -185,8 +166,10 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
     masked = _QUOTATION.sub(lambda match: HIDDEN * len(match[0]), masked)
     start = _after_numbering(text, 0)
     for stop in _STOP.finditer(masked):
-        is_short_form = stop[0] == "." and _ABBREVIATION.search(text[max(start, stop.start() - 8) : stop.start()])
-        if stop.start() > start and (not is_short_form or _OPENS_SENTENCE.match(text, stop.end())):
+        is_short_form = stop[0] == "." and PHRASES["abbreviation"].search(
+            text[max(start, stop.start() - 8) : stop.start()]
+        )
+        if stop.start() > start and (not is_short_form or PHRASES["opens_sentence"].match(text, stop.end())):
             yield start, text[start : stop.end()].strip()
             start = _after_numbering(text, stop.end())
     if text[start:].strip():
@@ -206,8 +189,8 @@ def _is_wording(match: re.Match[str]) -> bool:
     is_run_in = match.re is _RUN_IN
     if not is_run_in and not (match[0].isascii() and match[0].strip().startswith("(")):
         return is_proviso(match[0].strip())
-    is_short_form = is_run_in and _ABBREVIATION.search(match[0].rstrip(". "))
-    return bool(is_short_form or _VERB.search(match[0]) or _SAYS_MORE.search(match[0]))
+    is_short_form = is_run_in and PHRASES["abbreviation"].search(match[0].rstrip(". "))
+    return bool(is_short_form or PHRASES["finite_verb"].search(match[0]) or PHRASES["says_more"].search(match[0]))
 
 
 def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, list[tuple[int, str]]]]:
@@ -237,7 +220,7 @@ def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
         return False
     if is_japanese(previous):
         is_heading = _after_numbering(previous, 0) == len(previous)
-        is_over = _JAPANESE_ENDING.search(previous) or re.match("なお|ただし|但し|また、|この場合", line)
+        is_over = PHRASES["line_end"].search(previous) or re.match("なお|ただし|但し|また、|この場合", line)
         is_cut = previous.endswith("、") or (width >= WRAPPED_WIDTH and not is_over)
         return is_cut and not is_heading and not _NUMBERING.match(line)
     ends_open = re.search(
@@ -249,5 +232,5 @@ def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
     is_prose = width >= WRAPPED_WIDTH and not _is_heading(previous + ".", "")
     if is_prose and len(paragraph) > 1 and len(previous) > len(paragraph[0][1]) - 20:  # the text is clearly wrapped
         return not _ITEM.match(line)
-    is_own = _NUMBERING.match(line) or _OPENS_SENTENCE.match(line)
+    is_own = _NUMBERING.match(line) or PHRASES["opens_sentence"].match(line)
     return is_prose and not is_own and (line[0].isupper() or previous != previous.lower() or "." in line)

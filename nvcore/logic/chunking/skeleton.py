@@ -17,6 +17,7 @@ from nvcore.logic.chunking.japanese_items import outline_item
 from nvcore.logic.chunking.japanese_wording import BAN
 from nvcore.logic.chunking.outline import MAX_ACTS, Abstention, Act, Clause, Condition, Modifier, NoNorm, Role
 from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, without_asides
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.grammar.categories import NP, Category, parse_category
 from nvcore.logic.grammar.lexicon import Spans
 from nvcore.logic.parsing.chart import TooComplex
@@ -30,10 +31,6 @@ MAX_PHRASE_WORDS = 30
 
 _ASIDE = re.compile(f"{HIDDEN}+")
 _ITEM = re.compile(r"\([a-zA-Z\d]{1,4}\)")
-# "Buyer", 「甲」, or the short name in Acme Inc. ("Buyer") and 青空商事(以下「甲」という。)
-_QUOTED_NAME = re.compile(
-    r'(?:[Tt]he |[^()]+\((?:以下、?|the |hereinafter )*)?["“「]([^"“”「」]{1,30})["”」](?:[^()]{0,8}\))?'
-)
 _BEFORE_NORM, _AFTER_NORM, _AFTER_TOPIC = (parse_category(text) for text in ("S/S", r"S\S", "M/M"))
 _BEFORE_VERB, _AFTER_VERB = parse_category("V/V"), parse_category(r"VP\VP")
 _RECIPIENT = parse_category("TO/NP")
@@ -213,7 +210,7 @@ class _Builder:
         return tree
 
     def _unquoted(self, party: Span) -> Span:
-        name = _QUOTED_NAME.fullmatch(self._passage.text, *party)
+        name = PHRASES["quoted_name"].fullmatch(self._passage.text, *party)
         return Span(*name.span(1)) if name else party
 
     def _name(self, span: Span, role: Role = "") -> _Tree:

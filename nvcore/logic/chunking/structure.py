@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from nvcore.logic.chunking.passage import is_japanese
-from nvcore.logic.chunking.sentences import HAS_MODAL, POINTER, Address, Block, Sentence, blocks, with_provisos
+from nvcore.logic.chunking.sentences import Address, Block, Sentence, blocks, with_provisos
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.grammar.lexicon import fold
 from nvcore.logic.parsing.words import analyses
 
@@ -15,10 +16,6 @@ NUMBER = r"[\d一二三四五六七八九十百千〇]+"
 _ARTICLE = re.compile(rf"第({NUMBER})条(?:の({NUMBER}))?|(?:section|article|clause) (\d+|[ivx]+)\b(?:\.(\d+))?")
 _DECIMAL = re.compile(r"[#\s]*(\d+)(?:\.(\d+))?(\.\d+)*[.\s]*$")
 _FIRST = re.compile(r"\W*([1一aiイア]\W*)?")
-_FINITE = re.compile(r"([うくぐすつぬぶむるいたん]|限りでない)(\(.*\))?[。.]?$")
-_FORBIDS = re.compile(
-    r"prohibit|forbid|restrict|\bnot\b|n't|unacceptable|obligations|responsibilities|duties|禁止|遵守"
-)
 
 
 @dataclass
@@ -33,7 +30,7 @@ def number(numeral: str) -> str:
 
 def is_fragment(text: str) -> bool:
     """Whether the text has no main verb of its own, as far as its ending or its modals show."""
-    return not (_FINITE.search(fold(text)) if is_japanese(text) else HAS_MODAL.search(text))
+    return not (PHRASES["finite_end"].search(fold(text)) if is_japanese(text) else PHRASES["has_modal"].search(text))
 
 
 class LeadTracker:
@@ -45,7 +42,7 @@ class LeadTracker:
     def lead_of(self, text: str) -> str:
         if is_japanese(text) and is_fragment(text):
             return self._lead
-        self._lead = text if is_japanese(text) and POINTER.search(text) else ""
+        self._lead = text if is_japanese(text) and PHRASES["pointer"].search(text) else ""
         return ""
 
 
@@ -109,10 +106,10 @@ def _lead_in(previous: Block, block: Block) -> Sentence | None:
     """The sentence that opens the list which starts with this block, if there is one."""
     last, item = previous.sentences[-1], block.sentences[0].text
     if last.is_heading:
-        is_telling = _FORBIDS.search(last.text.lower())
+        is_telling = PHRASES["heads_norms"].search(last.text.lower())
         is_item = not block.sentences[0].is_heading or (is_telling and not re.search(r"\d\.\d", block.marker))
         return last if block.marker and (is_telling or is_japanese(item)) and is_fragment(item) and is_item else None
-    pointing = next((each for each in reversed(previous.sentences) if POINTER.search(each.text)), None)
+    pointing = next((each for each in reversed(previous.sentences) if PHRASES["pointer"].search(each.text)), None)
     if is_japanese(last.text):
         if block.marker and is_fragment(item) and not is_fragment(last.text) and not _continues(block, previous):
             return pointing or previous.sentences[0]

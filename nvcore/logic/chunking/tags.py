@@ -15,19 +15,13 @@ from nvcore.logic.parsing.words import Kind, analyses
 Tagged = list[tuple[Token, set[str]]]
 
 _ASIDE = re.compile(r"\(.*\)")
-# A parenthesis that gives a name, a number or examples. Any other may change the norm.
-_PLAIN_ASIDE = re.compile(
-    r"\((?!.*\b(shall|must|will|may|no|not(?! limited)|unless|if(?! any)|only)\b)"
-    r"((including|excluding|such as|e\.g\.|for example).*|([^\sぁ-ん)]+ ?|の|及び|又は){1,4}+"
-    r"|以下.*(いう|いいます|同じ)。?|([^は]|又は|若しくは)*(を含む|を含みます|を除く|に限る|をいう|をいいます)。?(以下.*同じ.*)?)\)"
-)
 
 
 def tagged(passage: Passage, span: Span, cues: Cues) -> Tagged:
     words = list((_in_japanese if passage.is_japanese else _in_english)(passage, span, cues))
     for token, tags in words:
         aside = _ASIDE.search(passage.text, token.start, token.end) if "ITEM" not in tags else None
-        tags |= {token.text.lower()} | holding(ASIDE=aside and not _PLAIN_ASIDE.fullmatch(aside[0]))
+        tags |= {token.text.lower()} | holding(ASIDE=aside and not PHRASES["plain_aside"].fullmatch(aside[0]))
     return words
 
 

@@ -1,16 +1,18 @@
-"""The word classes and the phrases of `vocabulary.toml`."""
+"""The word classes of `vocabulary.toml`, and the regular expressions of `phrases.toml`."""
 
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
-_TABLES = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
 
-ENGLISH, JAPANESE = (
-    {name: frozenset[str](words.split()) for name, words in _TABLES[language].items()}
-    for language in ("english", "japanese")
-)
+def read_tables(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+
+
+_TABLES = read_tables("vocabulary")
+
+ENGLISH = {name: frozenset[str](words.split()) for name, words in _TABLES["english"].items()}
+JAPANESE = {name: frozenset[str](words.split()) for name, words in _TABLES["japanese"].items()}
 NAMES = {name: frozenset[str](words) for name, words in _TABLES["names"].items()}
-PHRASES: dict[str, re.Pattern[str]] = {
-    name: re.compile(text.replace("\n", "")) for name, text in _TABLES["phrases"].items()
-}
+PHRASES = {name: re.compile(str(text).replace("\n", "")) for name, text in read_tables("phrases").items()}

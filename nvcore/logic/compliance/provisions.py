@@ -1,18 +1,16 @@
 """The norms of a contract, each with what it takes to follow it through a log."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from nvcore.logic.calculus.notation import is_call
 from nvcore.logic.calculus.terms import Conjunction, Constant, Term
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.compliance.deadlines import Deadline, InMonth, read_deadline
 from nvcore.logic.compliance.events import Event, Moment, is_words
 from nvcore.logic.compliance.matching import Match, Matcher, verb_and_roles
 from nvcore.logic.norms.reading import Norm, Period, alternatives, layers, norms, timed
-
-_ONLY = re.compile(r"\b(only|solely|exclusively|no other)\b|のみ|に限[りっ]")
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,9 @@ class Provision:
     @property
     def is_restriction(self) -> bool:
         """A norm like "shall only use it for X" limits an act, and does not ask for it."""
-        is_limited = not (self.norm.force == "duty" and self.norm.period) and any(map(_ONLY.search, self.words))
+        is_limited = not (self.norm.force == "duty" and self.norm.period) and any(
+            map(PHRASES["restricts"].search, self.words)
+        )
         return self.norm.force != "ban" and (is_limited or any(wrapper.name == "only" for wrapper in self.qualifiers))
 
 

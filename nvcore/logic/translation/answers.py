@@ -10,13 +10,11 @@ from nvcore.logic.calculus.terms import Term
 from nvcore.logic.chunking.passage import is_japanese
 from nvcore.logic.chunking.sentences import Sentence, split_line
 from nvcore.logic.chunking.structure import LeadTracker
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.grammar.lexicon import fold
 from nvcore.logic.translation.translator import Translation, Translator
 
 _HEADING = Translation(reason="it is a heading", states_no_norm=True)
-_ONLY_LIFTS = re.compile(
-    r"(この限り[でに]|を除[くき]|適用(しな|しませ|されな|されませ))[^、]{0,12}$|\bnot apply\b|^provided\b"
-)
 
 
 @dataclass(eq=False)
@@ -104,7 +102,7 @@ def place_provisos(answers: Sequence[Answer]) -> None:
             host = answer
         elif host and answer.translation.frames:
             host.overridden_by.append(answer)
-        elif host and _ONLY_LIFTS.search(fold(answer.sentence.text)):
+        elif host and PHRASES["only_lifts"].search(fold(answer.sentence.text)):
             make_exception(answer, [host])
 
 

@@ -1,7 +1,6 @@
 """Translates a whole contract, in which lead-ins, items and references give sentences their meaning."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,23 +9,12 @@ from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_items import complete, left_out, under
 from nvcore.logic.chunking.passage import is_japanese
 from nvcore.logic.chunking.references import Reference, References
-from nvcore.logic.chunking.sentences import MAX_PROVISOS, POINTER, Sentence
+from nvcore.logic.chunking.sentences import MAX_PROVISOS, Sentence
 from nvcore.logic.chunking.structure import is_fragment, split_document
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.parsing.words import MAX_CHARACTERS
 from nvcore.logic.translation.answers import Answer, answer_to, make_exception, place_provisos, translate_lines
 from nvcore.logic.translation.translator import Translation, Translator
-
-_POINTS_BACK = re.compile(
-    r"[a-z]|(This|These|Such|That|In (this|that|such)|The same)\b|なお|尚|こ[のれ]|そ[のれ]|前記|上記|当該|同"
-)
-_GOES_ON = re.compile(r"^(また|なお|さらに)|その|当該|\b([Tt]hen|[Aa]lso|[Ss]uch|[Ii]n addition|[Ff]urther)\b")
-_ONLY_CASE = re.compile(r"[^、]*(とき|場合)に?は、?(次|以下)の(とおり|通り|各号)[^、]{0,12}")
-_SAYS_WHEN = re.compile("とき|場合|際|ついて|限|除|間|中")
-_CASE = re.compile(
-    r"^(in case|in the event|if|when|while|upon|after|during|for|where)\b|\bonly$|(場合|とき|際|向け|のみ)[）)】]?$",
-    re.I,
-)
-_TAIL = re.compile(r"[,;] (unless|except|provided|without)\b|\bin each case\b")
 
 
 def translate_document(translator: Translator, lines: Iterable[tuple[int, str]]) -> list[Answer]:
@@ -54,12 +42,14 @@ def translate_parts(translator: Translator, lines: Iterable[tuple[int, str]]) ->
 def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
     """Whether all that the lead-in says went into what was read for the item."""
     if lead.is_heading:
-        return not _CASE.search(lead.sentence.text)
+        return not PHRASES["titled_case"].search(lead.sentence.text)
     if not is_japanese(lead.sentence.text):
         return not left_out(lead.sentence.text, item.text)
     is_read = lead.translation.form is not None and not lead.translation.doubts
     if is_direct and item.sentence.starts_block:
-        is_plain = _ONLY_CASE.fullmatch(lead.sentence.text) or not _SAYS_WHEN.search(lead.sentence.text)
+        is_plain = PHRASES["only_case"].fullmatch(lead.sentence.text) or not PHRASES["says_when"].search(
+            lead.sentence.text
+        )
         return is_read if lead.translation.frames else bool(is_plain)
     return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
 
@@ -75,7 +65,7 @@ def _follow(answer: Answer, before: Answer) -> None:
         return
     has_case = any(frame.conditions for frame in earlier)
     is_timed = any(frame.modality == "duty" and frame.deadline for frame in own)
-    if own and has_case and (is_timed or _GOES_ON.search(answer.sentence.text)):
+    if own and has_case and (is_timed or PHRASES["goes_on"].search(answer.sentence.text)):
         answer.qualified_by.append(before)
     elif is_timed and any(frame.modality == "permission" for frame in earlier):
         answer.touched_by.append(before)
@@ -108,7 +98,7 @@ class _Contract:
         for answer in self.answers:  # a title such as "In case of fire" holds until the next one
             is_loose = answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()
             if answer.is_heading or is_loose or (len(self._items[answer.sentence.position]) == 1 and not answer.text):
-                title = answer if _CASE.search(answer.sentence.text) else None
+                title = answer if PHRASES["titled_case"].search(answer.sentence.text) else None
             elif title and answer.translation.frames and not all(f.conditions for f in answer.translation.frames):
                 answer.qualified_by.append(title)
 
@@ -172,9 +162,9 @@ class _Contract:
         if items and not lead.text and not lead.is_heading and not lead.part_of:
             lead.part_of = items
         frames = lead.translation.frames
-        points = bool(frames) and all(POINTER.search(frame.object or "") for frame in frames)
+        points = bool(frames) and all(PHRASES["pointer"].search(frame.object or "") for frame in frames)
         lead.is_restated = points and bool(items) and all(item.translation.form for item in items)
-        for item in items[:-1] if items and _TAIL.search(items[-1].sentence.text) else ():
+        for item in items[:-1] if items and PHRASES["list_tail"].search(items[-1].sentence.text) else ():
             item.qualified_by += [items[-1]] if item.translation.frames else []
 
     def _spoken_of(self, answer: Answer) -> list[Answer]:
@@ -205,7 +195,7 @@ class _Contract:
                 answer.translation = Translation(reason="it changes another clause in a way that was not read")
             if answer.is_unread:
                 near = self._index.paragraph(sentence)
-                is_first = sentence.starts_block and _POINTS_BACK.match(sentence.text)
+                is_first = sentence.starts_block and PHRASES["points_back"].match(sentence.text)
                 near = near + (self._index.paragraph(sentence, -1) if is_first else [])
                 near = [
                     each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line
