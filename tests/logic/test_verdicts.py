@@ -81,6 +81,9 @@ CASES = [
     (COPY + "（甲が承諾した場合を除く）", CONSENT[1:], 1, ["judgement 02-01"]),
     (COPY + "\n2 乙は、甲が承諾したときは、図面を複写できる。", CONSENT, 1, ["conflict 01-05", "judgement 02-01"]),
     (REPORT + "\n2 甲は、前項の期間を延長できる。", [], 1, ["judgement 01-06"]),
+    ("1. You must pay within 5 days.\n2. We may extend this period.", [], 1, ["judgement 01-06"]),
+    ("1. You must not lend it.\n2. The above shall not bar gifts.", ["02-01 lend(you,it)"], 1, ["judgement 02-01"]),
+    ("If you default, the following shall apply:\n\nYou must pay within 5 days.", [], 0, []),
     (REPORT + "\n2 甲は、乙が前項に違反したときは、解約できる。", [], 1, ["missed 01-06"]),
 ]
 

@@ -19,6 +19,9 @@ WARNED = {
     "Client shall pay $500 upon signing and $500 upon completion.": "only one of its cases",
     "You may not use the app if you are a rival or to build a copy.": "the condition",
     "You may not click your own ads or direct others to click them.": "the object",
+    "The buyer shall not be permitted to assign it, nor to lend it.": "another act",
+    "The agent must respond within 2 days for faults and within 5 days for questions.": "two deadlines",
+    "We will erase your data 30 days after you cancel.": "the object",
     "Employees may falsify records.": "the act",
     "If the buyer defaults, the seller may sue. The buyer shall then return the goods.": "another sentence of its line",
     "### Paid plans only\nYou may use the API.": "line 1 may limit it",
@@ -35,6 +38,8 @@ PLAIN = {
     "乙は、図面を契約終了後直ちに返還しなければならない。": ("返還", "図面", ""),
     "乙は、修理に必要な費用を支払わなければならない。": ("支払う", "修理に必要な費用", ""),
     "You may not use the app other than for testing.": ("use", "the app", "other than for testing"),
+    "当社は、点検のためサービスを停止できる。": ("停止", "サービス", ""),
+    "Employees may carry over up to five days.": ("carry over", "up to five days", ""),
     "The agent may dispose of the car.": ("dispose of", "the car", ""),
     "You must consider defences such as fair use.": ("consider", "defences", ""),
 }

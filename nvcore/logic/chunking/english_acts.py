@@ -186,6 +186,8 @@ def _name_length(tokens: Sequence[Token]) -> int:
         ends_in_adverb = is_adverb(token) and (
             following is None or following.text in PREPOSITIONS | {"as", *PUNCTUATION}
         )
+        if joined(tokens[max(position - 1, 0) : position + 1]) == "up to":
+            continue
         is_example = joined(tokens[position : position + 2]) == "such as"
         if token.text in PREPOSITIONS | SUBORDINATORS | {";", "but"} or ends_in_adverb or is_example:
             return position

@@ -140,7 +140,7 @@ def _marker(segment: Sequence[Token], position: int, so_far: Sequence[Token]) ->
     is_each = token.text.startswith("毎") and not re.match(
         r"の?[\d一二三四五六七八九十末]+日?(まで|に)", joined(rest[:6])
     )
-    is_adverb = token.tags[0] == "副詞" or token.text in ("に", "なく", "よう", "ず", "とおり")
+    is_adverb = token.tags[0] == "副詞" or token.text in ("に", "なく", "よう", "ず", "とおり", "ため")
     return 0 if is_adverb or (len(so_far) == 1 and is_adverbial(token) and is_each) else None
 
 

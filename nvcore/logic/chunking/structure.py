@@ -117,9 +117,8 @@ def _lead_in(previous: Block, block: Block) -> Sentence | None:
         return pointing if is_fragment(item) or (block.marker and not is_own_paragraph) else None
     if block.marker:
         return last if not last.text.endswith((".", "?", "!")) else pointing
-    return (
-        last if last.text.endswith(":") and (item[0].islower() or is_fragment(item) or is_fragment(last.text)) else None
-    )
+    is_open = item[0].islower() or is_fragment(item) or is_fragment(last.text) or pointing is last
+    return last if last.text.endswith(":") and is_open else None
 
 
 def _next_address(last: Address, block: Block) -> Address:

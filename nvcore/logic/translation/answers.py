@@ -52,15 +52,15 @@ class Answer:
             waiting += fresh
         return [other for other in found if not other.part_of]
 
-    def limited_by(self, unread: Sequence["Answer"]) -> list["Answer"]:
+    def limited_by(self, unsure: Sequence["Answer"]) -> list["Answer"]:
         """The sentences that keep a finding on it from being firm: they refer to it, or speak of the same act."""
         stems = {re.sub("(e|[ぁ-ん])$", "", frame.verb.replace("_", " ")) for frame in self.translation.frames}
         same = re.compile(
             "|".join(rf"\b{re.escape(s)}" if s.isascii() else re.escape(s) for s in stems - {"す", ""}) or "(?!)"
         )
-        others = [other for other in unread if other.may_qualify_any or same.search(fold(other.sentence.text))]
+        others = [other for other in unsure if other.may_qualify_any or same.search(fold(other.sentence.text))]
         others += [other for other in self.overridden_by if other.is_unread]
-        return list(dict.fromkeys([*self.qualified_by, *self.touched_by, *others]))
+        return [other for other in dict.fromkeys([*self.qualified_by, *self.touched_by, *others]) if other is not self]
 
     def notes(self) -> list[str]:
         """What a reader has to know besides its frames."""

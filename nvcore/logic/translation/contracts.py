@@ -97,7 +97,7 @@ class _Contract:
         title = None
         for answer in self.answers:  # a title such as "In case of fire" holds until the next one
             is_loose = answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()
-            if answer.is_heading or is_loose or (len(self._items[answer.sentence.position]) == 1 and not answer.text):
+            if answer.is_heading or is_loose or (len(self._items[answer.sentence.position]) == 1 and answer.part_of):
                 title = answer if PHRASES["titled_case"].search(answer.sentence.text) else None
             elif title and answer.translation.frames and not all(f.conditions for f in answer.translation.frames):
                 answer.qualified_by.append(title)
@@ -173,12 +173,15 @@ class _Contract:
         for case in (case for frame in answer.translation.frames for case in frame.conditions):
             text = text.replace(case, "")
         targets = self._index.of(replace(answer.sentence, text=text)).targets
-        return [self._answers[target.position] for target in targets]
+        if PHRASES["earlier_norm"].search(text):
+            targets += self._index.paragraph(answer.sentence) + self._index.paragraph(answer.sentence, -1)
+        return [self._answers[target.position] for target in targets if target.position != answer.sentence.position]
 
     def _link(self, answer: Answer, reference: Reference) -> None:
         effect, targets = reference.effect, [self._answers[target.position] for target in reference.targets]
         sentence, frames = answer.sentence, answer.translation.frames
-        if effect == "mentions" and all(frame.modality in ("permission", "exemption") for frame in frames):
+        is_unsure = answer.translation.is_implied or answer.translation.doubts
+        if effect == "mentions" and (is_unsure or not {"duty", "prohibition"} & {frame.modality for frame in frames}):
             for target in self._spoken_of(answer):  # 前項の期間を延長できる, "is not liable under Section 2"
                 target.touched_by.append(answer)
         if effect == "lifts" and targets and not answer.translation.frames:

@@ -111,7 +111,7 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals, dou
     from nvcore.logic.translation import Translator, translate_document
 
     answers = translate_document(Translator(load_model(grammar)), read_text([path], encoding, refusals))
-    unread = [answer for answer in answers if answer.is_unread]
+    unsure = [answer for answer in answers if answer.is_unread or answer.translation.doubts]
     for answer in answers:
         line, translation = answer.sentence.line, answer.translation
         if answer.is_unread:
@@ -119,7 +119,7 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals, dou
         elif translation.states_no_norm and not answer.is_heading:
             click.echo(f"{source_name(path)}:{line}: nothing to check: {translation.reason}", err=True)
         if (form := translation.form or translation.read_part) and not answer.is_restated:
-            doubts = [f"unless line {other.sentence.line} changes it" for other in answer.limited_by(unread)]
+            doubts = [f"unless line {other.sentence.line} changes it" for other in answer.limited_by(unsure)]
             doubts += [f"check it: {doubt}" for doubt in translation.doubts]
             if answer.is_doubted:
                 doubted.append(line)
