@@ -76,6 +76,8 @@ UNREAD = [
     "The price shall not exceed the estimate.",
     "Each account is limited to one person.",
     "Licensee is to report sales.",
+    "The winner is entitled to damages.",
+    "Acme charges a fee for returned checks.",
     "It is not okay to lie about your name.",
     "Staff who work on holidays will receive double pay.",
 ]

@@ -79,6 +79,10 @@ def test_a_note_after_a_long_item_is_no_part_of_it():
     assert rows(text, "line", "action")[-1] == ("3", "届け出る")
 
 
+def test_a_sentence_may_start_with_a_number():
+    assert rows("You must pay the rent. 3 Guests may stay.", "action") == [("pay",), ("stay",)]
+
+
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():
     text = "乙は、次の行為をしてはならない。\n(1) 洗車をすること。ただし、洗車場を除く。\n(2) 区画を転貸すること"
     assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("3", "")]

@@ -20,6 +20,7 @@ from nvcore.logic.chunking.english_tokens import (
     is_bare_verb,
     is_content,
     is_participle,
+    is_verb,
     joined,
     phrase_at,
     tokenize,
@@ -238,6 +239,8 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
         raise Abstention(f'"{clause.modal} {verb}" describes a state, and not an act')
     is_negative = cues.negates(clause.modal)
     clause.acts, joiners = read_acts(tokens, cues)
+    if clause.modal.endswith(" to") and not is_verb(re.split("[ /]", clause.acts[0].name)[0].split("-")[-1]):
+        raise Abstention("no verb follows its modal")  # "is entitled to damages"
     clause.is_choice = bool(joiners - {"and"})
     if clause.is_choice and "and" in joiners and (is_negative or not cues.permits(clause.modal)):
         raise Abstention('both "and" and "or" join its verbs; split it')  # only a permission holds however they nest

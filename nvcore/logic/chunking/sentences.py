@@ -42,7 +42,7 @@ _BOLD_TITLE = re.compile(
 )
 _EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul)\b[^<>]*>|<!--.*?-->")
-_STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+\.\d+\.? [A-Z]))")
+_STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+(\.\d+\.?)? [A-Z]))")
 _QUOTATION = re.compile(r"「[^「」]*」")
 _ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
 _FIRST_ITEM = re.compile(r"[-*+•]\s|\(?[ai1][.)]\s")
