@@ -83,6 +83,14 @@ def test_a_sentence_may_start_with_a_number():
     assert rows("You must pay the rent. 3 Guests may stay.", "action") == [("pay",), ("stay",)]
 
 
+def test_the_escapes_of_markdown_do_not_reach_the_cells():
+    assert rows(r"1\. You must pay the fee \(in yen\).", "object") == [("the fee (in yen)",)]
+
+
+def test_a_sentence_of_countless_phrases_is_unread():
+    assert rows("乙は、" + "あ、" * 900 + "報告しなければならない。", "modality") == [("unread",)]
+
+
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():
     text = "乙は、次の行為をしてはならない。\n(1) 洗車をすること。ただし、洗車場を除く。\n(2) 区画を転貸すること"
     assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("3", "")]

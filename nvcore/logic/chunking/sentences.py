@@ -116,6 +116,7 @@ def _plain(line: str) -> str:
     if (title := _BOLD_TITLE.match(line)) and not PHRASES["finite_verb"].search(title[3]):
         line = title[1] + (title[2] or "") + line[title.end() :]
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
+    line = re.sub(r"\\([()\[\].*_$#-])", r"\1", line)
     return line.rstrip("| ") if line.startswith("|") else line
 
 

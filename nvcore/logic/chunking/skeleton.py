@@ -90,6 +90,8 @@ class Chunker:
         if sum(len(clause.acts) for clause in clauses) > MAX_ACTS:
             raise Abstention(f"it has more than {MAX_ACTS} verbs; split it")
         _keep_asides(clauses, passage, sentence)
+        if sum(len(clause.phrases()) + len(clause.conditions) for clause in clauses) > MAX_WORDS // 2:
+            raise Abstention(f"it has more than {MAX_WORDS // 2} phrases; split it")
         audit = Audit(clauses, passage, sentence, self.cues)
         unread = next(map(passage.as_written, [*self._unread(clauses), *audit.unread()]), "")
         ban_word = BAN if passage.is_japanese else english.BAN
