@@ -6,13 +6,14 @@ from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
+import marisa_trie
 import msgspec
 
 from nvcore.text.keys import reading_key
 
 DATA = Path(__file__).parent.parent / "data"
 USAGE_FILE = DATA / "usage.json.xz"
-JUMAN_FILE = DATA / "juman.json.xz"
+JUMAN_FILE = DATA / "juman.marisa"
 VARIANT_KANJI_FILE = DATA / "variant_kanji.txt"
 REVIEW_FILE = DATA / "reviewed.tsv"
 WRITTEN_FILE = DATA / "written.json.xz"
@@ -49,10 +50,20 @@ def usage() -> Usage:
     return msgspec.json.decode(lzma.decompress(USAGE_FILE.read_bytes()), type=Usage)
 
 
+def juman_entry(lemma: str) -> list[str]:
+    """The words that JUMAN's editors say that a dictionary form can be, as their 代表表記."""
+    return [word for words in _juman_trie().get(lemma, ()) for word in words.decode().split("\t")]
+
+
 @cache
 def juman() -> dict[str, list[str]]:
-    """For each dictionary form, the words that JUMAN's editors say that it can be, as their 代表表記."""
-    return msgspec.json.decode(lzma.decompress(JUMAN_FILE.read_bytes()), type=dict[str, list[str]])
+    """All the entries, for the builds."""
+    return {lemma: juman_entry(lemma) for lemma in sorted(_juman_trie().keys())}
+
+
+@cache
+def _juman_trie() -> marisa_trie.BytesTrie:
+    return marisa_trie.BytesTrie().mmap(str(JUMAN_FILE))
 
 
 @cache
@@ -72,8 +83,8 @@ def _shades() -> set[tuple[str, ...]]:
 
 
 def juman_words(spelling: str) -> set[str]:
-    """Those of `juman`, without their readings."""
-    return {word.partition("/")[0] for word in juman().get(spelling, ())}
+    """Those of `juman_entry`, without their readings."""
+    return {word.partition("/")[0] for word in juman_entry(spelling)}
 
 
 def written_key(lemma: str, normalized: str, reading: str, pos: tuple[str, ...]) -> str:

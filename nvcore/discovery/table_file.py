@@ -9,12 +9,7 @@ from nvcore.lexicon.snapshot import replace_file
 from nvcore.lookup.table import Rows
 
 _FEWEST_ROWS = 2000  # fewer are quicker to work out than to read
-
-
-class _Saved(msgspec.Struct, array_like=True):
-    stamp: str  # names all that the rows follow from, besides the lexicon's answers
-    checksum: int
-    rows: msgspec.Raw
+_CHECKSUM_BYTES = 4
 
 
 class TableFile:
@@ -23,18 +18,23 @@ class TableFile:
         self.stamp = ""  # of the rows that were read
 
     def read(self, stamp: str) -> Rows | None:
+        """The stamp names all that the rows follow from, besides the lexicon's answers."""
         try:
-            saved = msgspec.msgpack.decode(self._path.read_bytes(), type=_Saved)
-            is_current = saved.stamp == stamp and zlib.crc32(saved.rows) == saved.checksum
-            rows = msgspec.msgpack.decode(saved.rows, type=Rows) if is_current else None
-        except (OSError, msgspec.DecodeError):
+            data = memoryview(self._path.read_bytes())
+            saved, rows = msgspec.msgpack.decode(data[_CHECKSUM_BYTES:], type=tuple[str, msgspec.Raw])
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError):
             return None
-        self.stamp = stamp if rows else ""
-        return rows
+        self.stamp = stamp if saved == stamp and data[:_CHECKSUM_BYTES] == _checksum(data) else ""
+        return msgspec.msgpack.decode(rows, type=Rows) if self.stamp else None
 
     def write(self, stamp: str, rows: Rows) -> None:
         if len(rows.terms) < _FEWEST_ROWS:
             self._path.unlink(missing_ok=True)
-        else:
-            data = msgspec.msgpack.encode(rows)
-            replace_file(self._path, msgspec.msgpack.encode(_Saved(stamp, zlib.crc32(data), msgspec.Raw(data))))
+            return
+        msgspec.msgpack.Encoder().encode_into((stamp, rows), data := bytearray(_CHECKSUM_BYTES), _CHECKSUM_BYTES)
+        data[:_CHECKSUM_BYTES] = _checksum(memoryview(data))
+        replace_file(self._path, data)
+
+
+def _checksum(data: memoryview) -> bytes:
+    return zlib.crc32(data[_CHECKSUM_BYTES:]).to_bytes(_CHECKSUM_BYTES)

@@ -52,7 +52,7 @@ def write_snapshot(path: Path, lexicon: Lexicon, position: int) -> None:
     replace_file(path, encode_snapshot(lexicon, position))
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes | bytearray) -> None:
     """Replace the file at one stroke: after a kill or a full disk it is either the old one or the new."""
     # One name for the unfinished file, so that killed writers leave no heap of them; hence the lock.
     partial = path.with_name(f"{path.name}.partial")

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import compress, count, repeat
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import msgspec
 import numpy as np
@@ -64,8 +64,8 @@ class Rows(msgspec.Struct, array_like=True):
     """A table as a file holds it."""
 
     terms: list[str]
-    offers: list[Offer]
-    columns: list[bytes]
+    offers: dict[int, Offer]  # by row, but for the many terms that are offered nothing
+    columns: list[memoryview]
     canonicals: dict[str, str]  # the lexicon's, when the rows were worked out
 
 
@@ -90,7 +90,10 @@ class Table:
 
     def __init__(self, source: Source, rows: Rows | None = None) -> None:
         self.source = source
-        self.terms, self.offers = (rows.terms, rows.offers) if rows else ([], [])
+        self.terms = rows.terms if rows else []
+        self.offers = list(map(Offer, self.terms, repeat(()), repeat(Certainty.GUESSED), repeat(LEARNABLE)))
+        for row, offer in rows.offers.items() if rows else ():
+            self.offers[row] = offer
         self.ids = dict(zip(self.terms, count()))
         self._unpublished: dict[str, str] = {}  # compounds that no lexicon holds, each folded
         self.weighed: dict[bytes, Weighed] = {}  # by the rows that the model saw
@@ -166,9 +169,13 @@ class Table:
         kept = is_kept.nonzero()[0]
         columns = {name: getattr(self, name)[kept] for name in _COLUMNS}
         columns["targets"] = (is_kept.cumsum() - 1)[columns["targets"]]
-        terms, offers = (list(compress(each, is_kept.tolist())) for each in (self.terms, self.offers))
-        data = [column.tobytes() for column in columns.values()]
-        return Rows(cast(list[str], terms), cast(list[Offer], offers), data, canonicals)
+        terms = list(compress(self.terms, is_kept.tolist()))
+        offers = {
+            row: offer
+            for row, offer in enumerate(compress(self.offers, is_kept.tolist()))
+            if offer.options or offer.certainty or offer.folded != terms[row]
+        }
+        return Rows(terms, offers, [column.data.cast("B") for column in columns.values()], canonicals)
 
     def _add(self, terms: list[str]) -> None:
         with self._lock:

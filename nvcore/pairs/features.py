@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from nvcore.dictionary.tables import juman, variant_kanji
+from nvcore.dictionary.tables import juman_entry, variant_kanji
 from nvcore.numbers import numerals
 from nvcore.pairs.difference import Difference, difference, differing_words, katakana_around
 from nvcore.pairs.sounds import kind_of_edit
@@ -107,7 +107,7 @@ class PairFeatures:
             lexemes=frozenset(
                 (e.normalized, "" if is_katakana(e.normalized) else reading_key(e.reading)) for e in entries
             ),
-            juman=frozenset(word for lemma in (text, *(e.lemma for e in entries)) for word in juman().get(lemma, ())),
+            juman=frozenset(word for lemma in (text, *(e.lemma for e in entries)) for word in juman_entry(lemma)),
             usual=morphemes[0] if len(morphemes) == 1 else None,
         )
 
