@@ -154,6 +154,12 @@ class Engine:
         offers = Offers(draft.answers, draft.canonical if is_as_published else draft.answers.canonical)
         return Batch(documents, Table(offers), offers), draft
 
+    def draft_with(self, terms: Sequence[str]) -> Draft:
+        """What learning these terms would decide."""
+        learner = self._learner(remember=False)
+        learner.learn(filter(self._must_learn, terms))
+        return learner.draft
+
     def propose_terms(self, terms: Sequence[str], counts: Mapping[str, int] | None = None) -> Record | None:
         """A record that learns the next of these terms, or None once there is nothing left to learn."""
         if record := self.propose_settling():

@@ -133,12 +133,14 @@ def documents_that_teach(engine: Engine, batch: Batch) -> set[int]:
     """The numbers of those whose answer learning could change: they hold a new word that has a variant."""
     speller, published = engine.judge.speller, engine.published
     new = [term for term in batch.new_terms(*public_rows(batch)) if not speller.is_plain(term)]
-    draft = engine.dry_run([[term] for term in new])[1]
+    draft = engine.draft_with(new)
     words = {word for root, link in draft.composer.new_links.items() if link for word in (root, link.head)}
     words.update(fold(term) for term in new if draft.canonical(term) != published.canonical(term))
+    if not words:
+        return set()
     words |= {fold(term) for term in new if published.canonical(term) in words}
     texts = (fold("".join(batch.tokens[start:end])) for start, end in pairwise(batch.starts))
-    return {at for at, text in enumerate(texts) if any(word in text for word in words)} if words else set()
+    return {at for at, text in enumerate(texts) if any(word in text for word in words)}
 
 
 def _spans(result: Normalized) -> list[Phrase]:

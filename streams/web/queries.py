@@ -1,13 +1,14 @@
 """`POST /normalize`: documents as the stream would give them, teaching the lexicon nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import accumulate, groupby
 
 import msgspec
 
 from nvcore.engine import Engine
 from nvcore.errors import InputError
 from nvcore.explanation import documents_that_teach
-from nvcore.formats.documents import Document, DocumentDecoder, encode_documents
+from nvcore.formats.batches import BatchCodec, Decoded
 from nvcore.formats.emitting import Emitter
 from nvcore.rewriting import rewrite
 from streams.web.guard import Refused
@@ -17,40 +18,51 @@ from streams.web.pacing import paced
 MAX_DOCUMENT_BYTES = 64 * 1024
 MAX_BATCH_BYTES, MAX_BATCH_DOCUMENTS = 1024 * 1024, 1000
 
-_DOCUMENTS_AT_ONCE = 500
+_BYTES_AT_ONCE = 128 * 1024
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 async def normalize(engine: Engine, body: bytes, field: str | None, emit: Collection[str]) -> bytes:
     """A document for a document, and an array for an array."""
-    as_known = Emitter(engine, emit)
-    as_learned = Emitter(engine, emit, lambda documents: engine.dry_run(documents)[0])
-    decoder = DocumentDecoder(as_known.tokenize, field, emit)
+    as_known = BatchCodec(Emitter(engine, emit), paths := [] if field is None else [field])
+    as_learned = BatchCodec(Emitter(engine, emit, lambda documents: engine.dry_run(documents)[0]), paths)
 
-    def decode(source: bytes, place: str = "") -> Document:
-        if len(source) > MAX_DOCUMENT_BYTES:
-            raise Refused(413, f"{place}the document is too large: the limit is {MAX_DOCUMENT_BYTES:,} bytes")
-        try:
-            return decoder.decode(source)
-        except InputError as error:
-            raise InputError(f"{place}{error}") from None
-
-    def alone(document: Document) -> bytes:
-        return encode_documents([document], [engine.preview(document.tokens)], as_learned)[0]
+    def alone(decoded: Decoded) -> bytes:
+        batch, _ = engine.dry_run(list(decoded.tokens))
+        return as_learned.encode(decoded, rewrite(batch, engine.lexicon.version))[0]
 
     unmarked = body.removeprefix(_BYTE_ORDER_MARK)
     if not unmarked.lstrip().startswith(b"["):
-        return alone(decode(body))
-    documents = [decode(bytes(source), f"at index {at}: ") async for at, source in paced(enumerate(_batch(unmarked)))]
+        return alone(_decode(as_learned, [body]))
     answers: list[bytes] = []
-    async for first in paced(range(0, len(documents), _DOCUMENTS_AT_ONCE)):
-        some = documents[first : first + _DOCUMENTS_AT_ONCE]
-        batch = engine.scan([document.tokens for document in some])
+    async for sources in paced(_slices(_batch(unmarked))):
+        decoded = _decode(as_known, sources, len(answers))
+        batch = engine.scan(decoded.tokens)
         teaching = documents_that_teach(engine, batch)
-        known = encode_documents(some, rewrite(batch, engine.lexicon.version).documents(), as_known)
-        # Each of these is answered alone, so that no document learns from another.
-        answers += [alone(some[at]) if at in teaching else known[at] async for at in paced(range(len(some)))]
+        known = as_known.encode(decoded, rewrite(batch, engine.lexicon.version))
+        async for at in paced(teaching):  # each is answered alone, so that no document learns from another
+            known[at] = alone(_decode(as_learned, [sources[at]]))
+        answers += known
     return b"[%b]" % b",".join(answers)
+
+
+def _decode(codec: BatchCodec, sources: list[bytes], first_index: int | None = None) -> Decoded:
+    def place(at: int) -> str:
+        return "" if first_index is None else f"at index {first_index + at}: "
+
+    for at, source in enumerate(sources):
+        if len(source) > MAX_DOCUMENT_BYTES:
+            raise Refused(413, f"{place(at)}the document is too large: the limit is {MAX_DOCUMENT_BYTES:,} bytes")
+    decoded = codec.decode(sources)
+    for at, error in decoded.errors.items():
+        raise InputError(f"{place(at)}{error}")
+    return decoded
+
+
+def _slices(sources: list[msgspec.Raw]) -> Iterator[list[bytes]]:
+    ends = zip(sources, accumulate(map(len, sources)), strict=True)
+    for _, some in groupby(ends, lambda each: each[1] // _BYTES_AT_ONCE):
+        yield [bytes(source) for source, _ in some]
 
 
 def _batch(body: bytes) -> list[msgspec.Raw]:
