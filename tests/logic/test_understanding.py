@@ -97,8 +97,11 @@ def test_what_is_no_heading_or_definition_has_a_row(text):
         "See our blog for details.",
         "We are not liable for lost files.",
         "---\ntitle: What you agree to\n---",
+        "本アプリは、再生履歴を表示するアプリです。",
+        "変更後の規約は、掲示した時点から効力を生じるものとします。",
+        "The app includes all features, including but not limited to search.",
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_heading_or_a_plain_statement_has_none(text):
     assert rows(text, "modality") == []

@@ -91,6 +91,16 @@ def test_a_sentence_of_countless_phrases_is_unread():
     assert rows("乙は、" + "あ、" * 900 + "報告しなければならない。", "modality") == [("unread",)]
 
 
+def test_two_acts_in_one_item_stay_one_phrase():
+    item = "他人になりすます行為、他人の口座を利用する行為"
+    assert rows(f"乙は、次の行為をしてはならない。\n(1) {item}", "action", "object")[1] == ("する", item)
+
+
+def test_lines_without_markers_are_items_up_to_the_next_lead_in():
+    text = "You must not use the app for any of the following:\nthe sale of access.\nBanned uses exclude:\n<br>"
+    assert rows(text, "line", "modality")[1:] == [("2", "prohibition"), ("3", "unread")]
+
+
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():
     text = "乙は、次の行為をしてはならない。\n(1) 洗車をすること。ただし、洗車場を除く。\n(2) 区画を転貸すること"
     assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("3", "")]

@@ -72,6 +72,8 @@ def _as_act(tokens: list[Token], modal: str, cues: Cues) -> list[Clause]:
     *clause, noun = tokens
     particles = {token.text for token in clause}
     is_ban = cues.negates(modal)
+    if re.search("(こと|行為)(、|又は|または|及び|および)", joined(clause)):  # several acts, which stay one phrase
+        return []
     if noun.text != "こと" and not (noun.text == "行為" and particles & {"を", "に"} and not particles & {"が", "は"}):
         return []
     with contextlib.suppress(Abstention):

@@ -42,7 +42,7 @@ _BOLD_TITLE = re.compile(
 )
 _EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul)\b[^<>]*>|<!--.*?-->")
-_STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+(\.\d+\.?)? [A-Z]))")
+_STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+(\.\d+\.?)? ?[A-Z]))")
 _QUOTATION = re.compile(r"「[^「」]*」")
 _ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
 _FIRST_ITEM = re.compile(r"[-*+•]\s|\(?[ai1][.)]\s")
@@ -198,7 +198,7 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, list[tu
     """The lines that make one block, and its indent."""
     indent, paragraph = 0, list[tuple[int, str]]()
     for number, written in lines:
-        line = _plain(written)
+        line, written = _plain(written), _TAG.sub("", written[:MAX_MARKED_LINE])
         if paragraph and not (line and len(paragraph) < MAX_WRAPPED_LINES and _runs_on(paragraph, line)):
             yield indent, paragraph
             paragraph = []
@@ -214,7 +214,8 @@ def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
     is_item = _FIRST_ITEM.match(line) or (_ITEM.match(line) and _ITEM.match(paragraph[0][1]))
     if is_item or previous.endswith((":", "：")) or previous.startswith("|") or line.startswith(("|", "#", "--", "==")):
         return False
-    if re.search(r";( and| or)?$", previous) and len(paragraph) == 1 and len(previous) < 1.5 * WRAPPED_WIDTH:
+    is_full = 1.5 * WRAPPED_WIDTH <= len(previous) < 3 * WRAPPED_WIDTH
+    if re.search(r";( and| or)?$", previous) and len(paragraph) == 1 and (line[0].isupper() or not is_full):
         return False
     width = sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in previous[:WRAPPED_WIDTH])
     if _FINISHED.search(previous) or previous.startswith("#"):

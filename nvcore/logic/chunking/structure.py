@@ -75,7 +75,7 @@ def _continues(block: Block, last: Block) -> bool:
         return False
     if not block.marker:
         is_open = last.sentences[-1].text.endswith((";", ",", " and", " or"))
-        return is_open or is_fragment(block.sentences[0].text)
+        return is_open or (is_fragment(block.sentences[0].text) and not block.sentences[-1].text.endswith(":"))
     this, that = (re.findall(r"\d+", fold(each.marker))[-1:] for each in (block, last))
     return not this or int(this[0]) == int(that[0]) + 1 or this == that == ["1"]
 
