@@ -44,6 +44,7 @@ FORMS = {
     "Rent is payable within 5 days.": "obl(within(pay(unnamed,rent),days(5)))",
     "We do not sell your address.": "obl(not(sell(we,address)))",
     "Do not share the key.": "obl(not(share(unnamed,key)))",
+    "If the owner objects, please do not share the key.": "implies(object(owner),obl(not(share(unnamed,key))))",
     "The agent shall accept no gifts.": "obl(not(accept(agent,gifts)))",
     "The agent shall neither lend nor sell the car.": "obl(not(or(lend(agent,car),sell(agent,car))))",
     "The agent shall keep a log and not alter the file.": "obl(keep(agent,log)) ∧ obl(not(alter(agent,file)))",
@@ -153,7 +154,10 @@ def test_an_item_under_a_heading_or_a_line_of_bans_is_no_duty():
 
 def test_an_item_does_not_replace_words_that_deny_it():
     text = "会員は、次の各号に該当しないことを保証しなければならない。\n(1) 資金を提供すること"
-    assert rows(text, "object", "notes")[1] == ("", "part of line 1")
+    assert rows(text, "object", "notes")[1] == (
+        "",
+        "check it: a line that it is part of has a warning | part of line 1",
+    )
 
 
 def test_items_that_are_cases_point_to_their_lead_in():

@@ -91,14 +91,25 @@ def test_a_sentence_of_countless_phrases_is_unread():
     assert rows("乙は、" + "あ、" * 900 + "報告しなければならない。", "modality") == [("unread",)]
 
 
-def test_two_acts_in_one_item_stay_one_phrase():
-    item = "他人になりすます行為、他人の口座を利用する行為"
+@pytest.mark.parametrize(
+    "item", ["他人になりすます行為、他人の口座を利用する行為", "勧誘を目的とする行為"], ids=range(2)
+)
+def test_an_item_that_is_not_one_act_stays_one_phrase(item):
     assert rows(f"乙は、次の行為をしてはならない。\n(1) {item}", "action", "object")[1] == ("する", item)
 
 
 def test_lines_without_markers_are_items_up_to_the_next_lead_in():
     text = "You must not use the app for any of the following:\nthe sale of access.\nBanned uses exclude:\n<br>"
     assert rows(text, "line", "modality")[1:] == [("2", "prohibition"), ("3", "unread")]
+
+
+def test_long_items_without_markers_are_no_wrapped_sentence():
+    items = ["年齢、性別、出身地その他の属性を理由とする差別につながる表現", "他の会員への勧誘"]
+    assert rows("\n".join(["会員は、次の行為をしてはならない。", *items]), "object")[1:] == [(item,) for item in items]
+
+
+def test_what_a_statement_lists_as_features_has_no_row():
+    assert rows("The app is a tool that offers:\n- guided repairs\n- no resale", "line") == [("3",)]
 
 
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():

@@ -32,12 +32,11 @@ def reworded(tokens: list[Token], cues: Cues) -> list[Token]:
         speaker, tokens = tokens[: len(report[1].split())], trimmed(tokens[len(report[0].split()) :])
         if joined(tokens[:1]) == "it":
             tokens = [*(token for token in speaker if not is_adverb(token)), *tokens[1:]]
-    if size := phrase_at(tokens, 0, _DOES_NOT):  # an imperative, whose subject has no words
-        tokens = [
-            Token("you", tokens[0].start, tokens[0].start, "you"),
-            _as("shall not", tokens[:size]),
-            *tokens[size:],
-        ]
+    case = PHRASES["before_imperative"].match(joined(tokens))
+    start, verb = (len(case[n].split()) if case else 0 for n in (1, 0))
+    if size := phrase_at(tokens, verb, _DOES_NOT):  # an imperative, whose subject has no words
+        subject = Token("you", tokens[verb].start, tokens[verb].start, "you")
+        tokens = [*tokens[:start], subject, _as("shall not", tokens[verb : verb + size]), *tokens[verb + size :]]
     tokens = _uninverted(tokens, cues)
     for position in reversed(range(len(tokens))):  # "but only if" and "if and only if" are "only if"
         size = phrase_at(tokens, position, ("but only if", "but only when", "if and only if"))

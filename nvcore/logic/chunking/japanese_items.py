@@ -72,14 +72,14 @@ def _as_act(tokens: list[Token], modal: str, cues: Cues) -> list[Clause]:
     *clause, noun = tokens
     particles = {token.text for token in clause}
     is_ban = cues.negates(modal)
-    if re.search("(こと|行為)(、|又は|または|及び|および)", joined(clause)):  # several acts, which stay one phrase
+    if PHRASES["whole_item"].search(joined(clause)):
         return []
     if noun.text != "こと" and not (noun.text == "行為" and particles & {"を", "に"} and not particles & {"が", "は"}):
         return []
     with contextlib.suppress(Abstention):
         if joined(clause[-1:]) == "ない":
             return [] if is_ban or cues.permits(modal) else clauses_with(clause[:-1], BAN, cues)
-        if clause and clause[-1].tags[0] == "動詞" and clause[-1].lemma not in ("準ずる", "準じる", "類する"):
+        if clause and clause[-1].tags[0] == "動詞":
             return clauses_with(clause, BAN if is_ban else modal, cues)
     return []
 

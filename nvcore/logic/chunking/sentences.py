@@ -89,7 +89,9 @@ class Block:
 def _is_heading(text: str, numbering: str) -> bool:
     """On the evidence of its markup, or of being a short name with no word that could bind anyone."""
     is_finished = bool(_FINISHED.search(text))
-    if re.fullmatch(r"[\W\d_]*|https?://\S+", text) or _after_numbering(text, 0) == len(text):
+    if re.fullmatch(r"[\W\d_]*|(\S{1,12} ?)?(https?://|[\w.]{1,64}@)[!-~]+|©.{1,60}", text) or _after_numbering(
+        text, 0
+    ) == len(text):
         return True
     if "#" in numbering:
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
@@ -200,13 +202,20 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, list[tu
     for number, written in lines:
         line, written = _plain(written), _TAG.sub("", written[:MAX_MARKED_LINE])
         if paragraph and not (line and len(paragraph) < MAX_WRAPPED_LINES and _runs_on(paragraph, line)):
-            yield indent, paragraph
+            yield from ((indent, each) for each in _unwrapped(paragraph))
             paragraph = []
         if line or written.strip():
             indent = indent if paragraph else len(written.expandtabs(4)) - len(written.expandtabs(4).lstrip())
             paragraph.append((number, line or written.strip()))
     if paragraph:
-        yield indent, paragraph
+        yield from ((indent, each) for each in _unwrapped(paragraph))
+
+
+def _unwrapped(paragraph: list[tuple[int, str]]) -> list[list[tuple[int, str]]]:
+    """Japanese lines that have no number and never come to a full stop are a list, and no wrapped sentence."""
+    lines = [line for _, line in paragraph]
+    is_wrapped = _NUMBERING.match(lines[0]) or any("。" in line or line.endswith("、") for line in lines)
+    return [[each] for each in paragraph] if is_japanese(lines[0]) and not is_wrapped else [paragraph]
 
 
 def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:

@@ -66,6 +66,7 @@ class Answer:
         """What a reader has to know besides its frames."""
         notes = [self.translation.reason] if self.is_unread else []
         notes += [f"check it: {doubt}" for doubt in self.translation.doubts]
+        notes += ["check it: a line that it is part of has a warning"] * any(each.is_doubted for each in self.part_of)
         notes += ["it may be a plain statement"] * self.translation.is_implied
         is_beside = any(other.sentence.line == self.sentence.line for other in self.qualified_by)
         notes += ["another sentence of its line may limit it"] * is_beside

@@ -138,13 +138,15 @@ class _Contract:
 
     def _as_item(self, answer: Answer, lead: Answer) -> Answer:
         """An item is no more a definition than its lead-in is."""
-        translation = answer.translation
+        translation, text = answer.translation, answer.sentence.text
+        is_feature = PHRASES["lists_features"].search(lead.sentence.text) and not PHRASES["says_more"].search(text)
+        is_feature = is_feature and not (translation.frames or PHRASES["finite_verb"].search(text))
         if translation.frames and not _takes_in(answer, lead):
             answer.qualified_by.append(lead)
         elif translation.frames and lead.sentence.lead is not None:  # what limits its lead-in limits it too
             outer = self._answers[lead.sentence.lead]
             answer.qualified_by += [] if _takes_in(answer, outer, is_direct=False) else [outer]
-        elif translation.is_part_of_lead and lead.translation.states_no_norm and not lead.is_heading:
+        elif lead.translation.states_no_norm and not lead.is_heading and (translation.is_part_of_lead or is_feature):
             answer.translation = lead.translation
         elif translation.is_part_of_lead and not lead.is_heading:
             answer.part_of = [lead]
