@@ -13,6 +13,8 @@ WARNED = {
     "社員は、金品を私用に供さず、大切に扱わなければならない。": 'the qualifier "金品を私用に供さず"',
     "会社は、前日までに振り替える休日を通知しなければならない。": "its deadline may be inside",
     "会社は、祝金を別に定めた規程によって支給するものとする。": "its object may be inside",
+    "社員は、会社が貸した鍵を返還し、債務があるときは完済しなければならない。": "the condition",
+    "会社は、事情を考慮し、配置を変更することができる。": "a term of the permission",
     "~~乙は、図面を複写してはならない。~~": "marks",
     "甲は、乙が違反したときは、解約できる。また、乙は、図面を返還しなければならない。": "another sentence of its line",
     "The seller shall ship the goods, especially when the buyer complains.": "only one of its cases",
