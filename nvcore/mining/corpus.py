@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from nvcore.mining.contexts import ContextCounts, Sightings
-from nvcore.mining.parallel import map_in_order
 from nvcore.mining.vocabulary import MAX_TERM_LENGTH
+from nvcore.parallel import map_in_order
 from nvcore.text.sudachi import Analyzer, Morpheme
 
 WINDOW = 2  # tokens on either side

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from nvcore.mining.candidates import find_candidates
 from nvcore.mining.contexts import ContextVectors
-from nvcore.mining.parallel import map_in_order
 from nvcore.mining.patterns import Pattern
 from nvcore.mining.vocabulary import Vocabulary
 from nvcore.pairs.judge import Judge, Verdict
+from nvcore.parallel import map_in_order
 from nvcore.settings import Settings
 
 _PAIRS_AT_ONCE = 1000

@@ -3,15 +3,13 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from nvcore.engine import Engine
 from nvcore.formats.batches import BatchCodec, Decoded
 from nvcore.formats.emitting import Emitter
 from nvcore.formats.lines import Lines
-from nvcore.lexicon.snapshot import read_snapshot, write_snapshot
+from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.store import MemoryStore
 from nvcore.session import Session
 from nvcore.settings import Settings
@@ -52,25 +50,21 @@ class Answerer:
         self, work: Callable[["Answerer", Task], Result], tasks: Iterable[Task], jobs: int
     ) -> Iterator[Result]:
         """The results in order, from processes that each have a frozen copy of the lexicon."""
-        from nvcore.mining.parallel import map_in_order
+        from nvcore.parallel import map_in_order
 
+        results = map_in_order(partial(partial, work, self), tasks, jobs, may_fork=True)
+        return (result for _, result in results)
+
+    def __reduce__(self) -> tuple[Callable[..., "Answerer"], tuple[object, ...]]:
+        """For a platform that does not fork."""
         engine = self._session.engine
-        with TemporaryDirectory(prefix="nvstream-") as folder:
-            write_snapshot(snapshot := Path(folder, "lexicon"), engine.lexicon, 0)
-            start = partial(_start, work, engine.settings, snapshot, self._fields, tuple(self.emitter.names))
-            yield from (result for _, result in map_in_order(start, tasks, jobs))
+        return _frozen, (engine.settings, encode_snapshot(engine.lexicon, 0), self._fields, self.emitter.names)
 
 
-def _start(
-    work: Callable[[Answerer, Task], Result],
-    settings: Settings,
-    snapshot: Path,
-    fields: Sequence[str],
-    emit: Sequence[str],
-) -> Callable[[Task], Result]:
-    lexicon, _ = read_snapshot(snapshot)
+def _frozen(settings: Settings, snapshot: bytes, fields: Sequence[str], emit: Sequence[str]) -> Answerer:
+    lexicon, _ = decode_snapshot(snapshot, "the lexicon")
     collect_seldom()
-    return partial(work, Answerer(Session(Engine(settings, lexicon), MemoryStore(lexicon), True), fields, emit))
+    return Answerer(Session(Engine(settings, lexicon), MemoryStore(lexicon), is_frozen=True), fields, emit)
 
 
 def collect_seldom() -> None:

@@ -1,5 +1,6 @@
 import io
 import json
+import multiprocessing
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,9 +15,10 @@ TEXTS = [
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", ["--frozen", "--two-pass"])
-@pytest.mark.parametrize("name", ["in.jsonl", "in.csv"])
-def test_several_processes_give_the_output_of_one(tmp_path, monkeypatch, name, mode):
-    monkeypatch.setattr("nvcore.mining.parallel._FEWEST_TASKS", 1)
+@pytest.mark.parametrize(("name", "start"), [("in.jsonl", "fork"), ("in.jsonl", "spawn"), ("in.csv", "fork")])
+def test_several_processes_give_the_output_of_one(tmp_path, monkeypatch, name, mode, start):
+    monkeypatch.setattr("nvcore.parallel.get_context", lambda _: multiprocessing.get_context(start))
+    monkeypatch.setattr("nvcore.parallel._FEWEST_TASKS", 1)
     lines = [json.dumps({"text": text}) for text in TEXTS] if name == "in.jsonl" else ["本文", *TEXTS]
     lines[1500] = "\udcff"
     (path := tmp_path / name).write_text("\n".join(lines), "utf-8", "surrogateescape")

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from nvcore.errors import NvstreamError
-from nvcore.mining.parallel import map_in_order
+from nvcore.parallel import map_in_order
 
 
 def test_results_keep_their_order_and_the_input_is_read_only_a_little_ahead():
