@@ -138,9 +138,13 @@ class Offers:
             if usual and usual[0].spelling == found.ruling.answer:
                 return Offer(built_in.folded, usual, Certainty.RULED)
             return Offer(built_in.folded, (*usual, Option(found.ruling.answer)), Certainty.RULED_IF_CONFIRMED)
+        is_number = is_quantity(built_in.folded)
+        spellings = (term, built_in.folded, *(option.spelling for option in built_in.options))
+        if is_number and not self._rulebook.may_reach_number(spellings):
+            return None
         if not self._answers.is_ruled(term):
             return self._by_rule_of_option(built_in)
-        answer = self._answers.canonical(term) if is_quantity(built_in.folded) else self._canonical(term)
+        answer = self._answers.canonical(term) if is_number else self._canonical(term)
         return Offer(term if answer == term else built_in.folded, (Option(answer),) * (answer != term), Certainty.RULED)
 
     def _by_rule_of_option(self, built_in: Offer) -> Offer | None:

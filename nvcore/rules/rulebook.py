@@ -122,6 +122,11 @@ class Rulebook:
             answer = answer[:at] + ruling.answer + answer[at + len(became) :]
         return answer, steps
 
+    def may_reach_number(self, spellings: Iterable[str]) -> bool:
+        """Numbers are slow to compose, and a rule reaches one only by naming one of its spellings, or a part."""
+        finders = self._find_own, self._find_group
+        return any(any(find(each)) for each in spellings for find in finders)
+
     def step_in_sentence(self, spelling: str, becomes: str) -> Step | None:
         found = self.in_sentence.get(spelling)
         return _step(spelling, found.ruling) if found and found.ruling.answer == becomes else None
