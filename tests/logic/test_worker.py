@@ -105,6 +105,7 @@ def test_phrases_replace_their_tokens_and_each_sentence_has_its_place():
         ],
         "partial": False,
         "implied": False,
+        "doubts": [],
         "probability": 1.0,
         "guessed": ["甲", "申込書"],
     }
