@@ -11,6 +11,13 @@ from tests.web.sites import Site
 PATIENCE_MS = int(os.environ.get("PAGE_TIMEOUT_MS", "120000"))  # lower it to see a failure sooner
 expect.set_options(timeout=PATIENCE_MS)
 
+# To find a test that reads the page without waiting, delay each request and each answer by up to this much.
+DELAY_MS = int(os.environ.get("PAGE_DELAY_MS", "0"))
+SLOW_NETWORK = f"""{{
+    const send = fetch, pause = () => new Promise((done) => setTimeout(done, Math.random() * {DELAY_MS}));
+    window.fetch = (...request) => pause().then(() => send(...request)).finally(pause);
+}}"""
+
 PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
 # The channel has Playwright drive an ordinary Firefox over WebDriver BiDi, not a build of its own.
 OPTIONS = {"chromium": {"args": ["--disable-gpu"]}, "firefox": {"channel": "moz-firefox"}}
@@ -73,6 +80,8 @@ def new_page(browser, window):
 
     def open_tab(width=1360, height=820, locale="en-US", **options):
         tabs.append(tab := window(browser, locale=locale, **options).new_page())
+        if DELAY_MS:
+            tab.add_init_script(SLOW_NETWORK)
         tab.set_viewport_size({"width": width, "height": height})
         tab.set_default_timeout(PATIENCE_MS)
         tab.on("pageerror", lambda error: errors.append(error))
