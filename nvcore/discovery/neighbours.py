@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from nvcore.index.neighbours import EditPatterns, NeighbourIndex
+from nvcore.index.neighbours import NeighbourIndex
+from nvcore.index.packed import EditPatterns
 from nvcore.lexicon.state import Lexicon
 from nvcore.pairs.judge import Judge
 from nvcore.text.scripts import is_japanese

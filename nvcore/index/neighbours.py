@@ -16,9 +16,6 @@ from rapidfuzz.process import cpdist
 
 from nvcore.index.packed import EditHashes, EditPatterns, Hashes, HashFilter, Indices, PackedTerms, spread
 
-__all__ = ["EditPatterns", "NeighbourIndex"]
-
-_NUMBER_BITS = np.uint64(32)
 _NUMBER = np.uint64(2**32 - 1)
 _KEY = ~_NUMBER
 _SLOTS_AT_ONCE = 1 << 15  # keeps the temporary arrays in the processor's cache
@@ -145,13 +142,6 @@ class NeighbourIndex:
     def add(self, terms: Iterable[str]) -> None:
         """Take in terms, ignoring known ones. They are filed together at the next look-up."""
         self._waiting.update(dict.fromkeys(terms))
-
-    def __len__(self) -> int:
-        self._file_waiting()
-        return sum(len(segment.terms) for segment in self._segments)
-
-    def __contains__(self, term: str) -> bool:
-        return term in self._waiting or not self._unfiled([term])
 
     def neighbours(self, term: str) -> list[str]:
         return self.neighbours_of([term])[0]

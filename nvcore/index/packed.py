@@ -188,12 +188,6 @@ class EditPatterns:
         self._optional = np.zeros(size, bool)
         self._optional[[ord(high) for high, low in self.pairs if not low]] = True
 
-    def __len__(self) -> int:
-        return len(self.pairs)
-
-    def __contains__(self, pair: tuple[str, str]) -> bool:
-        return (max(pair), min(pair)) in self.pairs
-
     def optional(self, codes: Codes) -> NDArray[np.bool_]:
         """Whether each character may be inserted or deleted."""
         return self._optional.take(codes, mode="clip")

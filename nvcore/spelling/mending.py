@@ -6,6 +6,7 @@ import unicodedata
 from nvcore.dictionary.builtin import Dictionary
 from nvcore.dictionary.tables import variant_kanji
 from nvcore.spelling.cutting import Cutter
+from nvcore.text.keys import PLACE_TSU
 from nvcore.text.scripts import KANJI, KATAKANA, has_kanji, without_voicing
 
 DASHES = "-‐─―"
@@ -14,7 +15,6 @@ _AS_LONG_MARKS = str.maketrans(dict.fromkeys(DASHES, "ー"))
 _KANA_REPEAT = re.compile("([ぁ-ゖ])([ゝゞ])|([ァ-ヺ])([ヽヾ])")
 _KANJI_REPEAT = re.compile(f"(?!々)([{KANJI}]{{1,2}})(々々?)")
 _IN_BRACKETS = re.compile("[\u322a-\u3243]")  # ㈱
-_PLACE_TSU = re.compile(f"(?<=[{KANJI}])ッ(?=[{KANJI}])")
 _SHORTEST_SURE_WORD, _USUAL_LEVEL = 4, 33
 
 
@@ -38,7 +38,7 @@ class Mender:
             and (self._fold_names or not self._cutter.is_no_place(modern))
         ):
             return modern
-        term = _KANA_REPEAT.sub(self._with_repeat, _PLACE_TSU.sub("ツ", term))
+        term = _KANA_REPEAT.sub(self._with_repeat, PLACE_TSU.sub("ツ", term))
         return _DASHED_KATAKANA.sub(self._with_long_marks, _KANJI_REPEAT.sub(self._written_out, term))
 
     def _is_usual(self, word: str) -> bool:

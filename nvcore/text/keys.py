@@ -11,7 +11,7 @@ MIN_LOOSE_KATAKANA = 5
 _REPEATED = re.compile(f"([{KANJI}])々|([ぁ-ゖ])ゝ|([ァ-ヺ])ヽ")
 _JOINING_DOT = re.compile(f"(?<=[{KATAKANA}ー])[・=](?=[{KATAKANA}])")
 _PLACE_KE = re.compile(f"(?<=[{KANJI}])[ヶヵがガ](?=[{KANJI}])")
-_PLACE_TSU = re.compile(f"(?<=[{KANJI}])ッ(?=[{KANJI}])")
+PLACE_TSU = re.compile(f"(?<=[{KANJI}])ッ(?=[{KANJI}])")
 _LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA - 2},}}")
 _VERY_LONG_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]{{{MIN_LOOSE_KATAKANA},}}")
 _SHORT_KATAKANA = re.compile(f"(?<![{KATAKANA}ー])[ァ-ヶ]{{1,3}}(?![{KATAKANA}ー])")
@@ -57,7 +57,7 @@ def spelling_key(text: str, variant_kanji: Mapping[int, str]) -> str:
     if not _has_katakana_or_mark(text):
         return text
     text = _REPEATED.sub(lambda match: match[0][0] * 2, text)
-    text = _PLACE_TSU.sub("ツ", _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
+    text = PLACE_TSU.sub("ツ", _PLACE_KE.sub("ケ", _JOINING_DOT.sub("", text)))
     return _LONG_KATAKANA.sub(_katakana_key, text)
 
 

@@ -6,8 +6,8 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from nvcore.index import neighbours as index_module
-from nvcore.index.neighbours import EditPatterns, NeighbourIndex
-from nvcore.index.packed import HashFilter
+from nvcore.index.neighbours import NeighbourIndex
+from nvcore.index.packed import EditPatterns, HashFilter
 
 # Few letters, so that neighbours abound: astral ones, both halves of a surrogate pair, NUL and a line break.
 ALPHABET = "aアー𠮷😀\U0010ffff\ud842\udfb7\0\n"
@@ -19,12 +19,12 @@ def random_words(rng, count):
 
 def edit_between(a, b):
     ((kind, i, j),) = Levenshtein.editops(a, b)
-    return ("" if kind == "insert" else a[i], "" if kind == "delete" else b[j])
+    return tuple(sorted(["" if kind == "insert" else a[i], "" if kind == "delete" else b[j]], reverse=True))
 
 
 def brute_force(terms, word, patterns=None):
     near = [term for term in terms if Levenshtein.distance(word, term) == 1]
-    return [term for term in near if patterns is None or edit_between(word, term) in patterns]
+    return [term for term in near if patterns is None or edit_between(word, term) in patterns.pairs]
 
 
 def check_while_adding(rng, index, terms):
@@ -33,11 +33,9 @@ def check_while_adding(rng, index, terms):
         index.add(added)
         terms.update(dict.fromkeys(added))
         words = ["", *random_words(rng, 20)]
-        assert [word in index for word in words] == [word in terms for word in words]
         patterns = EditPatterns((rng.choice(ALPHABET), rng.choice(["", "", *ALPHABET])) for _ in range(8))
         for allowed in (None, patterns):
             assert index.neighbours_of(words, allowed) == [brute_force(terms, word, allowed) for word in words]
-        assert len(index) == len(terms)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -60,7 +58,6 @@ def test_colliding_hashes_give_no_wrong_neighbour(monkeypatch):
     index.add(terms)
     words = random_words(rng, 50)
     assert index.neighbours_of(words) == [brute_force(terms, word) for word in words]
-    assert len(index) == len(terms)
 
 
 def test_the_filter_passes_all_that_was_added_and_little_else():

@@ -1,7 +1,6 @@
 """Occurrences that were labelled in their sentences. A reported fault becomes one more row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from nvcore.context.features import WIDTH
@@ -31,8 +30,8 @@ def read_occurrences(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Oc
             yield Occurrence(tuple(cells[:-1]), cells[-1] == "1")
 
 
-def bundled_occurrences(path: Path = OCCURRENCES_FILE) -> list[Occurrence]:
-    return list(read_occurrences(enumerate(path.read_text("utf-8").split("\n"), 1), path.name))
+def bundled_occurrences() -> list[Occurrence]:
+    return list(read_occurrences(enumerate(OCCURRENCES_FILE.read_text("utf-8").split("\n"), 1), OCCURRENCES_FILE.name))
 
 
 def as_examples(occurrences: Sequence[Occurrence], table: Table) -> Examples:
