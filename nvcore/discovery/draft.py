@@ -39,7 +39,7 @@ class Draft:
         self.judge, self.pins, self.lexicon = before.answers.judge, before.answers.pins, before.answers.composer.lexicon
         self.terms: dict[str, None] = {}  # the new ones
         self.plain: set[str] = set()  # those of them that no rule reaches, and that nothing learned can move
-        self.reached: dict[str, None] = {}  # the known ones whose keys may have moved
+        self.reached: dict[str, None] = {}  # the known ones whose canonical forms may have changed
         self.cause: Why | None = None  # of every move, where the steps alone do not show it
         self.stale: set[str] = set()
         self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.terms if afresh else self.stale)

@@ -185,7 +185,7 @@ class Learner:
             self.draft.suggest(variant, leader, Why(verdict.score, verdict.source, verdict.reason + doubt))
 
     def _share_key(self, term: str, head: str) -> None:
-        """Only a term that has had no other key, so that none moves. The link is direct, and never a chain."""
+        """Only a term that has had no other key, so that none changes. The link is direct, and never a chain."""
         draft, lexicon = self.draft, self.draft.lexicon
         has_own_key = term in lexicon and (term in lexicon.key_links or lexicon.without_rules(term) != head)
         head = draft.key_links.get(head) or lexicon.key_links.get(head, head)

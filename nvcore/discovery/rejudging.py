@@ -17,7 +17,7 @@ Step = Callable[[], Record | None]
 class Rejudging:
     """Call it for the next record until it gives None. A step is asked until it has nothing left to change.
 
-    The links are decided first and the keys last, so that each key moves once, straight to its new form.
+    The links are decided first and the canonical forms last, so that each of those changes only once.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The records that add and undo rules, with an event for each key that they move."""
+"""The records that add and undo rules, with an event for each canonical form that they change."""
 
 from collections.abc import Callable, Sequence
 

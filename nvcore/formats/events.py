@@ -19,7 +19,7 @@ class _Restored(msgspec.Struct, tag_field="type", tag="restored", kw_only=True):
     canonical: str = ""
     score: float = 1.0
     source: str = "curator"
-    reason: str = "the lexicon was restored from a copy, so keys may move with no `changed` event"
+    reason: str = "the lexicon was restored from a copy, so canonical forms may change with no `changed` event"
     lexicon_version: int
     time: str
 
@@ -38,7 +38,7 @@ def chosen(value: bytes | None, types: Collection[str], sources: Collection[str]
         return described(event).encode() if for_people else value
     with suppress(msgspec.DecodeError, UnicodeDecodeError):
         version = msgspec.json.decode(value or b"", type=_Restored).lexicon_version
-        return b"restored to version %d: keys may move with no event" % version if for_people else value
+        return b"restored to version %d: canonical forms may change with no event" % version if for_people else value
     return None
 
 

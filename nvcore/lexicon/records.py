@@ -73,7 +73,7 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     base: int
     judge: str = ""  # a digest of the release, model and settings that decided it; release 1 wrote none
     pins: PinnedSettings | None = None
-    # The published keys. They follow from the release's speller, the links and the rules.
+    # The published canonical forms. They follow from the release's speller, the links and the rules.
     terms: list[str] = []
     roles: dict[str, str] = {}  # formats 1 and 2 list the terms here, each with a letter that is no longer read
     canonicals: dict[str, str] = {}  # term -> canonical form; a term without an entry is its own

@@ -81,9 +81,7 @@ def _connection_flags(*, required: bool, topics: bool) -> Callable[[Command], Co
             default=REQUEST_BYTES,
             help="The largest request that the broker takes. A record that does not fit is refused.",
         ),
-        setting(
-            "--managed-topics", is_flag=True, help="Make do with a lexicon topic whose retention is not yours to set."
-        ),
+        setting("--managed-topics", is_flag=True, help="Accept a lexicon topic whose retention you cannot set."),
     )
 
 
@@ -160,7 +158,7 @@ worker_options = bundled(
     setting("--web-port", type=click.IntRange(0, 65535), help="Serve HTTP on this port; 0 picks a free one."),
     setting("--web-host", default=WorkerOptions.web_host, help="The address to serve it on."),
     setting("--log-format", type=click.Choice(["text", "json"]), default="text", help="The form of log lines."),
-    _seconds("--session-timeout", WorkerOptions.session_timeout, "Others take over after this long a silence.", 6),
+    _seconds("--session-timeout", WorkerOptions.session_timeout, "Others take over if it is silent this long.", 6),
     _seconds("--stall-timeout", WorkerOptions.stall_timeout, "/healthz fails after this long without progress."),
     _seconds("--shutdown-timeout", WorkerOptions.shutdown_timeout, "Exit this long after SIGTERM at the latest."),
 )

@@ -21,7 +21,7 @@ LINE_CHARACTERS = 60
 _HEADINGS = {
     "classifier": "Discovered by the classifier",
     "dictionary": "Known to the dictionary",
-    "folding": "Resolved by folding characters",
+    "folding": "Unified in width or encoding",
     "curator": "Set by a rule",
     "changed": "Given a better canonical form",
     "suggested": "Suggested for review, and left as they were",
@@ -134,5 +134,6 @@ def _table(events: list[Event]) -> Table:
         table.add_column(overflow="fold")
     for event in events:
         pair = Text.assemble((printable(event.variant), "red"), " → ", (printable(event.canonical), "bold green"))
-        table.add_row(pair, f"{event.score:.2f}", Text(printable(event.reason), "dim"))
+        reason = event.reason.removeprefix(f"{event.variant} → {event.canonical}: ")
+        table.add_row(pair, f"{event.score:.2f}", Text(printable(reason), "dim"))
     return table

@@ -120,7 +120,7 @@ class Ledger:
 
     def _unreadable(self, entry: Entry, error: Exception) -> BrokenLog:
         cause = str(error).removesuffix("; restore the log from a backup")
-        advice = "if it is a stray, `nvstream restore` goes on without it"
+        advice = "if nvstream did not write it, `nvstream restore` goes on without it"
         return BrokenLog(f"{self.name}, offset {entry.offset}: {cause}; {advice}", entry.offset)
 
 

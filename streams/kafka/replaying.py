@@ -78,7 +78,7 @@ class Replay:
     def _whole(self, letters: list[DeadLetter]) -> list[DeadLetter]:
         for letter in letters:
             if letter.truncated:
-                self.report(f"{letter.source}: its letter holds only the start of it; send it again from its origin")
+                self.report(f"{letter.source}: its dead letter has only the first bytes; send the original again")
         return [letter for letter in letters if not letter.truncated]
 
     @asynccontextmanager

@@ -71,7 +71,7 @@ class Restoration:
             warning = Outgoing(b"", restored_event(mark.name, lexicon.version))
             for name, number in variants:  # first, so that a crash cannot leave it out
                 if refusals := await publisher.publish(name, number, [warning]):
-                    raise BrokerError(f"cannot warn that keys may move: {refusals[0].cause}")
+                    raise BrokerError(f"cannot write the `restored` event: {refusals[0].cause}")
             for value in (mark.encode(), *parts_of(mark, lexicon)):
                 await publisher.append(topic, Outgoing(None, value))
         return survey.warnings

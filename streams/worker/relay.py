@@ -102,7 +102,7 @@ class Relay:
 def _header_fault(record: ConsumerRecord) -> InputError | None:
     for name, _ in record.headers:
         if isinstance(name, NonUtf8Name):
-            return InputError(f"the header name {name} is not UTF-8, so its letter has it with escapes")
+            return InputError(f"the header name {name} is not UTF-8, so the dead letter has it with escapes")
     return None
 
 

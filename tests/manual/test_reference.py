@@ -5,6 +5,7 @@ import re
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from nvcore.settings import Settings
 from streams.cli import main
@@ -36,6 +37,10 @@ def test_each_flag_of_the_engine_is_described_with_its_default(field):
         assert default == ("On" if field.default else "Off")
     elif field.default not in (None, ()):
         assert default == str(field.default)
+
+
+def test_the_list_of_commands_cuts_no_description_short():
+    assert "..." not in CliRunner().invoke(main, ["--help"], terminal_width=80).output.partition("Commands:")[2]
 
 
 def test_every_flag_has_a_variable_of_its_own_name():

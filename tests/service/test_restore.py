@@ -230,7 +230,7 @@ def test_a_restore_from_a_copy_warns_on_every_partition_of_the_events(stack, sna
     warnings = [(m.partition, m.json["type"], m.json["lexicon_version"]) for m in stack.read("variants")]
     assert sorted(warnings) == [(0, "restored", 1), (1, "restored", 1)]
     watched = nvstream("watch", "variants", "--no-follow", "--human", "--type", "changed", *stack.flags)
-    assert "keys may move" in watched.stdout
+    assert "canonical forms may change" in watched.stdout
 
 
 def test_a_topic_that_expires_records_gets_a_checkpoint_before_it_does(stack):

@@ -68,7 +68,7 @@ def test_look_up_never_denies_a_spelling_that_was_streamed(site, page):
     for word, is_denied in (("Yahoo！", False), ("32,000", False), ("円の本", False), ("ホゲホゲ", True)):
         page.get_by_label("Look up a word").fill(word)
         expect(page.locator(".members .word").last).to_have_text(word)
-        expect(page.locator("#group").get_by_text("No document has held")).to_have_count(int(is_denied))
+        expect(page.locator("#group").get_by_text("No document has contained")).to_have_count(int(is_denied))
 
 
 def test_typing_in_a_field_decides_nothing(site, page):

@@ -11,7 +11,7 @@ from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.options import engine_options
 
 
-@click.command("classify")
+@click.command(short_help="Say for each pair in a table whether it is one word.")
 @click.argument("file", type=INPUT_FILE)
 @encoding_option
 @engine_options

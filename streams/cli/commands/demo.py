@@ -11,7 +11,7 @@ from streams.cli.options import engine_options, setting
 SAMPLE = Path(__file__).parents[2] / "demo" / "sample.txt"
 
 
-@click.command()
+@click.command(short_help="Stream a sample through a worker, with no set-up.")
 @click.argument("file", required=False, type=INPUT_FILE)
 @setting("--web", is_flag=True, help="Then serve the review page, and keep running until Ctrl-C.")
 @setting("--web-port", type=click.IntRange(0, 65535), default=0, help="The page's port; 0 picks a free one.")

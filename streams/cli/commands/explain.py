@@ -36,7 +36,7 @@ def _word(context: click.Context, parameter: click.Parameter, word: str | None) 
     return word
 
 
-@click.command()
+@click.command(short_help="Say why a word is rewritten, or why it is not.")
 @click.argument("word", callback=_word)
 @click.argument("other", required=False, callback=_word)
 @store_options

@@ -12,7 +12,7 @@ from streams.cli.options import engine_options, setting
 _EXAMPLES_SHOWN = 5
 
 
-@click.command()
+@click.command(short_help="Write the variants in the format of another tool.")
 @click.argument("kind", type=click.Choice([*EXPORTS, "pairs", "state"], case_sensitive=False))
 @setting(
     "--output",
@@ -25,7 +25,7 @@ _EXAMPLES_SHOWN = 5
 @store_options
 @engine_options
 def command(kind: str, output: str, with_unseen: bool, store: Location, settings: Settings) -> None:
-    """Write the variants found so far, the curators' decisions, or the whole lexicon.
+    """Write the variants found so far, your rules as labelled pairs, or the whole lexicon.
 
     \b
       synonyms  Solr and Elasticsearch synonyms

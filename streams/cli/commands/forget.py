@@ -9,13 +9,13 @@ from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
 
 
-@click.command()
+@click.command(short_help="Remove a word from all that nvstream stores.")
 @click.argument("words", nargs=-1, required=True)
 @setting("--dry-run", is_flag=True, help="Print the terms, and change nothing.")
 @store_options
 @engine_options
 def command(words: tuple[str, ...], dry_run: bool, store: Location, settings: Settings) -> None:
-    """Remove every term that holds one of the WORDS, or is rewritten to such a term, and print those terms.
+    """Remove every term that contains one of the WORDS, or is rewritten to such a term, and print those terms.
 
     They leave the lexicon, usage and running workers at once, and a Kafka log after its next checkpoint.
     A term that comes again in the input is learned again.

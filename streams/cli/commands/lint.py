@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 _PLACES_SHOWN = 5
 
 
-@click.command()
+@click.command(short_help="Find the words that files spell in several ways.")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path))
-@setting("--fix", is_flag=True, help="Respell the rarer spellings in the files, and report what is left.")
-@setting("--ignore", type=REPEATED, multiple=True, metavar="WORD", help="Pass over this word's spellings. Repeatable.")
+@setting("--fix", is_flag=True, help="Replace the rarer spellings in the files, and report what is left.")
+@setting("--ignore", type=REPEATED, multiple=True, metavar="WORD", help="Skip all spellings of this word. Repeatable.")
 @setting("--json", "as_json", is_flag=True, help="Print a line of JSON for each word, with every place.")
 @encoding_option
 @store_options
@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """Report each word that PATHS spell in several ways, and exit with 1 if there is any.
 
-    A folder stands for its .md, .markdown and .txt files. Of Markdown only the prose is read, and no line that holds
+    In a folder it reads the .md, .markdown and .txt files. It skips code in Markdown, and any line that contains
     `nvstream-ignore`. With --state or --broker, it also reports each word that goes against the rules there.
     """
     from nvcore.session import reading_engine

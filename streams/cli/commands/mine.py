@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 COLUMNS = ("word_a", "word_b", "score", "pattern", "action", "count_a", "count_b", "similarity")
 
 
-@click.command()
+@click.command(short_help="Find the variant pairs in a list of terms, or in text.")
 @click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
 @setting("--corpus", is_flag=True, help="FILES are text: extract the terms, and compare their contexts too.")
 @setting(

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _SHORT_CELL = 1000  # characters, so far under the limit on tokens that another process may tokenize it
 
 
-@click.command()
+@click.command(short_help="Normalize files, standard input or the columns of a table.")
 @click.argument("files", nargs=-1, type=INPUT_FILE)
 @setting(
     "--state",

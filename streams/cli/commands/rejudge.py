@@ -11,7 +11,7 @@ from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import engine_options, setting
 
 
-@click.command()
+@click.command(short_help="Decide the known terms again, after a change of settings.")
 @setting("--dry-run", is_flag=True, help="Print the events, and change nothing.")
 @store_options
 @engine_options

@@ -7,15 +7,15 @@ from streams.cli.options import setting
 from streams.kafka.cluster import Cluster
 
 
-@click.command()
+@click.command(short_help="Send refused records to the input topic again.")
 @cluster_options
-@setting("--dry-run", is_flag=True, help="Print the letters that would be sent, and send none.")
-@setting("--again", is_flag=True, help="Include the letters that an earlier replay has sent.")
+@setting("--dry-run", is_flag=True, help="Print the dead letters that would be sent, and send none.")
+@setting("--again", is_flag=True, help="Include the dead letters that an earlier replay has sent.")
 def command(cluster: Cluster, dry_run: bool, again: bool) -> None:
-    """Send dead letters to PREFIX.tokens again, once their cause is mended.
+    """Send dead letters to PREFIX.tokens again, after you have corrected their cause.
 
     Each keeps its bytes, key, headers and partition, and its timestamp unless Kafka would soon delete a record so old.
-    One that is refused again becomes a new letter. With several --tokens-topic, each goes back to its own.
+    One that is refused again becomes a new dead letter. With several --tokens-topic, each goes back to its own.
     """
     from streams.cli.inputs import Refusals
     from streams.kafka.clients import Blocking

@@ -9,18 +9,18 @@ from streams.cli.options import EXISTING_FILE, setting
 from streams.kafka.cluster import Cluster
 
 
-@click.command()
+@click.command(short_help="Repair a lexicon topic that was deleted or damaged.")
 @click.argument("file", required=False, type=EXISTING_FILE)
 @cluster_options
 @replication_option
-@setting("--replace", is_flag=True, help="Give up the lexicon that the topic holds. Stop the workers first.")
+@setting("--replace", is_flag=True, help="Replace the lexicon that is in the topic. Stop the workers first.")
 @setting("--dry-run", is_flag=True, help="Say what would be restored, and write nothing.")
 def command(file: Path | None, cluster: Cluster, replication: int | None, replace: bool, dry_run: bool) -> None:
     """Make PREFIX.lexicon usable again, after it was deleted or damaged.
 
     FILE is a worker's snapshot, or a backup from `watch lexicon`. Without one, the lexicon is the topic's own, up to
     the first record that cannot be read. It is appended as a checkpoint, and nothing is deleted.
-    If it may lack later changes, an event of the type `restored` on PREFIX.variants warns that keys may move.
+    If later changes may be missing, an event of the type `restored` on PREFIX.variants warns the consumers.
     """
     from streams.kafka.clients import Blocking
     from streams.kafka.restoring import Restoration

@@ -1,4 +1,4 @@
-"""`nvstream rule`: decisions that outrank the model and the dictionary."""
+"""`nvstream rule`: decisions that override the model and the dictionary."""
 
 import sys
 from pathlib import Path
@@ -21,7 +21,7 @@ _changing_options = combined(store_options, engine_options)
 
 @click.group()
 def command() -> None:
-    """Correct the lexicon with rules that bind every worker.
+    """Correct the lexicon with rules that every worker applies.
 
     \b
       nvstream rule apart バッグ バック --broker localhost:9092
@@ -65,7 +65,7 @@ def list_rules(store: Location) -> None:
 @click.argument("rule_id", metavar="ID", type=int)
 @_changing_options
 def undo(rule_id: int, store: Location, settings: Settings) -> None:
-    """Withdraw the rule that `list` shows with this ID."""
+    """Remove the rule that `list` shows with this ID."""
     from streams.cli.curation import open_curator
 
     with open_curator(store, settings, create=False) as curator:
@@ -83,7 +83,7 @@ def undo(rule_id: int, store: Location, settings: Settings) -> None:
 def import_rules(file: Path, encoding: str, store: Location, settings: Settings) -> None:
     """Add a CSV or TSV table of rules: a kind, then its one or two words.
 
-    Rules that are in force already are passed over, so a table can be imported again after an edit.
+    Rules that exist already are skipped, so a table can be imported again after an edit.
     """
     from streams.cli.curation import open_curator
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _EXAMPLES_SHOWN = 3
 
 
-@click.command()
+@click.command(short_help="Learn your own terms, or the style of your text.")
 @click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
 @setting("--house-style", is_flag=True, help="Add a rule that keeps each term that would be rewritten.")
 @setting("--style-from", is_flag=True, help="FILES are running text: give each word the spelling that they use most.")
@@ -34,10 +34,10 @@ def command(
     store: Location,
     settings: Settings,
 ) -> None:
-    """Learn the terms in FILES, so that their variants are caught on first sight.
+    """Learn the terms in FILES, so that their variants are found from the first document on.
 
     A file is a list of terms, or a CSV or TSV table whose first column holds them. With a column of counts, the
-    commonest spelling leads its group.
+    commonest spelling becomes the canonical form.
 
     \b
       nvstream seed --state lexicon products.csv

@@ -11,12 +11,12 @@ from streams.kafka.cluster import Cluster
 from streams.worker.options import WorkerOptions
 
 
-@click.command()
+@click.command(short_help="Send documents to the input topic.")
 @click.argument("files", nargs=-1, type=INPUT_FILE)
 @cluster_options
 @replication_option
 @input_options
-@setting("--key", metavar="PATH", help="The field that holds a document's key. Documents of one key stay in order.")
+@setting("--key", metavar="PATH", help="The field that has the record key. Documents with one key stay in order.")
 def command(
     files: tuple[Path, ...],
     cluster: Cluster,

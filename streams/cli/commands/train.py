@@ -9,7 +9,7 @@ from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option, read_text
 from streams.cli.options import setting
 
 
-@click.command("train")
+@click.command(short_help="Train the classifier or the context model.")
 @click.argument("files", nargs=-1, type=INPUT_FILE)
 @setting(
     "--text",

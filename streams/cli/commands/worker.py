@@ -48,7 +48,7 @@ def _registry_at(url: str) -> "SchemaRegistry":
     "--lexicon-log-bytes",
     type=click.IntRange(0),
     default=LEXICON_LOG_BYTES,
-    help="Past this size, and four times the lexicon's, a checkpoint replaces the log's head. 0 keeps it whole.",
+    help="Shorten the log when it is larger than this, and four times the lexicon. 0 never shortens it.",
 )
 @setting("--new-lexicon", is_flag=True, help="Begin an empty lexicon although the group has read input before.")
 @setting(

@@ -38,7 +38,7 @@ function showFigures(status) {
   $("#version").textContent = t("Lexicon version {0}", figure(status.lexicon_version));
   const notices = [
     status.suggest_only && t("Suggest-only: nothing is rewritten until you accept it."),
-    !status.learning && t("The vocabulary limit is reached: new terms are folded and looked up, but not learned."),
+    !status.learning && t("The vocabulary limit is reached: new terms are still normalized, but not learned."),
   ];
   $("#notice").textContent = notices.filter(Boolean).join(" ");
   $("#notice").hidden = !notices.some(Boolean);

@@ -17,7 +17,7 @@ function member(word, count, canonical) {
 
 function whetherSeen({ seen, recordable, members }) {
   if (seen) return members.length === 1 && t("No variants so far.");
-  return recordable ? t("No document has held this spelling yet.") : t("Documents may have held this spelling: the lexicon keeps no record of it.");
+  return recordable ? t("No document has contained this spelling yet.") : t("Documents may have contained this spelling: the lexicon keeps no record of it.");
 }
 
 async function loadGroup() {
