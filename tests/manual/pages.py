@@ -62,6 +62,8 @@ def _contributing(reader):
 def _performance(reader):
     _clone(reader)
     reader.write("corpus/sample.txt", SAMPLE.read_text("utf-8"))
+    command = "python -m benchmarks corpus/*.txt --only normalize"
+    reader.instead[command] = f"{command} --repeats 1"
     yield
     assert "Sudachi" in reader.transcript
 
