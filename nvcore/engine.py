@@ -36,7 +36,7 @@ from nvcore.spelling.words import Scope
 from nvcore.text.folding import FOLDING_VERSION
 from nvcore.text.terms import is_learnable
 
-_MOST_ROWS = 300_000  # past this the table starts again, since ids and numbers are endless
+_MOST_ROWS = 250_000  # past this the table starts again, since ids and numbers are endless
 
 _is_loanword = re.compile("[ァ-ヺー・]{3,}").fullmatch
 

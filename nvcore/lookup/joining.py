@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _RUNS = re.compile(
 )
 _NEEDS_READING = re.compile(rb"[DEFGg]|dd").search
 _PHRASE_STARTS = re.compile(b"[\1\3](?=[\2\3])").finditer
+_NO_MARKS = np.zeros(0, np.uint8), 0
 _NOUNS = b"nNcfkq"
 _REACH = 3  # tokens on either side, within which a listed word is looked for
 _MOST_TOKENS = 64
@@ -73,7 +75,7 @@ class Phrasebook:
         self.terms = terms
         self._starts = {term[:end] for term in terms for end in range(1, len(term))}
         self._rests = {term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1)}
-        self._known: tuple[Table | None, np.ndarray, int] = None, np.zeros(0, np.uint8), 0
+        self._known: WeakKeyDictionary[Table, tuple[np.ndarray, int]] = WeakKeyDictionary()
 
     def find(self, table: Table, ids: Ids) -> Iterator[Span]:
         """The longest at each place. None overlap."""
@@ -88,18 +90,18 @@ class Phrasebook:
 
     def _marks(self, table: Table) -> np.ndarray:
         """For each row 1 if a phrase may start with it, plus 2 if one may go on with it."""
-        own, marks, done = self._known
+        marks, done = self._known.get(table, _NO_MARKS)
         size = len(table.terms)
-        if own is table and done == size:
+        if done == size:
             return marks
-        rows = list(range(done, size))
-        if own is not table:  # the pieces are far fewer than the rows, so they are looked up
-            marks = np.zeros(len(table.head), np.uint8)
-            rows = [row for row in map(table.ids.get, (*self._starts, *self._rests)) if row is not None]
+        if done:
+            rows = list(range(done, size))
+        else:  # the pieces are far fewer than the rows, so they are looked up
+            rows = [row for row in map(table.ids.get, (*self._starts, *self._rests)) if row and row < size]
             rows += (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
         if len(marks) < size:
             marks = np.append(marks, np.zeros(len(table.head) - len(marks), np.uint8))
         folded = (table.offers[row].folded for row in rows)
         marks[rows] = [(word in self._starts) + 2 * (word in self._rests) for word in folded]
-        self._known = table, marks, size
+        self._known[table] = marks, size
         return marks

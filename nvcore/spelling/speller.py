@@ -26,7 +26,7 @@ from nvcore.text.scripts import has_japanese, is_katakana
 from nvcore.text.sudachi import Analyzer
 
 _BY_SENTENCE, _SHORTEST_SURE_KANA = (Certainty.GUESSED, Certainty.LIKELY), 3
-_MOST_ROWS = 100_000
+_MOST_ROWS = 30_000
 _may_be_respelled = re.compile(f"[ァ-ヺA-Za-z]|{NUMERAL}").search
 
 
