@@ -6,6 +6,7 @@ A batch is one list of tokens and one array of their rows in the table, so each 
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, Protocol
 
@@ -40,9 +41,11 @@ _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLI
 _NEIGHBOURS = np.array([0, 0, 0, 1, 1, 0]), np.array([-2, -1, 0, 0, 1, 0])
 _START_AND_END = np.arange(2)
 _ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.uint8)  # quicker than plain numbers
+_EVERYTHING = np.uint8(Hold.EVERYTHING)  # NumPy is slow to compare with an enumeration
 _NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
 _BOTH = FOLDS | OFFERED
 _OF_INTEREST = bytes(flags & _BOTH for flags in range(256))
+_USUAL = frozenset((Certainty.USUAL, Certainty.CERTAIN, Certainty.RULED))
 _MOST_ROUNDS = 8
 _FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 14
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
@@ -143,7 +146,7 @@ class Batch:
     def holds(self) -> NDArray[np.uint8]:
         holds = np.zeros(len(self.tokens), np.uint8)
         for start, end, hold, _ in sorted(self.protected, key=lambda stretch: stretch.hold):
-            holds[start:end] = hold
+            holds[start:end] = hold.value
         return holds
 
     def proposals(self) -> Proposals:
@@ -187,12 +190,17 @@ class Batch:
         if not offer.options or (end - start > 1 and not self.knowledge.joins_tokens):
             return False
         before = ""
-        if not tokens[start - 1] or quantities.may_continue(fold(tokens[start - 1][-1])):
+        if _may_continue(tokens[start - 1][-1:]):
             before = fold("".join(tokens[max(start - _LOOK_BACK, 0) : start])[-2 * _LOOK_BACK :].rpartition(END)[2])
         after = fold(tokens[end][:2] + tokens[end + 1][:1]) if self.roles[end - 1] not in b"cfqEF" else ""
         if not (before or after):
             return True
         return not quantities.is_piece(before, offer.folded, offer.options[0].spelling, after)
+
+
+@lru_cache(maxsize=1 << 12)
+def _may_continue(character: str) -> bool:
+    return not character or bool(quantities.may_continue(fold(character)))
 
 
 def neighbours_of(proposals: Proposals) -> Ids:
@@ -231,6 +239,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
     if holds is not None:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
+    offers, in_sentence = table.offers, Certainty.RULED_IF_CONFIRMED
     for _ in range(_MOST_ROUNDS):
         margins = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
         if not len(margins) or not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):
@@ -239,12 +248,12 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         spans, terms, targets = proposals.spans.take(sure, 0), proposals.terms[sure], proposals.targets[sure]
         ids, moved, open_again = ids.copy(), np.zeros(len(ids), bool), {}
         for (start, end), term, target in zip(spans.tolist(), terms.tolist(), targets.tolist(), strict=True):
-            certainty, next_offer = table.offers[term].certainty, table.offers[target]
-            if certainty != Certainty.RULED_IF_CONFIRMED or _is_confirmed(batch, start, term, target):
+            certainty = offers[term].certainty
+            if certainty is not in_sentence or _is_confirmed(batch, start, term, target):
                 chosen[start, end], moved[start] = table.terms[target], True
                 if end - start == 1:
-                    ids[start] = target
-                    if next_offer.options and next_offer.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
+                    ids[start], following = target, offers[target]
+                    if following.options and following.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
                         open_again[start] = start, end  # 云う is 言う, which may be いう here
         if len(sure) == len(margins) and not open_again:
             break
@@ -267,7 +276,7 @@ def rewrite(batch: Batch, version: int) -> Rewritten:
     has_folds, has_offers = FOLDS in flags or _BOTH in flags, bool(batch.runs) or OFFERED in flags or _BOTH in flags
     holds = batch.holds() if (has_folds or has_offers) and batch.protected else None
     if has_folds:
-        folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < Hold.EVERYTHING)
+        folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < _EVERYTHING)
         places, offers = folds.nonzero()[0], batch.table.offers
         for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
             written[at] = offers[row].folded
@@ -285,8 +294,9 @@ def _respell(batch: Batch, holds: NDArray[np.uint8] | None, written: list[str]) 
     rewrites = {}
     if batch.words:
         for run, row in zip(batch.words, batch.run_ids[len(batch.numbers) :].tolist(), strict=True):
-            offer, is_free = table.offers[row], holds is None or holds[run[0]] < Hold.EVERYTHING
-            if is_free and (offer.folded != table.terms[row] or offer.certainty == Certainty.RULED):
+            offer = table.offers[row]
+            differs = offer.folded != table.terms[row] or offer.certainty == Certainty.RULED
+            if differs and (holds is None or holds[run[0]] < _EVERYTHING):
                 rewrites[run] = offer.folded
     batch.rewrites = choose(batch, holds)
     phrases = []
@@ -310,5 +320,5 @@ def _pieces(table: Table, tokens: list[str], folded: list[str], spelling: str) -
 
 def _usual(table: Table, term: str) -> str:
     offer = table.offer(term)
-    is_usual = offer.options and Certainty.USUAL <= offer.certainty <= Certainty.RULED
+    is_usual = offer.options and offer.certainty in _USUAL
     return offer.options[0].spelling if is_usual and not quantities.is_numeral(offer.folded) else offer.folded

@@ -207,7 +207,7 @@ class Table:
             flags = offer.flags | FOLDS * (offer.folded != term)
             if offer.options:
                 flags |= OFFERED * (not (is_number or role == GLUED) or offer.certainty >= Certainty.RULED)
-                self.certainty[row] = offer.certainty
+                self.certainty[row] = offer.certainty.value
                 for slot, option in enumerate(offer.options):
                     self.where[row, slot] = option.where
                     self.targets[row, slot] = new.get(option.spelling) or self.ids[option.spelling]

@@ -59,9 +59,9 @@ class Speller:
 
     def is_plain(self, word: str) -> bool:
         """Whether it is a built-in word in its standard spelling, and no loanword. Its variants look for it."""
-        entry = self.dictionary.entry(word)
+        entry = None if _may_be_respelled(word) else self.dictionary.entry(word)
         is_own = entry and not (entry.is_open or entry.canonical or self.analyzer.has_user_words)
-        return bool(is_own) and not (_may_be_respelled(word) or self._mender.may_need_mending(word))
+        return bool(is_own) and not self._mender.may_need_mending(word)
 
     def is_noun(self, word: str) -> bool:
         entry = self.dictionary.entry(self.word(word))
