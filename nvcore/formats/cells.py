@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import msgspec
+
 from nvcore.errors import InputError
 from nvcore.formats.lines import Line
 
@@ -24,7 +26,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠\t\r\n]")
 _VALUE = re.compile(r"(?:[(¥￥$.]?\d[\d\s,，.．/／:：%％)e+\-－年月日時分秒]*|true|false)", re.IGNORECASE)
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, gc=False):
     line: int
     last_line: int
     source: str
@@ -103,22 +105,19 @@ def read_records(lines: Iterable[Line], delimiter: str, width: int | None = None
     source = iter(lines)
     put_back: list[Line] = []  # in reverse order
 
-    def following() -> Line | None:
-        return put_back.pop() if put_back else next(source, None)
-
     def noting(taken: list[Line]) -> Iterator[str]:
         yield str(taken[0][1])
-        while line := following():
+        while line := put_back.pop() if put_back else next(source, None):
             taken.append(line)
             yield line[1] if isinstance(line[1], str) else "\n"
 
-    while first := following():
+    while first := put_back.pop() if put_back else next(source, None):
         number, text = first
         if isinstance(text, InputError):
             yield Bad(number, text)
             continue
         if '"' not in text:
-            yield Record(number, number, text, without_end(text)[0].split(delimiter))
+            yield Record(number, number, text, text.rstrip("\r\n").split(delimiter))
             continue
         taken = [first]
         try:

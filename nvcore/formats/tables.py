@@ -143,11 +143,12 @@ def _read(
         if layout is _TERMS and not any(map(known(layout.headings["count"]), header or ())):
             data = [cells for line, cells in head if line >= first_line and isinstance(cells, list)]
             columns[1] = columns[1] if _holds_counts(data, columns[1]) else -1
+        comment = "#" if layout is _RULES else "# "  # `#タグ` is a word, except where the first cell is no word
         for line, cells in chain(head, rows):
             try:
                 if isinstance(cells, InputError):
                     raise cells
-                if line >= first_line and cells != header and not _is_comment(cells, layout):
+                if line >= first_line and cells != header and not cells[0].startswith(comment):
                     width = len(cells)
                     yield parse(line, [cells[column] if 0 <= column < width else "" for column in columns])
             except InputError as error:
@@ -212,11 +213,6 @@ def _is_title(cells: list[str], is_wide: bool) -> bool:
 
 def _are_titles(rows: Sequence[tuple[int, list[str]]]) -> bool:
     return all(re.search(r"[\s:：]|一覧|リスト|用語集|^sep=", next(filter(None, cells))) for _, cells in rows)
-
-
-def _is_comment(cells: list[str], layout: _Layout) -> bool:
-    """`#タグ` is a word, so a comment needs its space, except where the first cell is no word."""
-    return cells[0].startswith("#" if layout is _RULES else "# ")
 
 
 def _filled(cells: list[str]) -> int:
