@@ -1,5 +1,6 @@
 """An ordered map over several processes that reads its input no faster than its results are taken."""
 
+import gc
 import os
 import signal
 import threading
@@ -51,10 +52,15 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def collect_seldom() -> None:
+    gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle
+
+
 def _start(make_work: Callable[[], Callable[[Any], Any]]) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the pool
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    collect_seldom()
     _work = cache(make_work)
 
 

@@ -31,8 +31,10 @@ def differing_words(first: Sequence[str], second: Sequence[str]) -> tuple[str, s
     """The differing parts of two segmented terms, widened until they start and end with a word in both."""
     texts = "".join(first), "".join(second)
     part = difference(*texts)
-    start = max(at for at in _cuts(first) & _cuts(second) if at <= len(part.before))
-    tail = max(at for at in _cuts(first[::-1]) & _cuts(second[::-1]) if at <= len(part.after))
+    cuts, size = (_cuts(first), _cuts(second)), len(texts[0])
+    start = max(at for at in cuts[0] & cuts[1] if at <= len(part.before))
+    shift = len(texts[1]) - size
+    tail = size - min(at for at in cuts[0] if at + shift in cuts[1] and size - at <= len(part.after))
     return texts[0][start : len(texts[0]) - tail], texts[1][start : len(texts[1]) - tail]
 
 

@@ -5,8 +5,9 @@ either order.
 """
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -66,7 +67,7 @@ def character_features(part: Difference) -> Iterator[str]:
 
 
 class PairFeatures:
-    def __init__(self, speller: Speller, stacked: Callable[[Difference], float]) -> None:
+    def __init__(self, speller: Speller, stacked: Callable[[Iterable[str]], float]) -> None:
         self._speller = speller
         self._stacked = stacked
         # An analysis takes kilobytes, and is seldom asked for again once its term's few pairs are judged.
@@ -80,24 +81,24 @@ class PairFeatures:
         morphemes = self._analyze(first), self._analyze(second)
         around = differing_words(*([morpheme.surface for morpheme in side] for side in morphemes))
         kind = "|".join(sorted((scripts(part.left), scripts(part.right))))
-        names = [
-            *character_features(part),
-            *(name for side in morphemes for name in _position_features(side, len(part.before))),
-            *_notation_features(first, second, part),
-            *self._dictionary_features(first, second, around, kind),
-            *self._spelling_features(first, second, part, kind),
-        ]
-        features = {name: 0.5 if name.startswith(("F1:", "F2:", "F3:")) else 1.0 for name in names}
+        characters = list(character_features(part))
+        positions = (name for side in morphemes for name in _position_features(side, len(part.before)))
+        others = chain(
+            _notation_features(first, second, part),
+            self._dictionary_features(first, second, around, kind),
+            self._spelling_features(first, second, part, kind),
+        )
+        features = dict.fromkeys(chain(characters, positions), 0.5) | dict.fromkeys(others, 1.0)
         if similarity is not None:
             features["F4:similarity"] = similarity
-        margin = self._stacked(part)
+        margin = self._stacked(characters)
         features["F12:margin"] = max(-1.0, min(margin, 1.0))
         if margin > 0:
             features["F12:variant"] = 1.0
         return features
 
     def _word(self, text: str) -> Word:
-        entries = [entry for entry in self._speller.analyzer.lookup(text) if not text.isascii()] if text else []
+        entries = [] if text.isascii() else self._speller.analyzer.lookup(text)
         morphemes = self._analyze(text)
         readings = {reading_key(entry.reading) for entry in entries}
         readings.add(reading_key("".join(m.reading if has_kanji(m.surface) else m.surface for m in morphemes)))
@@ -107,7 +108,7 @@ class PairFeatures:
             lexemes=frozenset(
                 (e.normalized, "" if is_katakana(e.normalized) else reading_key(e.reading)) for e in entries
             ),
-            juman=frozenset(word for lemma in (text, *(e.lemma for e in entries)) for word in juman_entry(lemma)),
+            juman=frozenset(word for lemma in {text, *(e.lemma for e in entries)} for word in juman_entry(lemma)),
             usual=morphemes[0] if len(morphemes) == 1 else None,
         )
 

@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -25,6 +26,7 @@ from nvcore.text.terms import MAX_TERM_LENGTH
 # they speak for two words. docs/accuracy.md says how they were chosen.
 LIKE_CONTEXTS, UNLIKE_CONTEXTS = 0.1, 0.015
 
+_PAIRS_AT_ONCE = 1000
 _DECIDING = (
     *(f"{name}/*.py" for name in "text numbers dictionary context lookup spelling pairs rules".split()),
     "rewriting.py",
@@ -45,7 +47,7 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(self, speller: Speller, model: Model, settings: Settings) -> None:
         self.speller, self.model, self._settings = speller, model, settings
-        self.features = PairFeatures(self.speller, self.model.stacked.margin_of_difference)
+        self.features = PairFeatures(self.speller, self.model.stacked.margin_of_names)
         self.veto = Vetoes(self.speller, self.features)
         self.verdict = lru_cache(maxsize=1 << 13)(self._verdict)
 
@@ -90,8 +92,12 @@ class Judge:
     def judge(
         self, pairs: Sequence[tuple[str, str]], similarities: Sequence[float | None] | None = None
     ) -> list[Verdict]:
-        similarities = similarities or [None] * len(pairs)
-        return [self._verdict(*pair, similarity) for pair, similarity in zip(pairs, similarities, strict=True)]
+        rows, verdicts = zip(pairs, similarities or [None] * len(pairs), strict=True), []
+        while some := list(islice(rows, _PAIRS_AT_ONCE)):
+            terms = dict.fromkeys(fold(term) for pair, _ in some for term in pair)
+            self.speller.spell_ahead([term for term in terms if 0 < len(term) <= MAX_TERM_LENGTH])
+            verdicts += [self._verdict(*pair, similarity) for pair, similarity in some]
+        return verdicts
 
     def _verdict(self, first: str, second: str, similarity: float | None = None) -> Verdict:
         first, second = fold(first), fold(second)

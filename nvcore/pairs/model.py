@@ -4,9 +4,11 @@ import io
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +16,7 @@ import numpy as np
 
 from nvcore.dictionary.tables import DATA
 from nvcore.errors import StorageError
-from nvcore.pairs.difference import Difference
-from nvcore.pairs.features import FEATURE_SCHEMA, character_features
+from nvcore.pairs.features import FEATURE_SCHEMA
 
 MODEL_FORMAT = 1
 MODEL_FILE = DATA / "model.npz"
@@ -29,11 +30,10 @@ class Linear:
     intercept: float
 
     def margin(self, features: Mapping[str, float]) -> float:
-        weight = self.weights.get
-        return self.intercept + sum([value * weight(name, 0.0) for name, value in features.items()])
+        return self.intercept + sum(map(mul, features.values(), map(self.weights.get, features, repeat(0.0))))
 
-    def margin_of_difference(self, part: Difference) -> float:
-        return self.margin(dict.fromkeys(character_features(part), 1.0))
+    def margin_of_names(self, names: Iterable[str]) -> float:
+        return self.intercept + sum(map(self.weights.get, dict.fromkeys(names), repeat(0.0)))
 
 
 @dataclass(frozen=True)

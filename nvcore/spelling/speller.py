@@ -1,9 +1,10 @@
 """What the release knows of a term on its own: a pure function of its dictionaries, with the steps that it takes."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+import msgspec
 
 from nvcore.context.model import ContextModel
 from nvcore.dictionary.builtin import Dictionary, Option
@@ -26,7 +27,7 @@ from nvcore.text.scripts import has_japanese, is_katakana
 from nvcore.text.sudachi import Analyzer
 
 _BY_SENTENCE, _SHORTEST_SURE_KANA = (Certainty.GUESSED, Certainty.LIKELY), 3
-_MOST_ROWS = 30_000
+_MOST_ROWS, _MOST_REMEMBERED = 30_000, 1 << 14
 _may_be_respelled = re.compile(f"[ァ-ヺA-Za-z]|{NUMERAL}").search
 
 
@@ -36,6 +37,13 @@ class Spelling(NamedTuple):
     key: str  # shared also by those that differ in ways that the classifier should look at
     pieces: list[str]
     steps: list[Step]
+
+
+class _Draft(msgspec.Struct, gc=False):
+    pieces: list[str]
+    written: list[str]
+    steps: list[Step]
+    is_running_text: bool  # whether a part depends on its neighbours
 
 
 class Speller:
@@ -50,7 +58,7 @@ class Speller:
         self.is_someone = self._cutter.is_someone
         self._mender = Mender(dictionary, self._cutter, self.scope.fold_names)
         self._table = Table(self.words)
-        self.spell_alone = lru_cache(maxsize=1 << 14)(self.spell)
+        self._alone: dict[str, Spelling] = {}
 
     def is_builtin(self, word: str) -> bool:
         """Whether the dictionaries fix the word's canonical form, so that nothing learned may move it."""
@@ -87,8 +95,28 @@ class Speller:
         )
         return offer.options[0] if own <= theirs else None
 
-    def spell(self, term: str, canonical: Callable[[str], str] | None = None) -> Spelling:
+    def spell_alone(self, term: str) -> Spelling:
+        return self._alone.get(term) or self.spell_ahead([term])[0]
+
+    def spell_ahead(self, terms: Sequence[str]) -> list[Spelling]:
+        """Many are quicker together. They are remembered for `spell_alone`."""
+        if len(self._alone) > _MOST_REMEMBERED:
+            self._alone.clear()
+        spellings = self._spell_all(terms, self.word)
+        self._alone.update(zip(terms, spellings, strict=True))
+        return spellings
+
+    def spell(self, term: str, canonical: Callable[[str], str]) -> Spelling:
         """Spell a folded term. `canonical` answers for its loanwords and unlisted words, with what was learned."""
+        return self._spell_all([term], canonical)[0]
+
+    def _spell_all(self, terms: Sequence[str], canonical: Callable[[str], str]) -> list[Spelling]:
+        drafts = [self._by_parts(term, canonical) for term in terms]
+        if running := [draft for draft in drafts if draft.is_running_text]:
+            self._as_running_text(running)
+        return list(map(self._finished, drafts))
+
+    def _by_parts(self, term: str, canonical: Callable[[str], str]) -> _Draft:
         steps: list[Step] = []
         if (mended := self._mender.term(term)) != term and self.allows(term, mended):
             steps.append(Step(term, mended, "mending"))
@@ -98,15 +126,19 @@ class Speller:
             term = address
         pieces = self._cutter.pieces(term)
         if len(pieces) == 1 and (not is_quantity(term) or term in IN_KANA):
-            written = [self.word(term)]
-            steps += [Step(term, written[0], self._kind_of_word(term))] if written != pieces else []
-        else:
-            parts = [self._part(pieces, at, canonical or self.word) for at in range(len(pieces))]
-            steps += [Step(old, new, "part") for old, new in zip(pieces, parts, strict=True) if old != new]
-            written = self._as_running_text(parts, steps)
-        by_words = "".join(map(self._stem, written))
+            if (word := self.word(term)) != term:
+                steps.append(Step(term, word, self._kind_of_word(term)))
+            return _Draft(pieces, [word], steps, is_running_text=False)
+        parts = [self._part(pieces, at, canonical) for at in range(len(pieces))]
+        steps += [Step(old, new, "part") for old, new in zip(pieces, parts, strict=True) if old != new]
+        may_change = (not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts)
+        return _Draft(pieces, parts, steps, any(may_change))
+
+    def _finished(self, draft: _Draft) -> Spelling:
+        by_words = "".join(map(self._stem, draft.written))
         key = by_words if by_words.isascii() else match_key(by_words, variant_kanji())
-        return Spelling("".join(written), by_words, key if "case" in self.words.kept else case_key(key), pieces, steps)
+        key = key if "case" in self.words.kept else case_key(key)
+        return Spelling("".join(draft.written), by_words, key, draft.pieces, draft.steps)
 
     def _part(self, pieces: list[str], at: int, canonical: Callable[[str], str]) -> str:
         piece = pieces[at]
@@ -121,18 +153,17 @@ class Speller:
         is_sure = not entry or (len(piece) >= MIN_LOOSE_KATAKANA and not (entry.is_name or entry.is_open))
         return better if is_same or is_sure else piece
 
-    def _as_running_text(self, parts: list[str], steps: list[Step]) -> list[str]:
+    def _as_running_text(self, drafts: list[_Draft]) -> None:
         """A compound is its parts, so they go through the same pass as a sentence does."""
         if len(self._table) > _MOST_ROWS:
             self._table = Table(self.words)
-        table = self._table
-        if not any(not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts):
-            return parts
-        [result] = rewrite(Batch([parts], table, self.words), 0).documents()
-        changes = [(old, new) for old, new in zip(parts, result.normalized, strict=True) if old != new]
-        changes += [("".join(parts[each.start : each.end]), each.canonical) for each in result.phrases]
-        steps += [Step(old, new, "number" if numbers_in(new) else self._kind_of_word(old)) for old, new in changes]
-        return with_phrases(result.normalized, result.phrases)
+        results = rewrite(Batch([draft.written for draft in drafts], self._table, self.words), 0).documents()
+        for draft, result in zip(drafts, results, strict=True):
+            parts, draft.written = draft.written, with_phrases(result.normalized, result.phrases)
+            changes = [(old, new) for old, new in zip(parts, result.normalized, strict=True) if old != new]
+            changes += [("".join(parts[each.start : each.end]), each.canonical) for each in result.phrases]
+            for old, new in changes:
+                draft.steps.append(Step(old, new, "number" if numbers_in(new) else self._kind_of_word(old)))
 
     def _stem(self, word: str) -> str:
         entry = self.dictionary.entry(word)

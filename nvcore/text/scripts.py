@@ -22,6 +22,7 @@ _SCRIPT = re.compile(
     f"(?P<hiragana>[{HIRAGANA}])|(?P<katakana>[{KATAKANA}])|(?P<long>ー)|(?P<kanji>[{KANJI}])"
     "|(?P<latin>[A-Za-z])|(?P<digit>[0-9])"
 )
+_has_hiragana = re.compile("[ぁ-ゖ]").search
 _TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in _TO_KATAKANA.items()}
 
@@ -35,13 +36,14 @@ def script(character: str) -> str:
     return (match and match.lastgroup) or "symbol"
 
 
+@lru_cache(maxsize=1 << 12)
 def scripts(text: str) -> str:
     """The scripts that occur in the text, as one label."""
     return "+".join(sorted(set(map(script, text)))) or "none"
 
 
 def to_katakana(text: str) -> str:
-    return text.translate(_TO_KATAKANA)
+    return text.translate(_TO_KATAKANA) if _has_hiragana(text) else text  # a search is far quicker
 
 
 def to_hiragana(text: str) -> str:

@@ -42,7 +42,7 @@ def _with_narrow_indices(matrix: csr_array) -> csr_array:
 
 def featurize(pairs: Sequence[LabelledPair], stacked: Linear | None = None) -> list[Features]:
     stacked = stacked or shipped_model().stacked
-    features = PairFeatures(Speller(builtin_dictionary(), Analyzer()), stacked.margin_of_difference)
+    features = PairFeatures(Speller(builtin_dictionary(), Analyzer()), stacked.margin_of_names)
     return [features(pair.word_a, pair.word_b, pair.similarity) for pair in pairs]
 
 

@@ -1,6 +1,5 @@
 """What `normalize` does with a batch, in its own process or in one of `--jobs`."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -11,6 +10,7 @@ from nvcore.formats.emitting import Emitter
 from nvcore.formats.lines import Lines
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.store import MemoryStore
+from nvcore.parallel import map_in_order
 from nvcore.session import Session
 from nvcore.settings import Settings
 
@@ -50,8 +50,6 @@ class Answerer:
         self, work: Callable[["Answerer", Task], Result], tasks: Iterable[Task], jobs: int
     ) -> Iterator[Result]:
         """The results in order, from processes that each have a frozen copy of the lexicon."""
-        from nvcore.parallel import map_in_order
-
         results = map_in_order(partial(partial, work, self), tasks, jobs, may_fork=True)
         return (result for _, result in results)
 
@@ -63,9 +61,4 @@ class Answerer:
 
 def _frozen(settings: Settings, snapshot: bytes, fields: Sequence[str], emit: Sequence[str]) -> Answerer:
     lexicon, _ = decode_snapshot(snapshot, "the lexicon")
-    collect_seldom()
     return Answerer(Session(Engine(settings, lexicon), MemoryStore(lexicon), is_frozen=True), fields, emit)
-
-
-def collect_seldom() -> None:
-    gc.set_threshold(50_000)  # by default the collector walks each batch many times, and finds no cycle

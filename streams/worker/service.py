@@ -16,6 +16,7 @@ from aiokafka.errors import KafkaError
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from nvcore.errors import NvstreamError
+from nvcore.parallel import collect_seldom
 from streams.kafka.clients import describe
 from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.consumer import BatchConsumer
@@ -103,7 +104,7 @@ class Service:
         """Run an agent for each topic until a shutdown. `sources` are the topics that the metrics are about."""
         # What was loaded lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
-        gc.set_threshold(50_000)
+        collect_seldom()
         agents = WorkerApp(handlers)
         member = Member(self.cluster, group, handlers, self.options.session_timeout, batch_records)
         async with Publisher(self.cluster) as publisher, agents, member:

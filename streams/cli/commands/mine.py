@@ -61,8 +61,10 @@ def command(
     from nvcore.mining.progress import stage
     from nvcore.mining.vocabulary import MAX_TERM_LENGTH
     from nvcore.pairs.judge import Judge
+    from nvcore.parallel import collect_seldom
 
     Judge.of(settings)  # a bad model or dictionary fails now, not after the reading
+    collect_seldom()
     jobs = jobs or cpu_count()
     refusals = Refusals()
     patterns = _patterns(pairs, encoding, refusals)

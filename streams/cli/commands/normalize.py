@@ -76,8 +76,9 @@ def command(
       nvstream normalize --state lexicon --variants found.jsonl documents.jsonl
       nvstream normalize --column 品名 --encoding cp932 orders.csv > clean.csv
     """
+    from nvcore.parallel import collect_seldom
     from nvcore.session import open_session
-    from streams.cli.answering import Answerer, collect_seldom
+    from streams.cli.answering import Answerer
 
     if variants and variants.exists() and any(file.exists() and variants.samefile(file) for file in files):
         raise click.UsageError(f"--variants would overwrite the input file {variants}")
