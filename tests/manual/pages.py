@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sys
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -85,6 +86,10 @@ def _experiments(reader):
     reader.write("articles.txt", "プリンタを買う。\nプリンターを買う。\n")
     yield
     assert (reader.folder / "curves.png").stat().st_size
+    page, printed = (ROOT / "docs/experiments.md").read_text("utf-8"), re.sub(" +", " ", reader.transcript)
+    scores = re.findall(r"(?m)^\|[^|]*(\|(?: [01]\.\d{3} \|){3})", page.replace("**", ""))
+    assert len(scores) == 16
+    assert [each for each in scores if each not in printed] == []
     assert "プリンタ\tプリンター\t" in reader.read("pairs.tsv")
 
 

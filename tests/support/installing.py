@@ -15,8 +15,10 @@ def copy_of_the_project(folder):
 
 
 def virtual_environment(folder):
-    """It sees the packages of this one, but not the checkout."""
-    venv.create(folder, with_pip=True, symlinks=True)
+    """It sees the packages of this one, pip among them, but not the checkout."""
+    venv.create(folder, symlinks=True)
+    (folder / "bin" / "pip").write_text(f'#!/bin/sh\nexec "{folder}/bin/python" -m pip "$@"\n', "utf-8")
+    (folder / "bin" / "pip").chmod(0o755)
     [packages] = folder.glob("lib/*/site-packages")
     (packages / "outer.pth").write_text("\n".join(site.getsitepackages()), "utf-8")
     return folder
