@@ -3,13 +3,12 @@
 import hashlib
 import uuid
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
 from nvcore.answers import Answers, Published
-from nvcore.lexicon.records import LOG_FORMAT, Event, EventType, Link, PinnedSettings, Record, Rule
+from nvcore.lexicon.records import LOG_FORMAT, Event, EventType, Link, PinnedSettings, Record, Rule, timestamp
 from nvcore.reasons import Source, Step
 from nvcore.spelling.composer import Composer
 from nvcore.text.scripts import has_kanji
@@ -23,10 +22,6 @@ class Why(NamedTuple):
     score: float
     source: Source
     reason: str
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 class Draft:
@@ -200,7 +195,7 @@ class Draft:
 
     @cached_property
     def _time(self) -> str:
-        return now()
+        return timestamp()
 
     def _announce_move(self, record: Record, term: str, canonical: str) -> None:
         if term in self.lexicon:

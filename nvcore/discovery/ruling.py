@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from nvcore.discovery.draft import MAX_RECORD_BYTES, Why, now
+from nvcore.discovery.draft import MAX_RECORD_BYTES, Why
 from nvcore.discovery.learner import Learner
 from nvcore.errors import InputError
-from nvcore.lexicon.records import Record, Rule, encode_record
+from nvcore.lexicon.records import Record, Rule, encode_record, timestamp
 from nvcore.lexicon.state import Lexicon
 from nvcore.rules.checks import check_form, describe, identity, refuse_contradictions
 from nvcore.rules.rulebook import Rulebook
@@ -25,7 +25,7 @@ def add_rules(lexicon: Lexicon, wanted: Sequence[Rule], learner_under: LearnerUn
         check_form(rule)
         if identity(rule) not in in_force or _is_superseded(rule, rulebook, wanted):
             in_force.add(identity(rule))
-            added.append(replace(rule, id=lexicon.last_rule_id + len(added) + 1, time=now()))
+            added.append(replace(rule, id=lexicon.last_rule_id + len(added) + 1, time=timestamp()))
     if not added:
         return None
     refuse_contradictions(rules, added)

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, datetime
 
 import msgspec
 
-from nvcore.lexicon.records import Event
+from nvcore.lexicon.records import Event, timestamp
 
 _ARROWS = {"discovered": "→", "changed": "→", "suggested": "≈"}
 
@@ -25,8 +24,7 @@ class _Restored(msgspec.Struct, tag_field="type", tag="restored", kw_only=True):
 
 
 def restored_event(name: str, version: int) -> bytes:
-    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    return msgspec.json.encode(_Restored(id=name, lexicon_version=version, time=now))
+    return msgspec.json.encode(_Restored(id=name, lexicon_version=version, time=timestamp()))
 
 
 def chosen(value: bytes | None, types: Collection[str], sources: Collection[str], for_people: bool) -> bytes | None:

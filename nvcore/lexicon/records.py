@@ -3,6 +3,7 @@
 A record holds finished answers, never questions, so applying one needs neither a model nor a dictionary.
 """
 
+from datetime import UTC, datetime
 from typing import Literal
 
 import msgspec
@@ -100,6 +101,12 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 class _Envelope(msgspec.Struct):
     format: int
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """In RFC 3339, as events and rules have it. By default the present."""
+    moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def encode_record(record: Record) -> bytes:

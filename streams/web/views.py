@@ -8,10 +8,9 @@ from typing import Any
 
 import msgspec
 
-from nvcore.discovery.draft import now
 from nvcore.engine import Engine
 from nvcore.explanation import explain_document, explain_word
-from nvcore.lexicon.records import Event, Rule
+from nvcore.lexicon.records import Event, Rule, timestamp
 from nvcore.lexicon.state import Lexicon
 from nvcore.lookup.roles import is_quantity
 from nvcore.reasons import Step
@@ -44,14 +43,15 @@ def discovery(engine: Engine, term: str) -> dict[str, Any]:
     canonical, steps = lexicon.canonical(term), answers.steps(term)
     if canonical == term or not steps:
         canonical, steps = lexicon.without_rules(term), spelled
-    return _entry(engine, term, canonical, steps, type="discovered", source=spelled[0].source, time=now())
+    return _entry(engine, term, canonical, steps, type="discovered", source=spelled[0].source, time=timestamp())
 
 
 def change(engine: Engine, term: str) -> dict[str, Any]:
     """What the rules do to a term, as an event."""
     lexicon, cause = engine.lexicon, rule_behind(engine, term)
     previous = term if engine.pins.suggest_only else lexicon.without_rules(term)
-    fields = {"type": "changed", "previous": previous, "source": "curator", "time": cause.time if cause else now()}
+    time = cause.time if cause else timestamp()
+    fields = {"type": "changed", "previous": previous, "source": "curator", "time": time}
     return _entry(engine, term, lexicon.canonical(term), engine.published.answers.steps(term), **fields)
 
 

@@ -3,9 +3,9 @@
 import json
 import logging
 import threading
-from datetime import UTC, datetime
 
 from nvcore.formats.events import printable
+from nvcore.lexicon.records import timestamp
 
 REPEAT_SECONDS = 10
 ALWAYS = {"always": True}  # as `extra`, for a line of code whose every warning is news
@@ -13,19 +13,16 @@ ALWAYS = {"always": True}  # as `extra`, for a line of code whose every warning 
 _PASSING = "GroupCoordinatorNotAvailable"
 
 
-def _time(record: logging.LogRecord) -> str:
-    return datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
-        return f"{_time(record)} {record.levelname:<7} {printable(record.message)}"  # a cause may quote a record
+        message = printable(record.message)  # a cause may quote a record
+        return f"{timestamp(record.created)} {record.levelname:<7} {message}"
 
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = {
-            "time": _time(record),
+            "time": timestamp(record.created),
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": record.getMessage(),
