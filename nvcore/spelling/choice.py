@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from nvcore.dictionary.joyo import brings_in_kanji
 from nvcore.dictionary.tables import variant_kanji
 from nvcore.spelling.speller import Speller
-from nvcore.text.keys import loses_long_vowel, lowers_a_capital
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
+from nvcore.text.keys import loses_long_vowel, lowers_a_capital, spelling_key
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 
 # A group moves only to a clear leader, and a leader has to lose as clearly, so that no group flaps.
 CLEAR_LEAD, FEWEST_SIGHTINGS = 3, 10
@@ -35,9 +35,20 @@ class Choice:
         """Whether the style allows it, however the stream's counts fall."""
         if spelling != other and is_katakana(other) and self._speller.spell_alone(other).by_words == spelling:
             return False  # a compound of loanwords is spelled as they are on their own: コンピューターシステム
+        if self._has_other_kanji(spelling, other):
+            return False
         return not (
             lowers_a_capital(spelling, other) or loses_long_vowel(spelling, other) or brings_in_kanji(spelling, other)
         )
+
+    def _has_other_kanji(self, spelling: str, other: str) -> bool:
+        """Kana may stand for a kanji. Another kanji may bring another sense (叛意, 反意), and another shape a name."""
+        is_name = any(entry and entry.is_name for entry in map(self._entry, (spelling, other)))
+        shapes = {} if is_name and not self._speller.scope.fold_names else variant_kanji()
+        few, many = sorted((spelling_key(spelling, shapes), spelling_key(other, shapes)), key=_kanji_count)
+        if not is_subsequence(kanji_of(few), kanji_of(many)):
+            return True
+        return _kanji_count(few) < _kanji_count(many) and len(few) - _kanji_count(few) <= len(many) - _kanji_count(many)
 
     def _rank(self, term: str) -> tuple[int, ...]:
         """Lower is more standard. Among equals the first seen stays, so that keys change as little as they can."""
@@ -74,3 +85,7 @@ class Choice:
         dots = term.count("・")
         is_name = dots and any(part.is_name for part in self._speller.analyzer.analyze(term))
         return -dots if is_name else dots
+
+
+def _kanji_count(term: str) -> int:
+    return len(kanji_of(term))

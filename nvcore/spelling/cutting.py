@@ -31,8 +31,10 @@ class Cutter:
         )
 
     def is_no_place(self, word: str) -> bool:
-        """Whether it is somebody's name, and cannot be that of a place."""
-        return self.is_someone(word) and all(entry.pos[2] != "地名" for entry in self._analyzer.lookup(word))
+        """Whether it is mostly somebody's name, and cannot be that of a place."""
+        entry = self._dictionary.entry(word)
+        is_usually = self.is_someone(word) or bool(entry and entry.names_someone and entry.tag == "名前")
+        return is_usually and all(entry.pos[2] != "地名" for entry in self._analyzer.lookup(word))
 
     def pieces(self, term: str) -> list[str]:
         """Sudachi's tokens, and within long unknown katakana the common words at their ends."""

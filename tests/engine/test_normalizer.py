@@ -87,6 +87,16 @@ def test_spellings_of_one_word_are_unified(normalizer, spellings, order):
     assert len({text(normalizer, word) for word in words}) == 1
 
 
+@pytest.mark.parametrize("spellings", ["叛意 反意", "邸跡 屋敷跡", "按察 按察使", "土壙 土坑", "多武峯 多武峰"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_stream_never_teaches_the_text_another_kanji(spellings, order):
+    normalizer, words = Normalizer(), spellings.split()[::order]
+    documents = [[words[0], "と", str(number)] for number in range(40)] + [[words[1]], [words[0]]]
+    results = [normalizer.normalize(document) for document in documents]
+    assert [result.text for result in results[-2:]] == words[::-1]
+    assert normalizer.keys(words[0]) == normalizer.keys(words[1])
+
+
 @pytest.mark.parametrize(
     "words",
     [
