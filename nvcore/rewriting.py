@@ -28,10 +28,10 @@ Documents = Sequence[Sequence[str]] | EncodedDocuments
 # How likely the model must find a rewrite: one of a pair that no labelled row vouches for, and any other.
 # docs/accuracy.md says how these were chosen.
 THRESHOLDS = {
-    Certainty.GUESSED: (0.96, 0.92),
+    Certainty.GUESSED: (0.975, 0.92),
     Certainty.NUMBER: (0.9, 0.9),
-    Certainty.LIKELY: (0.9, 0.75),
-    Certainty.USUAL: (0.85, 0.5),
+    Certainty.LIKELY: (0.98, 0.75),
+    Certainty.USUAL: (0.98, 0.5),
 }
 
 _NEEDED = np.array(
