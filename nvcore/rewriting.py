@@ -30,8 +30,8 @@ Documents = Sequence[Sequence[str]] | EncodedDocuments
 THRESHOLDS = {
     Certainty.GUESSED: (0.975, 0.92),
     Certainty.NUMBER: (0.9, 0.9),
-    Certainty.LIKELY: (0.98, 0.75),
-    Certainty.USUAL: (0.98, 0.5),
+    Certainty.LIKELY: (0.95, 0.75),
+    Certainty.USUAL: (0.95, 0.5),
 }
 
 _NEEDED = np.array(
