@@ -211,17 +211,21 @@ class Rulebook:
         speller = self._speller
         heads = {head, *(self._heads.get(word, word) for word in named)}
         spellings = {*heads, *named, *(() if self._suggest_only else chain(*map(speller.variants, heads)))}
-        lexemes = frozenset().union(*(lexemes_of(word, speller.analyzer) for word in named))
+        lexemes = frozenset().union(*map(self._lexemes, named))
         is_doubtful = is_inflected or head not in {self._heads.get(word, word) for word in named}
         for spelling in sorted(spellings):
-            own = lexemes_of(spelling, speller.analyzer) or lexemes_of(speller.word(spelling), speller.analyzer)
-            others = own - lexemes if spelling != ruling.answer else frozenset()
+            others = self._lexemes(spelling) - lexemes if spelling != ruling.answer else frozenset()
             if is_doubtful and others:
                 self.in_sentence[spelling] = InSentence(ruling, lexemes, None)
                 continue
             self.of_groups[spelling] = ruling
             if verbs := others & lexemes_of(spelling, speller.analyzer, inflected_only=True):
                 self.in_sentence[spelling] = InSentence(ruling, lexemes, verbs)
+
+    def _lexemes(self, spelling: str) -> Lexemes:
+        """A spelling that Sudachi lacks, such as 抜ケ, has those of its standard."""
+        analyzer = self._speller.analyzer
+        return lexemes_of(spelling, analyzer) or lexemes_of(self._speller.word(spelling), analyzer)
 
 
 def _step(spelling: str, ruling: Ruling) -> Step:
