@@ -93,7 +93,7 @@ class BatchCodec:
             if b'"tokens"' in records[0]:
                 tokens, arrays = EncodedDocuments(list(map(attrgetter("tokens"), _decode_tokenized(lines)))), []
             else:
-                tokens = EncodedDocuments(arrays := list(map(split, map(attrgetter("text"), _decode_text(lines)))))
+                tokens = EncodedDocuments(arrays := split([record.text for record in _decode_text(lines)]))
         except (msgspec.DecodeError, ValueError, RecursionError, InputError):
             return None
         return Decoded(tokens, {}, (), records, arrays) if len(tokens) == len(records) else None

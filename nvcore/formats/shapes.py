@@ -14,6 +14,7 @@ from nvcore.formats.lines import Line, Lines
 Batches = Iterable[Lines]
 
 _GLUED = "SpaceAfter=No"
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def _json(**members: object) -> str:
@@ -34,9 +35,14 @@ def _numbers_apart(tokens: list[str]) -> list[str]:
     return spaced
 
 
-def _each_line(convert: Callable[[str], str]) -> Callable[[Batches], Batches]:
+def _each_line(convert: Callable[[str], object]) -> Callable[[Batches], Batches]:
     """A blank line stays, as an empty document, so that the output lines up with the input."""
-    return lambda batches: (Lines(each.numbers, list(map(convert, each.texts)), each.errors) for each in batches)
+
+    def as_json(batch: Lines) -> Lines:
+        texts = _encode_lines(list(map(convert, batch.texts))).decode().split("\n")[:-1]
+        return Lines(batch.numbers, texts, batch.errors)
+
+    return lambda batches: map(as_json, batches)
 
 
 def _json_lines(batches: Batches) -> Batches:
@@ -212,10 +218,10 @@ class _JsonBlocks(_Blocks):
 
 
 SHAPES: dict[str, Callable[[Batches], Batches]] = {
-    "text": _each_line(lambda line: _json(text=line)),
+    "text": _each_line(lambda line: {"text": line}),
     "jsonl": _json_lines,
     "json": _JsonBlocks.read,
-    "wakati": _each_line(lambda line: _json(tokens=_numbers_apart([token for token in line.split(" ") if token]))),
+    "wakati": _each_line(lambda line: {"tokens": _numbers_apart([token for token in line.split(" ") if token])}),
     "mecab": _MecabBlocks.read,
     "sudachi": _SudachiBlocks.read,
     "conllu": _ConlluBlocks.read,

@@ -35,7 +35,7 @@ class Choice:
         """Whether the style allows it, however the stream's counts fall."""
         if spelling != other and is_katakana(other) and self._speller.spell_alone(other).by_words == spelling:
             return False  # a compound of loanwords is spelled as they are on their own: コンピューターシステム
-        if self._has_other_kanji(spelling, other):
+        if has_kanji(spelling + other) and self._has_other_kanji(spelling, other):
             return False
         return not (
             lowers_a_capital(spelling, other) or loses_long_vowel(spelling, other) or brings_in_kanji(spelling, other)

@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -20,7 +20,7 @@ from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 _CHUNK_LENGTH = 1900
 _CHUNK = re.compile(r".{1,1900}\Z|.{0,1899}[。！？\n]|.{0,1899}[、\s]|.{1,1900}", re.DOTALL)
 
-_encode = msgspec.json.encode
+_encode, _encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
 
 
 class Morpheme(NamedTuple):
@@ -117,12 +117,16 @@ class Analyzer:
         # A character that Sudachi expands, such as …, leaves empty ones behind it.
         return tokens if all(tokens) else list(filter(None, tokens))
 
-    def split_to_json(self, text: str) -> bytes:
-        """The same as a JSON array, mostly without a string for each token."""
-        if 0 < len(text) <= _CHUNK_LENGTH and " " not in text:
-            spaced = _encode(str(self._splitter.tokenize(text)))
-            return b"[%b]" % spaced.replace(b" ", b'","').replace(b',""', b"").removeprefix(b'"",')
-        return _encode(self.split(text))
+    def split_to_json(self, texts: Sequence[str]) -> list[bytes]:
+        """The same as a JSON array for each text, mostly without a string for each token."""
+        others = {at: text for at, text in enumerate(texts) if " " in text or not 0 < len(text) <= _CHUNK_LENGTH}
+        tokenize = self._splitter.tokenize
+        spaced = _encode_lines(["" if at in others else str(tokenize(text)) for at, text in enumerate(texts)])
+        lines = b"\n[" + spaced.replace(b" ", b'","').replace(b',""', b"").replace(b"\n", b"]\n[")
+        arrays = lines.replace(b'\n["",', b"\n[").split(b"\n")[1:-1]
+        for at, text in others.items():
+            arrays[at] = _encode(self.split(text))
+        return arrays
 
     def parts(self, word: str) -> list[str]:
         """The shortest units that the dictionary lists for a word; the word itself if it lists none."""
