@@ -83,6 +83,15 @@ CASES = [
     (REPORT + "\n2 甲は、前項の期間を延長できる。", [], 1, ["judgement 01-06"]),
     ("1. You must pay within 5 days.\n2. We may extend this period.", [], 1, ["judgement 01-06"]),
     ("1. You must not lend it.\n2. The above shall not bar gifts.", ["02-01 lend(you,it)"], 1, ["judgement 02-01"]),
+    ("1. You must pay within 5 days.\n\n9. We are not liable for lost files.", [], 1, ["missed 01-06"]),
+    ("1. You must pay within 5 days.\n\n9. No party is liable for a delay in a storm.", [], 1, ["judgement 01-06"]),
+    (REPORT + "\n第9条 不可抗力による遅れは、違反に当たらない。", [], 1, ["judgement 01-06"]),
+    (
+        "乙は、次の事項を守らなければならない。\n(1) 図面を複写してはならないこと。",
+        ["02-01 複写(乙,図面)"],
+        1,
+        ["breach 02-01"],
+    ),
     ("If you default, the following shall apply:\n\nYou must pay within 5 days.", [], 0, []),
     (REPORT + "\n2 甲は、乙が前項に違反したときは、解約できる。", [], 1, ["missed 01-06"]),
 ]

@@ -37,8 +37,9 @@ _MORE_CONDITION = re.compile("とき|場合|^(又は|かつ|若しくは)")
 def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
     """The last clause is the main one, and comes first."""
     tokens = body(passage, span)
-    if size := _modal_length(tokens, cues, ""):
-        return clauses_with(tokens[:-size], cues.spellings[joined(tokens[-size:])], cues)
+    is_item = PHRASES["own_modal"].search(joined(tokens))
+    if size := _modal_length(said := tokens[:-1] if is_item else tokens, cues, ""):
+        return clauses_with(said[:-size], cues.spellings[joined(said[-size:])], cues)
     if describes(passage, span, cues) or not (implied := implied_modal(tokens)) or implied.modal not in cues.modals:
         raise Unfamiliar("it has no ending that marks a duty, a permission or a ban")
     try:

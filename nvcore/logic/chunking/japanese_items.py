@@ -35,6 +35,8 @@ def outline_item(passage: Passage, lead: Span, item: Span, cues: Cues) -> list[C
     is_choice = re.search("いずれか|何れか|選択|の一", joined(intro)) and not is_free
     if is_choice and modal:  # no item is owed by itself
         raise PartOfLead
+    if modal and PHRASES["own_modal"].search(joined(tokens)):
+        return _inheriting(outline(passage, item, cues), main, has_acts=True)
     if not (is_noun(tokens[-1]) or tokens[-1].tags[-1].startswith("連用形") or tokens[-1].tags[0] == "助詞"):
         if modal and cues.negates(modal) and tokens[-1].tags[0] == "動詞":  # a banned act in the plain present
             return _inheriting(clauses_with(tokens, BAN, cues), main, has_acts=True)

@@ -196,7 +196,8 @@ class _Contract:
             for target in targets if effect == "overrides" or sentence.is_proviso else ():
                 target.overridden_by += [answer] * (answer not in target.overridden_by)
         elif not answer.part_of and not answer.is_exception:
-            if answer.translation.states_no_norm and effect != "mentions":
+            excuses = PHRASES["excuses"].search(sentence.text) is not None
+            if answer.translation.states_no_norm and (effect != "mentions" or excuses):
                 answer.translation = Translation(reason="it changes another clause in a way that was not read")
             if answer.is_unread:
                 near = self._index.paragraph(sentence)
@@ -207,4 +208,5 @@ class _Contract:
                 ]
                 for target in dict.fromkeys(targets + [self._answers[each.position] for each in near]):
                     target.qualified_by += [answer] if target is not answer and target.translation.frames else []
-                answer.may_qualify_any = effect in ("lifts", "overrides") and not targets and not sentence.is_proviso
+                is_general = excuses or effect in ("lifts", "overrides")
+                answer.may_qualify_any = is_general and not targets and not sentence.is_proviso
