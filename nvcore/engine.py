@@ -133,6 +133,11 @@ class Engine:
             self.rewrites_made.observe(batch)
         return results
 
+    def has_new_terms(self, documents: Documents) -> bool:
+        """Whether `process` will ask for a record. It need not look the documents up again."""
+        self._waiting = documents, (batch := self.scan(documents))
+        return bool(self._new_terms(batch))
+
     def answer(self, documents: Documents) -> Rewritten:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
         return rewrite(self.scan(documents), self.lexicon.version)

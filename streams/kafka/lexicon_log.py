@@ -1,6 +1,7 @@
 """The lexicon as a log on Kafka: a tail that keeps it current, and compare-and-set commits."""
 
 import asyncio
+import math
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ from streams.kafka.topics import cluster_id, ensure_topics, find_partitions, lex
 from streams.kafka.writer_queue import LONGEST_TURN, WriterQueue, claim
 
 TURN_CHECK_SECONDS = 0.1
+CONTENDED_SECONDS = 5  # after a lost race
 
 
 class LexiconLog:
@@ -50,6 +52,7 @@ class LexiconLog:
         self._writer = secrets.token_hex(8).encode()
         self._queue = WriterQueue()
         self._turn_seconds = 1  # doubled with each loss in a row
+        self._lost_at = -math.inf
         self._advanced = asyncio.Event()
         self._resources = AsyncExitStack()
 
@@ -99,13 +102,23 @@ class LexiconLog:
         if self._queue.first() in (None, self._writer) and await self._try(record):
             return True
         self._turn_seconds = min(2 * self._turn_seconds, LONGEST_TURN)
+        await self.take_turn()
+        if await self._try(record):  # those before it may have had nothing to write
+            return True
+        self._lost_at = time.monotonic()
+        self.on_lost_race()
+        return False
+
+    @property
+    def is_contended(self) -> bool:
+        """Whether it is cheaper to `take_turn` before deciding than to decide twice."""
+        return time.monotonic() < self._lost_at + CONTENDED_SECONDS
+
+    async def take_turn(self) -> None:
+        """Wait until the writers that asked first have written. Then commit a record, or `pass_turn`."""
         await self._append(claim(self._writer, self._turn_seconds))
         while self._queue.first() != self._writer and self._writer in self._queue:
             await self._next_records(TURN_CHECK_SECONDS)
-        if await self._try(record):  # those before it may have had nothing to write
-            return True
-        self.on_lost_race()
-        return False
 
     async def pass_turn(self) -> None:
         """After a lost race, say that there is nothing left to write, so that the others need not wait."""

@@ -1,8 +1,8 @@
 """A queue for the lexicon's writers, so that one with a large batch is not for ever overtaken by quicker ones.
 
-A writer that loses a race appends a claim: a record that every reader ignores, with its name as the key. The others
-hold back until its next record is accepted, or its time is up. This is only courtesy: compare-and-set alone keeps
-the lexicon sound, whatever the clocks say and whoever ignores the queue.
+A writer that has just lost a race appends a claim: a record that every reader ignores, with its name as the key. The
+others hold back until its next record is accepted, or its time is up. This is only courtesy: compare-and-set alone
+keeps the lexicon sound, whatever the clocks say and whoever ignores the queue.
 """
 
 import time

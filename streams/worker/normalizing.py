@@ -106,6 +106,8 @@ class Normalizing:
         engine, errors = self._engine, decoded.errors
         sources = [record for place, record in enumerate(records) if place not in errors] if errors else records
         engine.usage.origins = lambda number: _place_of(sources[number])
+        if self._log.is_contended and engine.has_new_terms(decoded.tokens):
+            await self._log.take_turn()
         outcome = await decide_and_commit_async(lambda: engine.process(decoded.tokens), self.commit, patience=None)
         answers = self._codec.encode(decoded, outcome.answer)  # before the lexicon moves on
         if not self._usage.is_behind:
