@@ -82,6 +82,9 @@ class Proposals(NamedTuple):
         return Proposals(self.spans.compress(chosen, 0), self.terms[chosen], self.targets[chosen])
 
 
+_NO_PROPOSALS = Proposals(_NO_SPANS, _NO_IDS, _NO_IDS)
+
+
 class Batch:
     """Documents that have been looked up. All places count tokens from the start of the batch."""
 
@@ -156,10 +159,14 @@ class Batch:
             offered[start:end] = 0
         places = offered.nonzero()[0]
         spans, terms = places[:, None] + _START_AND_END, self.ids[places]
-        if self.runs:
-            is_free = [*map(self._stands_free, self.numbers, self.run_ids.tolist()), *[True] * len(self.words)]
-            spans = np.concatenate((spans, self.spans.compress(is_free, 0)))
-            terms = np.concatenate((terms, self.run_ids.compress(is_free)))
+        rows, offers = self.run_ids.tolist(), self.table.offers
+        is_asked = list(map(self._stands_free, self.numbers, rows))
+        is_asked += [bool(offers[row].options) for row in rows[len(self.numbers) :]]
+        if any(is_asked):
+            spans = np.concatenate((spans, self.spans.compress(is_asked, 0)))
+            terms = np.concatenate((terms, self.run_ids.compress(is_asked)))
+        elif not len(places):
+            return _NO_PROPOSALS
         return self.offered_to(spans, terms)
 
     def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
@@ -274,7 +281,9 @@ def rewrite(batch: Batch, version: int) -> Rewritten:
     written = batch.tokens.copy()
     flags = batch.flags.tobytes().translate(_OF_INTEREST)  # for one sentence far quicker than NumPy
     has_folds, has_offers = FOLDS in flags or _BOTH in flags, bool(batch.runs) or OFFERED in flags or _BOTH in flags
-    holds = batch.holds() if (has_folds or has_offers) and batch.protected else None
+    if not (has_folds or has_offers):
+        return Rewritten(batch.tokens, written, batch.starts, {}, version)
+    holds = batch.holds() if batch.protected else None
     if has_folds:
         folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < _EVERYTHING)
         places, offers = folds.nonzero()[0], batch.table.offers

@@ -11,7 +11,6 @@ from nvcore.lookup.table import FOLDS, Ids, Table
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 Span = tuple[int, int]
-_Marks = tuple[NDArray[np.bool_], ...]
 ListedWords = Callable[[tuple[str, ...]], Sequence[Span]]
 
 _REST_OF_NUMERALS = rb"(?:(?:(?<=[dD])[ljg])?[dDEF])*+"
@@ -28,7 +27,7 @@ _RUNS = re.compile(
     re.VERBOSE,
 )
 _NEEDS_READING = re.compile(rb"[DEFGg]|dd").search
-_NO_MARKS = (np.zeros(0, bool), np.zeros(0, bool)), 0
+_NO_MARKS = np.zeros((0, 2), bool), 0
 _NOUNS = b"nNcfkq"
 _REACH = 3  # tokens on either side, within which a listed word is looked for
 _MOST_TOKENS = 64
@@ -76,13 +75,12 @@ class Phrasebook:
         self.terms = terms
         self._starts = {term[:end] for term in terms for end in range(1, len(term))}
         self._rests = {term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1)}
-        self._known: WeakKeyDictionary[Table, tuple[_Marks, int]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Table, tuple[NDArray[np.bool_], int]] = WeakKeyDictionary()
 
     def find(self, table: Table, ids: Ids) -> Iterator[Span]:
         """The longest at each place. None overlap."""
-        (may_start, may_go_on), offers, free = self._marks(table), table.offers, 0
-        starts = may_start.take(ids).nonzero()[0]
-        for start in starts[may_go_on.take(ids.take(starts + 1))].tolist() if len(starts) else ():
+        may_be, offers, free = self._marks(table).take(ids, 0), table.offers, 0
+        for start in (may_be[:-1, 0] & may_be[1:, 1]).nonzero()[0].tolist():
             text, end, found = offers[ids[start]].folded, start + 1, 0
             while start >= free and text in self._starts and end - start < MAX_TERM_LENGTH:
                 text, end = text + offers[ids[end]].folded, end + 1
@@ -90,7 +88,7 @@ class Phrasebook:
             if found:
                 yield start, (free := found)
 
-    def _marks(self, table: Table) -> _Marks:
+    def _marks(self, table: Table) -> NDArray[np.bool_]:
         """For each row, whether a phrase may start with it, and whether one may go on with it."""
         marks, done = self._known.get(table, _NO_MARKS)
         size = len(table.terms)
@@ -101,10 +99,10 @@ class Phrasebook:
         else:  # the pieces are far fewer than the rows, so they are looked up
             rows = [row for row in map(table.ids.get, (*self._starts, *self._rests)) if row and row < size]
             rows += (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
-        if len(marks[0]) < size:
-            marks = tuple(np.append(each, np.zeros(len(table.head) - len(each), bool)) for each in marks)
+        if len(marks) < size:
+            marks = np.concatenate((marks, np.zeros((len(table.head) - len(marks), 2), bool)))
         folded = [table.offers[row].folded for row in rows]
-        for column, pieces in zip(marks, (self._starts, self._rests), strict=True):
-            column[rows] = list(map(pieces.__contains__, folded))
+        for column, pieces in enumerate((self._starts, self._rests)):
+            marks[rows, column] = list(map(pieces.__contains__, folded))
         self._known[table] = marks, size
         return marks
