@@ -105,8 +105,8 @@ class Learner:
             self.draft.suggest(term, head, Why(verdict.score, verdict.source, f"{verdict.reason}, but a capital stays"))
         elif self.may_become(term, head) and not self._speller.is_builtin(term):
             self.draft.relink(term, link)
-        elif not self.may_become(head, term):
-            self._share_key(term, head)
+        elif verdict.source == "classifier" and not self.may_become(head, term):
+            self._share_key(term, head)  # the keys follow the dictionary without being told
         return True
 
     def choose_again(self, head: str) -> None:
