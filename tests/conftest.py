@@ -1,9 +1,13 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
 
 pytest_plugins = ["tests.support.fixtures"]
+
+# A shell ignores Ctrl-C in a job that it starts in the background, and the programs that tests stop would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

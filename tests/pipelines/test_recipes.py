@@ -9,7 +9,7 @@ from nvcore import Normalizer
 from tests.manual.blocks import block
 from tests.review.tools import json_lines, nvstream
 
-STEMS = [f"ズ{a}{b}ペリンガ" for a in "カキクケコ" for b in "マミムメモ"]
+STEMS = [f"ズ{a}{b}ペリティ" for a in "カキクケコ" for b in "マミムメモ"]
 
 
 @pytest.fixture
