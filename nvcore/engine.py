@@ -95,8 +95,9 @@ class Engine:
             self._current = published, offers, table
 
     def write_table(self, file: TableFile) -> None:
-        if self._follow()[2].is_worth_saving or file.stamp != self._stamp():
-            file.write(self._stamp(), self._follow()[2].published_rows(self.lexicon.canonicals))
+        table, stamp = self._follow()[2], self._stamp()
+        if table.is_worth_saving or file.stamp != stamp:
+            file.write(stamp, table.published_rows(self.lexicon.canonicals))
 
     def copy(self) -> "Engine":
         """With a lexicon of its own, and no usage."""
