@@ -152,6 +152,7 @@ def test_a_whole_contract_is_checked_and_what_was_not_read_is_named(run):
     )
     assert "Breach: resell(customer,service)" in result.stdout
     assert [line for line in result.stderr.splitlines() if "not translated" in line] == [
-        "<stdin>:22: not translated: it has no subject with a word that marks a duty, a permission or a ban"
+        '<stdin>:21: not translated: "shall be" describes a state, and not an act',
+        "<stdin>:22: not translated: it has no subject with a word that marks a duty, a permission or a ban",
     ]
     assert result.exit_code == 1

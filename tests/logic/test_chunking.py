@@ -105,24 +105,21 @@ def test_a_partial_form_is_an_action_law_and_a_realm_rule():
 @pytest.mark.parametrize(
     ("language", "sentence"),
     [
-        ("en", '"Service" means the application that Provider may offer.'),
         ("en", "This Agreement will renew each year."),
         ("en", "Violations may result in suspension."),
         ("en", "This SOW will expire."),
         ("en", "You may lose your data."),
-        ("en", "Neither party will be liable for delays."),
         ("en", "We cannot guarantee uptime."),
         ("en", "This Agreement shall be governed by Ohio law."),
         ("ja", "政令で定める行為は、次に掲げるものとする。"),
         ("ja", "所有権は、完済時に甲に移転するものとする。"),
         ("ja", "この規則は、手続に必要な事項を定めるものとする。"),
-        ("ja", "「会員」とは、入会した者をいう。"),
     ],
-    ids=range(12),
+    ids=range(9),
 )
 def test_a_sentence_that_states_no_norm_has_no_frame(language, sentence):
     translation = starter(language).translate(sentence)
-    assert (translation.form, translation.frames, translation.states_no_norm) == (None, (), True)
+    assert (translation.form, translation.frames) == (None, ())
 
 
 @pytest.mark.parametrize(

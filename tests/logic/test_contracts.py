@@ -22,6 +22,8 @@ def columns(rows, *names):
 def test_a_japanese_contract_gives_a_row_for_each_norm():
     rows = table("ja", DATA / "contract_ja.txt")
     assert columns(rows, "line", "modality", "bearer", "action", "deadline") == [
+        ("3", "unread", "", "", ""),
+        ("6", "unread", "", "", ""),
         ("9", "duty", "乙", "納入", ""),
         ("10", "duty", "甲", "通知", "成果物を受領した日から5営業日以内"),
         ("10", "duty", "甲", "検査", "成果物を受領した日から5営業日以内"),
@@ -29,11 +31,12 @@ def test_a_japanese_contract_gives_a_row_for_each_norm():
         ("13", "duty", "甲", "負担", ""),
         ("14", "permission", "甲", "請求", ""),
         ("18", "prohibition", "乙", "開示", ""),
+        ("18", "exception", "", "", ""),
         ("19", "prohibition", "", "複製", ""),
         ("20", "prohibition", "乙", "再委託", ""),
         ("23", "duty", "乙", "提出", "毎月末日まで"),
     ]
-    assert rows[6]["exceptions"] == "ただし、甲が承諾したときは、この限りでない"
+    assert rows[8]["exceptions"] == "ただし、甲が承諾したときは、この限りでない"
 
 
 def test_an_english_contract_gives_a_row_for_each_norm():
@@ -52,6 +55,8 @@ def test_an_english_contract_gives_a_row_for_each_norm():
             "If Provider discovers an incident",
             "However, this does not apply during a free trial",
         ),
+        ("18", "exception", "", "", ""),
+        ("21", "unread", "", "", ""),
     ]
 
 

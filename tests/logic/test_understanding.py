@@ -39,6 +39,7 @@ FORMS = {
     "You are solely responsible for renewing the domain.": "obl(renew(you,domain))",
     "You are responsible for shipping costs.": "obl(be_responsible_for(you,shipping_costs))",
     "We reserve the right, without notice, to close the forum.": "perm(qualified(close(we,forum),{without notice}))",
+    "We are not liable to you for lost files.": "perm(not(qualified(be_responsible_for(we,lost_files),{to you})))",
     "We'll erase the logs.": "obl(erase(we,logs))",
     "The logs will be erased within 9 days.": "obl(within(erase(unnamed,logs),days(9)))",
     "Rent is payable within 5 days.": "obl(within(pay(unnamed,rent),days(5)))",
@@ -81,6 +82,15 @@ UNREAD = [
     "Acme charges a fee for returned checks.",
     "It is not okay to lie about your name.",
     "Staff who work on holidays will receive double pay.",
+    "所定労働時間は、8時間とする。",
+    "本アプリは、再生履歴を表示するアプリです。",
+    "変更後の規約は、掲示した時点から効力を生じるものとします。",
+    "See our blog for details.",
+    "Please refer to the manual.",
+    "The app includes all features, including but not limited to search.",
+    "The app is provided as is.",
+    "Late payment means we close the account.",
+    '"Scraping" is a violation.',
 ]
 
 
@@ -93,18 +103,17 @@ def test_what_is_no_heading_or_definition_has_a_row(text):
     "text",
     [
         "## 第3条 兼業の禁止",
-        "所定労働時間は、8時間とする。",
         "2. Payment Terms",
-        "See our blog for details.",
-        "We are not liable for lost files.",
         "---\ntitle: What you agree to\n---",
-        "本アプリは、再生履歴を表示するアプリです。",
-        "変更後の規約は、掲示した時点から効力を生じるものとします。",
-        "The app includes all features, including but not limited to search.",
+        "「会員」とは、入会した者をいう。",
+        "用語の意味は、次のとおりとする。\n(1) 会員 入会した者",
+        '"Service" means the application that Provider may offer.',
+        "Business Day means a day on which banks are open.",
+        'A "Guest" is a person without an account.',
     ],
-    ids=range(9),
+    ids=range(8),
 )
-def test_a_heading_or_a_plain_statement_has_none(text):
+def test_a_heading_or_a_definition_has_none(text):
     assert rows(text, "modality") == []
 
 
@@ -177,6 +186,11 @@ def test_english_items_complete_their_lead_in_unless_none_holds_alone():
     ]
     choice = "The agent shall:\n(a) return the file; or\n(b) destroy the file."
     assert rows(choice, "modality", "action")[:2] == [("duty (one of)", "return"), ("duty (one of)", "destroy")]
+
+
+def test_an_item_within_an_item_is_a_part_of_it():
+    text = "乙は、次の行為をしてはならない。\n1. 次の物を持ち込むこと\n    - 火薬"
+    assert rows(text, "modality", "notes")[2] == ("prohibition", "part of line 2")
 
 
 def test_a_reference_reaches_its_clause_and_no_other():

@@ -8,7 +8,16 @@ WARNED = {
     "会社は、この期間を短縮し、又は設けないことがある。": "ない may negate",
     "店長は、本部に報告するか、自ら対応しなければならない。": 'the qualifier "本部に報告するか"',
     "甲は、乙に対し、30日以内に是正するよう求めることができる。": "an inner verb",
-    "会員は、規約を確認の上、変更についても遵守するものとする。": "an inner verb",
+    "会員は、規約を確認後、変更についても遵守するものとする。": "an inner verb",
+    "許可なく、構内で業務に関係のない集会は開かないこと。": "the object",
+    "乙は、甲が引き取るまでの間、車両を保管しなければならない。": "the deadline",
+    "通知は、投函をもって完了するものとする。": "the act",
+    "応答のない会員は、退会したものとして扱うものとする。": "what a thing is",
+    "We may not answer every message.": "what can happen",
+    "The agent shall show the file to no one.": "reverse it",
+    "The winner shall recover its costs.": "give a right",
+    "We will not reimburse postage.": "deny a duty",
+    "The agent may park. This applies to weekdays only.": "another sentence of its line",
     "乙は、甲が請求したときはもちろん、請求しないときも、報告しなければならない。": "the condition",
     "社員は、金品を私用に供さず、大切に扱わなければならない。": 'the qualifier "金品を私用に供さず"',
     "会社は、前日までに振り替える休日を通知しなければならない。": "its deadline may be inside",
@@ -33,7 +42,7 @@ WARNED = {
 
 @pytest.mark.parametrize(("text", "warning"), WARNED.items(), ids=range(len(WARNED)))
 def test_a_shape_that_is_not_known_gives_a_warning(text, warning):
-    assert warning in rows(text, "notes")[-1][0]
+    assert warning in [notes for modality, notes in rows(text, "modality", "notes") if modality != "unread"][-1]
 
 
 PLAIN = {
@@ -110,10 +119,10 @@ def test_long_items_without_markers_are_no_wrapped_sentence():
     assert rows("\n".join(["会員は、次の行為をしてはならない。", *items]), "object")[1:] == [(item,) for item in items]
 
 
-def test_what_a_statement_lists_as_features_has_no_row():
-    assert rows("The app is a tool that offers:\n- guided repairs\n- no resale", "line") == [("3",)]
+def test_a_remark_beside_a_norm_gives_it_no_warning():
+    assert rows("You must pay the rent. Parking is scarce.", "modality", "notes")[0] == ("duty", "")
 
 
 def test_a_proviso_in_an_item_is_an_exception_to_that_item_alone():
     text = "乙は、次の行為をしてはならない。\n(1) 洗車をすること。ただし、洗車場を除く。\n(2) 区画を転貸すること"
-    assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("3", "")]
+    assert rows(text, "line", "exceptions")[1:] == [("2", "ただし、洗車場を除く"), ("2", ""), ("3", "")]

@@ -16,10 +16,9 @@ def _patterns(is_japanese: bool) -> Patterns:
     return Patterns("japanese" if is_japanese else "english")
 
 
-def describes(passage: Passage, span: Span, cues: Cues) -> bool:
-    """Whether there is evidence that the sentence only defines, disclaims or describes."""
+def defines(passage: Passage, span: Span, cues: Cues) -> bool:
     text = spelled(tags for _, tags in tagged(passage, span, cues))
-    return any(pattern.match(text) for pattern in _patterns(passage.is_japanese).statements.values())
+    return any(pattern.match(text) for pattern in _patterns(passage.is_japanese).definitions.values())
 
 
 class Audit:
@@ -60,7 +59,8 @@ class Audit:
 def _cells(clause: Clause, cues: Cues) -> Iterator[tuple[Span | None, str, set[str]]]:
     """Each phrase with its role, and with what else a pattern may ask about it."""
     force = "PERMISSION" if cues.permits(clause.modal) else "BAN" if cues.negates(clause.modal) else "DUTY"
-    is_weak = clause.modal in ("may", "can", "will", "cannot", "can't", "will not", "won't")
+    is_weak = clause.is_implied or clause.modal in ("may", "can", "will", "cannot", "can't", "will not", "won't")
+    is_weak |= not clause.bearer and clause.modal.startswith(("もの", "ないもの"))
     marks = {force} | holding(CHOICE=clause.is_choice, UNNAMED=not clause.bearer, WEAK=is_weak)
     first_verb = min(act.verb.start for act in clause.acts)
     yield (clause.bearer, "bearer", marks)

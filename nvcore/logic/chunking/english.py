@@ -137,7 +137,7 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
             raise Abstention("no verb follows its modal")
         clause.acts = [Act(span_of(tokens[at : at + size]), "be responsible for")]
         fill(clause.acts[0], [*between, *rest], cues)
-        modifiers = list(opening)
+        modifiers = [modifier for modifier in modifiers if modifier.span.start < tokens[at + size - 1].end]
     elif rest[0].text in ("be", "have") and _is_requirement(modal, subject, rest[1:], cues):
         clause.acts = [Act(span_of(rest[:1]), rest[0].text, span_of(trimmed(rest[1:])))]
     elif rest[0].text == "be":

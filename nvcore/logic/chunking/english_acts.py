@@ -67,8 +67,9 @@ def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set
         if position == len(tokens) or not (is_content(verb := tokens[position]) or verb.text == "do"):
             raise Abstention("no verb follows its modal")
         pair = tokens[position : position + 2]
-        is_particle = (
-            pair[-1].text in ENGLISH["particles"] and joined(tokens[position + 1 : position + 3]) != "over time"
+        is_particle = pair[-1].text in ENGLISH["particles"] and joined(tokens[position + 1 : position + 3]) not in (
+            "over time",
+            "up to",
         )
         size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or is_particle) else 1
         size += joined(tokens[position + size : position + size + 1]) == "of"  # "dispose of", "opt out of"

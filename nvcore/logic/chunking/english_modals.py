@@ -112,6 +112,10 @@ def _in_one_piece(tokens: list[Token], start: int, cues: Cues) -> list[Token]:
             ends = range(first, min(first + MAX_INSERTION, len(tokens) - 1))
             ends_here = (n for n in ends if tokens[n].text == "to" and tokens[n + 1].text != "time")
             end = next((n for n in ends_here if _starts_act(tokens[n + 1 :])), first)
+        elif last == "for" and tokens[first].text == "to":  # "is not liable to you for"
+            end = next(
+                (n for n in range(first, min(first + MAX_INSERTION, len(tokens))) if tokens[n].text == last), end
+            )
         inserted = [token for token in tokens[first:end] if token.text != ","]
         if tokens[end].text == last and not any(token.text in AUXILIARIES for token in inserted):
             if end + 1 - start == len(modal.split()):

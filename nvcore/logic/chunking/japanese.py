@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
-from nvcore.logic.chunking.audit import describes
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import fill, phrases, segments, split_deadline
 from nvcore.logic.chunking.japanese_tokens import (
@@ -25,7 +24,7 @@ from nvcore.logic.chunking.japanese_verbs import continues, last_joined_verb, ta
 from nvcore.logic.chunking.japanese_wording import DUTY, REFRAINS, implied_modal, settle_force, with_disjunctions
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
+from nvcore.logic.chunking.vocabulary import JAPANESE, NAMES, PHRASES
 
 UNLESS = "場合を除き"
 
@@ -40,7 +39,7 @@ def outline(passage: Passage, span: Span, cues: Cues) -> list[Clause]:
     is_item = PHRASES["own_modal"].search(joined(tokens))
     if size := _modal_length(said := tokens[:-1] if is_item else tokens, cues, ""):
         return clauses_with(said[:-size], cues.spellings[joined(said[-size:])], cues)
-    if describes(passage, span, cues) or not (implied := implied_modal(tokens)) or implied.modal not in cues.modals:
+    if not (implied := implied_modal(tokens)) or implied.modal not in cues.modals:
         raise Unfamiliar("it has no ending that marks a duty, a permission or a ban")
     try:
         clauses = clauses_with(implied.tokens, implied.modal, cues, is_plain=implied.is_plain)
@@ -120,7 +119,9 @@ def _clauses(tokens: list[Token], modal: str, earlier: Clause | None, cues: Cues
     if earlier:
         clause.bearer = clause.bearer or (None if front.topics else earlier.bearer)
         pronouns = [span_of([token]) for token in front.rest if token.text == "これ"]
+        opening = [m for m in earlier.acts[0].modifiers if earlier.bearer and m.span.end <= earlier.bearer.start]
         for each in clause.acts:
+            each.modifiers += [] if front.topics else opening
             if each.object in pronouns or (each.object is None and earlier.acts[0].name in ("保管", "管理", "保持")):
                 each.object = earlier.acts[0].object or each.object
     for aside in front.asides:
@@ -181,7 +182,8 @@ def _acts(clause: Clause, tokens: list[Token], cues: Cues) -> Span | None:
 def _share(previous: Act, act: Act, own: Sequence[Token], *, is_choice: bool) -> None:
     """期間を延長し、又は短縮する has one object, and a deadline before the first verb holds for the rest."""
     is_pronoun = any(token.text == "これ" and span_of([token]) == act.object for token in own)
-    if previous.object and (is_pronoun or (not act.object and (is_choice or not own))):
+    is_deed = previous.name in NAMES["light_verbs"]  # the 選考 of 選考を行い is that verb's alone
+    if previous.object and (is_pronoun or (not act.object and not is_deed and (is_choice or not own))):
         act.object = previous.object
     if not own:
         act.recipient = previous.recipient

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nvcore.logic.chunking.actors import acts_in_japanese
+from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_tokens import (
     COMMA,
@@ -118,8 +118,14 @@ def _ends_adverbial_clause(segment: Sequence[Token], position: int) -> bool:
     if last.tags[0] == "動詞" and position + 1 < len(segment):
         return False
     ends = (last.text in ("て", "で") and "接続助詞" in last.tags) or last.text == "ず" or continues(tokens)
+    ends = ends or _is_prelude(tokens)
     is_postposition = ending(tokens, PHRASES["postposition"]) and joined(tokens[-3:]) != "として"
     return bool(ends) and not is_postposition and not ending(tokens, _SINCE)
+
+
+def _is_prelude(tokens: Sequence[Token]) -> bool:
+    """As 協議の上 is, whose noun takes phrases like a verb."""
+    return joined(tokens[-2:]) in ("の上", "のうえ") and len(tokens) > 2 and names_deed(tokens[:-2])
 
 
 def _marker(segment: Sequence[Token], position: int, so_far: Sequence[Token]) -> int | None:
@@ -141,7 +147,7 @@ def _marker(segment: Sequence[Token], position: int, so_far: Sequence[Token]) ->
         r"の?[\d一二三四五六七八九十末]+日?(まで|に)", joined(rest[:6])
     )
     is_adverb = token.tags[0] == "副詞" or token.text in ("に", "なく", "よう", "ず", "とおり", "ため")
-    return 0 if is_adverb or (len(so_far) == 1 and is_adverbial(token) and is_each) else None
+    return 0 if is_adverb or _is_prelude(so_far) or (len(so_far) == 1 and is_adverbial(token) and is_each) else None
 
 
 def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:

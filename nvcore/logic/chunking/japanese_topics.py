@@ -104,7 +104,8 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
     is_exception = PHRASES["exception_end"].fullmatch(connective) or connective == "限り"
     role: Role = cues.connectives.get(connective, "condition")
     shown = span_of(stretch if connective == "には" else stretch[: len(stretch) - ending(stretch, _FOCUS)])
-    if connective.endswith(("に限り", "にのみ")) and is_clause:
+    is_necessary = connective.endswith(("に限り", "に限って", "のみ"))
+    if is_necessary and is_clause:
         return Condition(role, shown, span_of(body), "場合には" * is_event(body), is_necessary=True)
     if connective in cues.connectives and is_clause:
         return Condition(role, shown, span_of(body), connective * is_event(body))
@@ -115,7 +116,7 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
     return (
         Condition("exception", shown, span_of([*body, stretch[-size]]))
         if is_exception
-        else Condition(role, shown, shown, is_necessary=connective.endswith(("に限り", "にのみ")))
+        else Condition(role, shown, shown, is_necessary=is_necessary)
     )
 
 

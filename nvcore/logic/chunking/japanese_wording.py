@@ -128,5 +128,6 @@ def _is_fact(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, 
     happens = any(not acts_in_japanese(subject, cues.actors) for subject in subjects)
     declares = main.name in JAPANESE["declares"] and not (main.name in JAPANESE["gives"] and cues.negates(clause.modal))
     declares |= main.name == "認める" and cues.negates(clause.modal)
+    declares |= bool(PHRASES["preamble"].search(joined(tokens)))
     is_potential = tokens[-1].lemma in ("いただける", "かねる", "得る")
     return any((is_copula, is_passive, happens, declares, is_potential, PHRASES["statute"].search(joined(tokens))))

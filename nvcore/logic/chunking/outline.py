@@ -16,7 +16,7 @@ class Abstention(Exception):
 
 
 class NoNorm(Abstention):
-    """The sentence defines or describes, and asks nothing of anyone."""
+    """The sentence is a definition."""
 
 
 class PartOfLead(Abstention):

@@ -20,7 +20,7 @@ _EFFECTS: dict[Effect, re.Pattern[str]] = {
     ),
     "overrides": re.compile(
         r"((?:^|は)[^は]*(?:[条項号]|規定|定め))にも?(?:かかわらず|関わらず|拘わ?らず)"
-        r"|\b(?:notwithstanding|despite) ([^,]*)"
+        r"|\b(?:notwithstanding|despite|regardless of(?= (?:section|clause|article|paragraph))) ([^,]*)"
     ),
     "yields": re.compile(r"\bsubject to ((?:section|clause|article|paragraph)[^,]*)"),
 }
@@ -51,6 +51,11 @@ class References:
 
     def paragraph(self, sentence: Sentence, offset: int = 0) -> list[Sentence]:
         return self._paragraphs.get(sentence.address.paragraph + offset, [])
+
+    def section(self, sentence: Sentence) -> list[Sentence]:
+        return (
+            self._sections.get(sentence.address.section, []) if sentence.address.section else self.paragraph(sentence)
+        )
 
     def of(self, sentence: Sentence) -> Reference:
         effect: Effect = "mentions"
@@ -100,11 +105,7 @@ class References:
                 for section, paragraph in re.findall(r"(?<![(\w.])(\d+|[ivx]+\b)(?:\.(\d+))?", match[1]):
                     yield from self._section(section, paragraph)
             elif match[2] == "this" and match[3]:
-                yield from (
-                    self._section(sentence.address.section, None)
-                    if sentence.address.section
-                    else self.paragraph(sentence)
-                )
+                yield from self.section(sentence)
             elif match[3] or match[2] in ("foregoing", "above"):
                 earlier = [each for each in self.paragraph(sentence) if each.position < sentence.position]
                 yield from earlier if earlier and match[3] in (None, "sentence") else self.paragraph(sentence, -1)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nvcore.logic.chunking import english, japanese
-from nvcore.logic.chunking.audit import Audit, describes
+from nvcore.logic.chunking.audit import Audit, defines
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_tokens import is_verb
 from nvcore.logic.chunking.japanese_items import outline_item
@@ -84,8 +84,8 @@ class Chunker:
             else:
                 clauses = language.outline(passage, sentence, self.cues)
         except Abstention:
-            if describes(passage, sentence, self.cues):
-                raise NoNorm("it states no duty, permission or ban") from None
+            if defines(passage, sentence, self.cues):
+                raise NoNorm("it is a definition") from None
             raise
         if sum(len(clause.acts) for clause in clauses) > MAX_ACTS:
             raise Abstention(f"it has more than {MAX_ACTS} verbs; split it")

@@ -103,12 +103,14 @@ def _overriding(provision: Provision, timeline: Timeline) -> list[Provision]:
 def _opposing(provision: Provision, force: str, timeline: Timeline) -> list[Provision]:
     """Clauses about the same act in a special case, which may be meant as exceptions although they do not say so."""
     others = [other for other in timeline.spells if other.norm.force == force and other.clause != provision.clause]
-    return [
-        other
-        for other in others
-        if (other.norm.conditions or other.words)
-        and any(timeline.log.matcher.match(other.norm.act, act) > Match.NO for act in alternatives(provision.norm.act))
-    ]
+    others = [other for other in others if other.norm.conditions or _is_narrower(other, provision)]
+    acts, match = alternatives(provision.norm.act), timeline.log.matcher.match
+    return [other for other in others if any(match(other.norm.act, act) > Match.NO for act in acts)]
+
+
+def _is_narrower(one: Provision, other: Provision) -> bool:
+    """Whether its act has a qualifier or a role that the other's lacks."""
+    return one.norm.act not in alternatives(other.norm.act)
 
 
 def _overrides(other: Provision) -> str:
@@ -129,7 +131,10 @@ def _breaches(provision: Provision, timeline: Timeline) -> Iterator[Finding]:
         if timeline.in_force(provision, event.moment) and not any(_allows(other, event, timeline) for other in others):
             doubts = unsettled.conditions(provision, timeline) + unsettled.manner(provision, event.act)
             doubts += [_sameness(provision.norm.act, event)] if match < Match.YES else []
-            others += [o for o in _opposing(provision, "permission", timeline) if timeline.in_force(o, event.moment)]
+            special = [
+                o for o in _opposing(provision, "permission", timeline) if event in timeline.log.matches(o.norm.act)
+            ]
+            others += [other for other in special if timeline.in_force(other, event.moment)]
             doubts += [_overrides(other) for other in others if other.norm.force != "ban"]
             if provision.is_restriction:
                 doubts = doubts or [f"if it kept to {show(_bare(provision.norm.act))} alone"]
@@ -216,9 +221,19 @@ def _excuses(provision: Provision, timeline: Timeline) -> list[str]:
     return unsettled.limits(provision) + unsettled.occasion(provision) + list(map(_overrides, overriding))
 
 
+def _lifts(other: Provision, duty: Spell, timeline: Timeline) -> bool:
+    """Whether it is an exemption from the same act, and surely held before the duty was missed."""
+    act, last = _bare(duty.provision.norm.act), duty.until or Moment.of(timeline.today)
+    is_sure = not (unsettled.conditions(other, timeline) or unsettled.manner(other, act) or other.clause.doubts)
+    is_same = other.norm.force == "exemption" and timeline.log.matcher.match(other.norm.act, act) == Match.YES
+    return is_sure and is_same and timeline.in_force(other, last) is not None
+
+
 def _outcome(duty: Spell, timeline: Timeline) -> Finding | None:
     provision, done, until = duty.provision, duty.done, duty.until
     act, period = _bare(provision.norm.act), provision.period
+    if any(_lifts(other, duty, timeline) for other in _overriding(provision, timeline)):
+        return None
     doubts = unsettled.conditions(provision, timeline)
     timing = unsettled.timing(provision) if period or provision.deadline or not done else unsettled.limits(provision)
     if provision.norm.is_urgent and not until and (done.day if done else timeline.today) > duty.since.day:
@@ -269,6 +284,8 @@ def _conflicts(provisions: Sequence[Provision], timeline: Timeline) -> Iterator[
             + unsettled.conditions(second, timeline)
             + unsettled.manner(second, act)
         )
+        for one, other in ((first, second), (second, first)):
+            doubts += [_overrides(one)] * (one.norm.force != "ban" and _is_narrower(one, other))
         detail = f"the first clause's {first.norm.force} meets the second's {second.norm.force}"
         for clashes, days in itertools.groupby(timeline.days, functools.partial(_clash, first, second, timeline)):
             if clashes:

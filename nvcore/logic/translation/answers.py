@@ -27,7 +27,9 @@ class Answer:
     is_restated: bool = False  # whether it is a lead-in whose items each state its norm in full
     overridden_by: list["Answer"] = field(default_factory=list)
     qualified_by: list["Answer"] = field(default_factory=list)  # sentences that may limit it in a way that was not read
-    touched_by: list["Answer"] = field(default_factory=list)  # sentences that were read, and may still narrow it
+    touched_by: list["Answer"] = field(
+        default_factory=list
+    )  # sentences that may narrow it, but give its row no warning
     may_qualify_any: bool = False  # whether it limits clauses that could not be found
 
     @property
@@ -108,8 +110,8 @@ def place_provisos(answers: Sequence[Answer]) -> None:
 
 
 def make_exception(answer: Answer, targets: Sequence[Answer]) -> None:
-    answer.part_of, answer.is_exception = [target for target in targets if not target.translation.states_no_norm], True
-    answer.translation = Translation(reason="it is an exception to another sentence", states_no_norm=not answer.part_of)
+    answer.part_of, answer.is_exception = list(targets), True
+    answer.translation = Translation(reason="it is an exception to another sentence")
 
 
 def describe(translation: Translation, convert: Callable[[Term], str]) -> dict[str, Any]:

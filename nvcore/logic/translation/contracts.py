@@ -14,7 +14,13 @@ from nvcore.logic.chunking.structure import is_fragment, split_document
 from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.parsing.words import MAX_CHARACTERS
 from nvcore.logic.translation.answers import Answer, answer_to, make_exception, place_provisos, translate_lines
+from nvcore.logic.translation.frames import Frame
 from nvcore.logic.translation.translator import Translation, Translator
+
+MAX_NAMED = 6  # sentences; a mere mention of a longer section says little about each of them
+
+_LIFTS = {"permission": "prohibition", "exemption": "duty"}
+_PART = Translation(reason="it is part of another sentence", is_part_of_lead=True)
 
 
 def translate_document(translator: Translator, lines: Iterable[tuple[int, str]]) -> list[Answer]:
@@ -54,6 +60,15 @@ def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
     return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
 
 
+def _points_back(sentence: Sentence) -> bool:
+    return sentence.is_proviso or bool(PHRASES["points_back"].match(sentence.text))
+
+
+def _lifts(special: Frame, general: Frame) -> bool:
+    is_same = special.verb == general.verb and special.object in (None, "これ", "it", general.object)
+    return is_same and _LIFTS[special.modality] == general.modality
+
+
 def _words(answer: Answer) -> set[str]:
     return {word for frame in answer.translation.frames for word in (frame.verb, frame.object) if word}
 
@@ -64,6 +79,7 @@ def _follow(answer: Answer, before: Answer) -> None:
     if answer.sentence.starts_block or any(frame.conditions for frame in own):
         return
     has_case = any(frame.conditions for frame in earlier)
+    has_case |= before.is_unread and bool(PHRASES["any_case"].search(before.text))
     is_timed = any(frame.modality == "duty" and frame.deadline for frame in own)
     if own and has_case and (is_timed or PHRASES["goes_on"].search(answer.sentence.text)):
         answer.qualified_by.append(before)
@@ -94,6 +110,7 @@ class _Contract:
             self._link(self._answers[position], reference)
         for before, answer in itertools.pairwise(a for a in self.answers if not a.sentence.is_proviso):
             _follow(answer, before)
+            self._rank(answer)
         title = None
         for answer in self.answers:  # a title such as "In case of fire" holds until the next one
             is_loose = answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()
@@ -125,6 +142,8 @@ class _Contract:
         if is_japanese(sentence.text):
             intro = lead.sentence.text if lead and sentence.starts_block else ""
             answer = answer_to(self._translator, sentence, sentence.text, intro)
+            if lead and lead.sentence.lead is not None and is_fragment(intro or "する") and is_fragment(sentence.text):
+                answer.translation = _PART  # an item has its modality from a lead-in that this one was not read with
         else:
             text = self._texts.get(position, under(lead.sentence.text, sentence.text) if lead else sentence.text)
             items = self._items[position]
@@ -132,30 +151,24 @@ class _Contract:
                 text, texts = complete(text, [item.text[: 2 * MAX_CHARACTERS] for item in items], self._cues)
                 self._texts |= {item.position: each for item, each in zip(items, texts, strict=True)}
             is_part = not items or not self._texts.get(items[0].position)
-            waiting = Translation(reason="it is part of another sentence", is_part_of_lead=is_part)
+            waiting = replace(_PART, is_part_of_lead=is_part)
             answer = answer_to(self._translator, sentence, text) if text else Answer(sentence, waiting)
         return self._as_item(answer, lead) if lead and not answer.is_heading else answer
 
     def _as_item(self, answer: Answer, lead: Answer) -> Answer:
         """An item is no more a definition than its lead-in is."""
-        translation, text = answer.translation, answer.sentence.text
-        is_feature = PHRASES["lists_features"].search(lead.sentence.text) and not PHRASES["says_more"].search(text)
-        is_feature = is_feature and not (translation.frames or PHRASES["finite_verb"].search(text))
+        translation = answer.translation
         if translation.frames and not _takes_in(answer, lead):
             answer.qualified_by.append(lead)
         elif translation.frames and lead.sentence.lead is not None:  # what limits its lead-in limits it too
             outer = self._answers[lead.sentence.lead]
             answer.qualified_by += [] if _takes_in(answer, outer, is_direct=False) else [outer]
-        elif lead.translation.states_no_norm and not lead.is_heading and (translation.is_part_of_lead or is_feature):
+        elif translation.is_part_of_lead and lead.is_heading:
+            answer.translation = Translation(reason="it is an item whose norm was not found")
+        elif translation.is_part_of_lead and lead.translation.states_no_norm:
             answer.translation = lead.translation
-        elif translation.is_part_of_lead and not lead.is_heading:
+        elif translation.is_part_of_lead:
             answer.part_of = [lead]
-        elif translation.is_part_of_lead or (translation.states_no_norm and answer.sentence.starts_block):
-            is_free = lead.translation.states_no_norm and not lead.is_heading
-            is_free |= translation.states_no_norm and not lead.part_of and not is_fragment(answer.sentence.text)
-            answer.translation = (
-                translation if is_free else Translation(reason="it is an item whose norm was not found")
-            )
         return answer
 
     def _close_list(self, lead: Answer) -> None:
@@ -168,6 +181,19 @@ class _Contract:
         lead.is_restated = points and bool(items) and all(item.translation.form for item in items)
         for item in items[:-1] if items and PHRASES["list_tail"].search(items[-1].sentence.text) else ():
             item.qualified_by += [items[-1]] if item.translation.frames else []
+
+    def _rank(self, answer: Answer) -> None:
+        """A permission for a special case is an exception to a ban on that act earlier in its section."""
+        sentence, special = (
+            answer.sentence,
+            [f for f in answer.translation.frames if f.conditions and f.modality in _LIFTS],
+        )
+        before = self._index.paragraph(sentence, -1) if _points_back(sentence) else []
+        for each in self._index.section(sentence) + before if special else ():
+            other = self._answers[each.position]
+            pairs = itertools.product(special, other.translation.frames if each.position < sentence.position else ())
+            if answer not in other.overridden_by and any(itertools.starmap(_lifts, pairs)):
+                other.overridden_by.append(answer)
 
     def _spoken_of(self, answer: Answer) -> list[Answer]:
         """The clauses that a sentence names outside its conditions. 前項に違反したときは takes nothing from 前項."""
@@ -195,18 +221,23 @@ class _Contract:
                 targets = [other for other in self.answers if other is not answer and _words(answer) & _words(other)]
             for target in targets if effect == "overrides" or sentence.is_proviso else ():
                 target.overridden_by += [answer] * (answer not in target.overridden_by)
-        elif not answer.part_of and not answer.is_exception:
-            excuses = PHRASES["excuses"].search(sentence.text) is not None
-            if answer.translation.states_no_norm and (effect != "mentions" or excuses):
-                answer.translation = Translation(reason="it changes another clause in a way that was not read")
-            if answer.is_unread:
-                near = self._index.paragraph(sentence)
-                is_first = sentence.starts_block and PHRASES["points_back"].match(sentence.text)
-                near = near + (self._index.paragraph(sentence, -1) if is_first else [])
-                near = [
-                    each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line
-                ]
-                for target in dict.fromkeys(targets + [self._answers[each.position] for each in near]):
-                    target.qualified_by += [answer] if target is not answer and target.translation.frames else []
-                is_general = excuses or effect in ("lifts", "overrides")
-                answer.may_qualify_any = is_general and not targets and not sentence.is_proviso
+        elif answer.translation.states_no_norm and effect != "mentions":
+            answer.translation = Translation(reason="it changes another clause in a way that was not read")
+        if answer.is_unread:
+            self._cast_doubt(answer, targets)
+        is_general = PHRASES["excuses"].search(sentence.text) or (answer.is_unread and effect in ("lifts", "overrides"))
+        answer.may_qualify_any = bool(is_general) and not targets and not sentence.is_proviso
+
+    def _cast_doubt(self, unread: Answer, targets: Sequence[Answer]) -> None:
+        """No finding on its paragraph is firm. A row gets a warning only if the sentence is tied to it."""
+        sentence = unread.sentence
+        points_back = _points_back(sentence)
+        near = self._index.paragraph(sentence, -1) if sentence.starts_block and points_back else []
+        near = [*near, *self._index.paragraph(sentence)]
+        near = [each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line]
+        is_tied = points_back or PHRASES["narrows"].search(sentence.text)
+        named = targets if len(targets) <= MAX_NAMED or PHRASES["narrows"].search(sentence.text) else ()
+        for other in dict.fromkeys([*targets, *(self._answers[each.position] for each in near)]):
+            follows = other.sentence.position + 1 == sentence.position
+            if other is not unread and other.translation.frames:
+                (other.qualified_by if other in named or (follows and is_tied) else other.touched_by).append(unread)

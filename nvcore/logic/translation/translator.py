@@ -31,7 +31,7 @@ class Translation:
     derivation: Derivation | None = None
     guessed: tuple[Entry, ...] = ()  # entries that Generalization made for this sentence
     frames: tuple[Frame, ...] = ()
-    states_no_norm: bool = False  # whether there is no form because the sentence only defines or describes
+    states_no_norm: bool = False  # whether there is no form because it is a heading or a definition
     is_implied: bool = False  # whether the wording could also be a plain statement
     is_part_of_lead: bool = False  # whether there is no form because the item only spells out its lead-in
     doubts: tuple[str, ...] = ()  # why the form may be wrong, so that a person should check it

@@ -111,7 +111,7 @@ def _translated(path: Path, grammar: str, encoding: str, refusals: Refusals, dou
     from nvcore.logic.translation import Translator, translate_document
 
     answers = translate_document(Translator(load_model(grammar)), read_text([path], encoding, refusals))
-    unsure = [answer for answer in answers if answer.is_unread or answer.translation.doubts]
+    unsure = [answer for answer in answers if answer.is_unread or answer.translation.doubts or answer.may_qualify_any]
     for answer in answers:
         line, translation = answer.sentence.line, answer.translation
         if answer.is_unread:

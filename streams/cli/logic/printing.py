@@ -66,7 +66,7 @@ class Printer:
         return json.dumps(fields | {"line": line, "text": text, "notes": answer.notes()}, ensure_ascii=False)
 
     def _rows(self, lines: Lines) -> Iterator[list[str]]:
-        """A sentence that may state a norm has a row even if it was not read."""
+        """Only headings and definitions have no row."""
         yield _COLUMNS
         left_out = []
         for answer in translate_document(self._translator, lines):
@@ -82,7 +82,7 @@ class Printer:
                 yield [str(line), *cells, *[""] * (9 - len(cells)), answer.sentence.text, notes]
         if left_out:
             listed = ", ".join(dict.fromkeys(left_out))
-            click.echo(f"{self._name}: sentences that state no norm, by line: {listed}", err=True)
+            click.echo(f"{self._name}: definitions, by line: {listed}", err=True)
 
     def _note(self, answer: Answer) -> None:
         translation = answer.translation
@@ -97,10 +97,8 @@ class Printer:
 
 
 def _as_part(answer: Answer) -> list[tuple[str, ...]]:
-    """A lead-in, an item or a proviso on a line of its own shows whose norm it belongs to."""
+    """A lead-in, an item or a proviso shows whose norm it belongs to."""
     wholes, is_exception = answer.wholes(), answer.is_exception or any(each.is_exception for each in answer.part_of)
-    if all(whole.sentence.line == answer.sentence.line for whole in wholes):
-        return []
     frames = [frame for whole in wholes for frame in whole.translation.frames]
     if not frames:
         return [("unread",)]
