@@ -21,6 +21,7 @@ FORMS = {
     "会員は、鍵を保管する責任を負います。": "obl(保管(会員,鍵))",
     "買主は代金を支払う。": "obl(支払う(買主,代金))",
     "送料は、買主の負担とする。": "obl(負担(買主,送料))",
+    "乙は、勧誘も行ってはならない。": "obl(not(qualified(行う(乙),{勧誘も})))",
     "喫煙を禁止します。": "obl(not(する(unnamed,喫煙)))",
     "賃金は、社員に全額を支払う。": "obl(qualified(支払う(unnamed,全額,社員),{賃金}))",
     "違反した社員は、減給とする。": "obl(減給(unnamed,{違反した社員}))",
@@ -36,6 +37,7 @@ FORMS = {
         "obl(qualified(賠償(乙,損害),{過失がない場合であっても}))"
     ),
     "The tenant is prohibited from subletting the flat.": "obl(not(sublet(tenant,flat)))",
+    "The agent is prohibited from lending or using the car.": "obl(not(or(lend(agent,car),use(agent,car))))",
     "You are solely responsible for renewing the domain.": "obl(renew(you,domain))",
     "You are responsible for shipping costs.": "obl(be_responsible_for(you,shipping_costs))",
     "We reserve the right, without notice, to close the forum.": "perm(qualified(close(we,forum),{without notice}))",
@@ -86,6 +88,8 @@ UNREAD = [
     "本アプリは、再生履歴を表示するアプリです。",
     "変更後の規約は、掲示した時点から効力を生じるものとします。",
     "See our blog for details.",
+    "会員は、現金しか使用できません。",
+    "## 料金は返金の対象外となります",
     "Please refer to the manual.",
     "The app includes all features, including but not limited to search.",
     "The app is provided as is.",
@@ -171,10 +175,10 @@ def test_an_item_does_not_replace_words_that_deny_it():
 
 def test_items_that_are_cases_point_to_their_lead_in():
     text = "甲は、次の場合には、契約を解除できる。\n1) 乙が破産したとき\n\n乙は、代金を支払わなければならない。"
-    assert rows(text, "modality", "action", "notes") == [
-        ("permission", "解除", ""),
-        ("permission", "", "part of line 1"),
-        ("duty", "支払う", ""),
+    assert rows(text, "action", "conditions", "notes") == [
+        ("解除", "次の場合", ""),
+        ("解除", "次の場合: 乙が破産したとき", "part of line 1"),
+        ("支払う", "", ""),
     ]
 
 

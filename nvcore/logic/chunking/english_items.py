@@ -42,7 +42,7 @@ def complete(lead: str, items: Sequence[str], cues: Cues) -> tuple[str, list[str
         return "", [f"{cut} {_uncapitalized(item)}" for item in bare]
     starts = [joined(_tokens(item)[:1]) for item in bare]
     is_open = not after or not is_content(after[-1]) or (len(after) == 1 and is_bare_verb(after[0]))
-    is_open |= all(word in PREPOSITIONS or is_verb(word) for word in starts)
+    is_open |= all(word in PREPOSITIONS or (is_verb(word) and word not in ENGLISH["actors"]) for word in starts)
     if PHRASES["pointer"].search(stem) or (lead.endswith(".") and not between) or not is_open:
         return lead, [under(lead, item) if is_clause else "" for item, is_clause in zip(bare, are_clauses, strict=True)]
     is_choice = any(re.search(r"\bor$", item) for item in items) and not (cues.negates(modal) or cues.permits(modal))

@@ -145,7 +145,7 @@ def _stem(gerund: Token) -> str:
     import simplemma
 
     stem = gerund.text.removesuffix("ing")
-    if stem == gerund.text or gerund.text in PREPOSITIONS:
+    if stem == gerund.text or gerund.text in PREPOSITIONS - {"using"}:
         return ""
     forms = (simplemma.lemmatize(gerund.text, lang="en"), stem + "e", stem, stem[:-1])
     return next((form for form in forms if form != gerund.text and is_verb(form)), "")

@@ -62,6 +62,8 @@ def take_verb(tokens: Sequence[Token]) -> tuple[list[Token], Act] | None:
         return take_verb(tokens[: start - 2])
     stem = tokens[start : end - (is_light and tokens[end - 1] is verb)]
     name = joined(stem[:-1]) + (stem[-1].lemma if is_inflected(stem[-1]) else stem[-1].text)
+    if joined(stem) == "行っ" and joined(tokens[start - 1 : start]) != "へ":  # Sudachi often takes it for 行く
+        name = "行う"
     return list(tokens[:start]), Act(Span(stem[0].start, min(stem[-1].end, stem[-1].start + len(stem[-1].text))), name)
 
 

@@ -93,7 +93,7 @@ def _is_heading(text: str, numbering: str) -> bool:
         text, 0
     ) == len(text):
         return True
-    if "#" in numbering:
+    if "#" in numbering and not PHRASES["headed_norm"].search(text):
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
     if len(text) > MAX_HEADING or PHRASES["finite_verb"].search(text) or is_proviso(text):
         return False

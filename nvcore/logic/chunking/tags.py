@@ -65,6 +65,6 @@ def _in_japanese(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Tok
         )
         tags = holding(NOUN=is_noun, POSTPOSITION=position in worn, RELATIVE=japanese.modifies_noun(tokens, position))
         tags |= holding(ACTOR=is_noun and acts_in_japanese(so_far, cues.actors), THING=is_noun and names_thing(so_far))
-        tags |= holding(JOINS=goes_on and continues(so_far), PERSON=token.text.endswith(("者", "員")))
+        tags |= holding(JOINS=goes_on and continues(so_far), PERSON=PHRASES["person"].search(japanese.joined(so_far)))
         tags |= holding(BINDING=any(word in token.text for word in JAPANESE["binding"]))
         yield token, {*tags, *token.tags, token.lemma.lower()} | _listed(JAPANESE, token.text, token.lemma)

@@ -1,11 +1,12 @@
 """The parts of each norm in the sentence's own words, found by tracing the form's constants back to them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nvcore.logic.calculus.terms import Constant, Term, constants
 from nvcore.logic.chunking.passage import Passage, Span
 from nvcore.logic.chunking.skeleton import Place
+from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.norms.reading import NotConvertible, Statement, is_exception, layers, statements
 
 _MODALITIES = {"duty": "duty", "permission": "permission", "ban": "prohibition", "exemption": "exemption"}
@@ -24,6 +25,14 @@ class Frame:
     qualifiers: tuple[str, ...]  # whatever else the sentence says about the act
     alternative: bool  # whether the act of another frame would meet the duty too
     verb: str  # the action as the form names it
+
+    def in_case(self, item: str) -> "Frame":
+        """With an item of a list after each condition and exception that announces the list."""
+        conditions, exceptions = (
+            tuple(f"{case}: {item}" if PHRASES["pointer"].search(case) else case for case in cases)
+            for cases in (self.conditions, self.exceptions)
+        )
+        return replace(self, conditions=conditions, exceptions=exceptions)
 
 
 def frames(form: Term, passage: Passage, places: Sequence[Place | None]) -> tuple[Frame, ...]:

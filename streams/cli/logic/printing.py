@@ -96,13 +96,16 @@ class Printer:
             click.echo("\n".join(draw(translation)), err=True)
 
 
-def _as_part(answer: Answer) -> list[tuple[str, ...]]:
-    """A lead-in, an item or a proviso shows whose norm it belongs to."""
-    wholes, is_exception = answer.wholes(), answer.is_exception or any(each.is_exception for each in answer.part_of)
-    frames = [frame for whole in wholes for frame in whole.translation.frames]
+def _as_part(answer: Answer) -> list[Sequence[str]]:
+    """A lead-in, an item or a proviso shows whose norm it belongs to. A case shows that norm in full."""
+    frames = [frame for whole in answer.wholes() for frame in whole.translation.frames]
     if not frames:
-        return [("unread",)]
-    return [("exception",)] if is_exception else list(dict.fromkeys((f.modality, f.bearer or "") for f in frames))
+        return [["unread"]]
+    if answer.is_exception or any(each.is_exception for each in answer.part_of):
+        return [["exception"]]
+    is_item = all(whole.sentence.position < answer.sentence.position for whole in answer.part_of)
+    cases = [_cells(case) for frame in frames if (case := frame.in_case(answer.sentence.text)) != frame and is_item]
+    return [*cases] or [*dict.fromkeys((frame.modality, frame.bearer or "") for frame in frames)]
 
 
 def _cells(frame: Frame) -> list[str]:
