@@ -249,14 +249,15 @@ def _tokens(value: bytes, text: bytes, name: str) -> tuple[list[str], list[int]]
         objects = msgspec.json.decode(value, type=list[_TokenObject])
     except msgspec.ValidationError as error:
         raise InputError(f"wrong shape: `{name}` must be a list of strings ({error})") from None
-    return _surfaces(objects, msgspec.json.decode(text, type=str) if text.startswith(b'"') else "")
+    # Spans may overlap, so a small record could name far more text than it holds.
+    room = min(limits.MAX_RECORD_BYTES, limits.MAX_OVERLAP * (len(value) + len(text)))
+    return _surfaces(objects, msgspec.json.decode(text, type=str) if text.startswith(b'"') else "", room)
 
 
-def _surfaces(objects: list[_TokenObject], text: str) -> tuple[list[str], list[int]]:
+def _surfaces(objects: list[_TokenObject], text: str, room: int) -> tuple[list[str], list[int]]:
     tokens: list[str] = []
     separators: list[int] = []
     previous_end = None
-    room = limits.MAX_RECORD_BYTES  # spans may overlap, so a small record could name far more text than it holds
     for index, item in enumerate(objects):
         if item.token is not None:
             surface, start, end = item.token, item.start_offset, item.end_offset
@@ -265,7 +266,7 @@ def _surfaces(objects: list[_TokenObject], text: str) -> tuple[list[str], list[i
         else:
             raise InputError(f"wrong shape: token {index} needs `token`, or a `start` and `end` that lie in `text`")
         if (room := room - len(surface)) < 0:
-            raise limits.too_large()
+            raise InputError("the record is too large: its tokens' spans overlap, and name far more text than it holds")
         if tokens and start != previous_end:
             separators.append(len(tokens))
             tokens.append(_SEPARATOR)

@@ -8,6 +8,7 @@ from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 
 MAX_RECORD_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 100
+MAX_OVERLAP = 2  # characters that spans may name, for each byte of `text` and `tokens`
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))

@@ -15,6 +15,7 @@ from aiokafka.errors import KafkaError, KafkaTimeoutError
 from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.internals import client_of, has_stopped_fetching, steady
 from streams.kafka.metadata import MetadataClient
+from streams.kafka.record_batches import Poll, current_poll
 
 T = TypeVar("T")
 
@@ -125,9 +126,10 @@ async def open_reader(
 
 
 async def fetch(
-    consumer: AIOKafkaConsumer, *partitions: TopicPartition, seconds: float = 1
+    consumer: AIOKafkaConsumer, *partitions: TopicPartition, seconds: float = 1, is_input: bool = False
 ) -> dict[TopicPartition, list[ConsumerRecord]]:
     """`getmany`, except that it fails once aiokafka's fetching task has died, which would pass for an idle topic."""
+    current_poll.set(Poll(cuts_short=is_input))
     fetched: dict[TopicPartition, list[ConsumerRecord]] = await consumer.getmany(*partitions, timeout_ms=seconds * 1000)
     if not fetched and has_stopped_fetching(consumer):
         raise BrokerError("the Kafka client has stopped fetching after an error of its own; start again")

@@ -9,7 +9,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, cast
 
-from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.cluster import ClusterMetadata
 from aiokafka.consumer import fetcher
@@ -17,13 +17,33 @@ from aiokafka.protocol.produce import ProduceRequest
 
 from streams.kafka.cluster import Cluster
 from streams.kafka.metadata import ANSWER_SECONDS, MetadataClient
-from streams.kafka.record_batches import TolerantRecords
+from streams.kafka.record_batches import TolerantRecords, poll
 
 logger = logging.getLogger("aiokafka")
 
 RETRY_SECONDS = 0.2
 
-fetcher.MemoryRecords = TolerantRecords
+
+class BoundedResult(fetcher.FetchResult):  # type: ignore[misc]
+    """What was fetched of one partition. aiokafka's own limits only the number of records that a poll gets."""
+
+    _partition_records: Any
+
+    def getall(self, max_records: int | None = None) -> list[ConsumerRecord]:
+        now, records = poll(), list[ConsumerRecord]()
+        if now.room <= 0 or not self.check_assignment(self._topic_partition):
+            return records
+        for record in self._partition_records:
+            records.append(record)
+            if len(records) == max_records or now.room <= 0:
+                self._update_position()
+                return records
+        self._update_position()
+        self._partition_records = None
+        return records
+
+
+fetcher.MemoryRecords, fetcher.FetchResult = TolerantRecords, BoundedResult
 
 # Kafka 4.1 calls these errors retriable. aiokafka says that they are not, or takes them for an unknown one.
 RETRIABLE_CODES = (9, 13, 51, 70, 71, 72, 74, 75, 78, 80, 83, 84, 88, 89, 100, 103, 106, 122, 123, 133)

@@ -7,6 +7,7 @@ import msgspec
 from aiokafka import ConsumerRecord
 
 from streams.kafka.publisher import Outgoing
+from streams.kafka.record_batches import STUB_BYTES, CutShort
 
 SOURCE = "nvstream-source"  # TOPIC:PARTITION:OFFSET of the input
 CAUSE = "nvstream-cause"
@@ -14,7 +15,6 @@ TIMESTAMP = "nvstream-timestamp"  # the input's, in milliseconds; a letter's own
 TRUNCATED = "nvstream-truncated"  # the size of a value that the dead-letter topic could not hold whole
 
 LONGEST_CAUSE = 1000
-STUB_BYTES = 256
 
 
 def source_prefix(record: ConsumerRecord) -> bytes:
@@ -31,6 +31,8 @@ def _own_headers(record: ConsumerRecord, cause: str) -> list[tuple[str, bytes]]:
 
 
 def dead_letter(record: ConsumerRecord, cause: str) -> Outgoing:
+    if record.headers and isinstance(record.headers[0][0], CutShort):
+        return Outgoing(None, record.value, [*_own_headers(record, cause), (TRUNCATED, record.headers[0][1])])
     headers = [(str(name), value) for name, value in record.headers]  # aiokafka writes no subclass, such as NonUtf8Name
     return Outgoing(record.key, record.value, [*headers, *_own_headers(record, cause)])
 

@@ -116,7 +116,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         # Only a fetch raises the group's refusal. What it may bring is fetched again after `rewind`.
         with suppress(Revoked, TimeoutError, NoOffsetForPartitionError, OffsetOutOfRangeError):
             async with asyncio.timeout(POLL_SECONDS):
-                await self._unless(self._assigned, lambda: fetch(self._consumer))
+                await self._unless(self._assigned, lambda: fetch(self._consumer, is_input=True))
         if self._share is not None:
             self._free.clear()
         return self._share
@@ -146,7 +146,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _fetch(self) -> Fetched:
         consumer, fetched = self._consumer, Fetched()
         try:
-            fetched.runs = await fetch(consumer, seconds=POLL_SECONDS)
+            fetched.runs = await fetch(consumer, seconds=POLL_SECONDS, is_input=True)
         except OffsetOutOfRangeError as error:
             for partition, position in error.args[0].items():
                 if (span := await span_without(consumer, partition, position)) is not None:

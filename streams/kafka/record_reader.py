@@ -47,7 +47,7 @@ class RecordReader(AsyncExitStack):
         reader.resume(partition)
         try:
             while await reader.position(partition) <= offset:
-                if records := (await fetch(reader, partition)).get(partition):
+                if records := (await fetch(reader, partition, is_input=True)).get(partition):
                     return [record for record in records if record.offset == offset and record.value]
             return []
         finally:

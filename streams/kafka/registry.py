@@ -70,18 +70,23 @@ class SchemaRegistry:
                 self._refusals[key] = f"schema {key[0]}: {error}"
                 trim(self._refusals, _MOST_REFUSALS)
 
-    def unframe(self, record: ConsumerRecord) -> bytes:
-        """The value as JSON. One without a schema is taken for JSON already."""
+    def unframe(self, record: ConsumerRecord) -> bytes | InputError | None:
+        """The value as JSON, or the cause of its refusal. One without a schema is taken for JSON already."""
+        if record.value is None:
+            return None
         key, start = _schema_of(record)
-        if not key and start is None:
-            raise InputError(f"the header {self.HEADER} or the value's framing holds no schema id")
+        if start is None:
+            return InputError(f"the header {self.HEADER} or the value's framing holds no schema id")
         if not key:
             return bytes(record.value)
         if len(record.value) > MAX_RECORD_BYTES:
-            raise too_large()
+            return too_large()
         if key not in self._readers:
-            raise InputError(self._refusals.get(key, f"schema {key[0]} cannot be read"))
-        return self._readers[key](record.value[start:])
+            return InputError(self._refusals.get(key, f"schema {key[0]} cannot be read"))
+        try:
+            return self._readers[key](record.value[start:])
+        except InputError as error:
+            return InputError(str(error))  # without its traceback, which holds all that was read
 
     async def _patiently(self, schema_id: int | str, topic: str) -> Reader:
         pause = _FIRST_PAUSE

@@ -95,7 +95,7 @@ class NormalizerWorker:
                 dead=topics.dead,
                 transform=normalizing,
                 metrics=service.metrics,
-                spent_header=self.registry.HEADER if self.registry else None,
+                registry=self.registry,
             )
             if self.registry:
                 relay = WithSchemas(await resources.enter_async_context(self.registry), service, relay)

@@ -13,7 +13,7 @@ from aiokafka import ConsumerRecord
 from nvcore.discovery.usage import example_in
 from nvcore.engine import Engine
 from nvcore.errors import InputError
-from nvcore.formats.batches import BatchCodec, Decoded
+from nvcore.formats.batches import BatchCodec
 from nvcore.formats.emitting import Emitter
 from nvcore.lexicon.records import Record
 from nvcore.lexicon.store import decide_and_commit_async
@@ -92,7 +92,8 @@ class Normalizing:
             with suppress(TimeoutError):
                 if self._registry:  # another worker may have read it
                     await asyncio.wait_for(self._registry.fetch([record]), WAIT_SECONDS)
-                found += [example_in(tokens, spelling) for tokens in self._decode([record]).tokens]
+                if isinstance(value := self._registry.unframe(record) if self._registry else record.value, bytes):
+                    found += [example_in(tokens, spelling) for tokens in self._codec.decode([value]).tokens]
         return list(dict.fromkeys(filter(None, found)))
 
     async def commit(self, record: Record) -> bool:
@@ -100,9 +101,9 @@ class Normalizing:
             await self._usage.share(with_counts=False)
         return await self._log.commit(record)
 
-    async def __call__(self, records: list[ConsumerRecord]) -> Sequence[bytes | InputError]:
+    async def __call__(self, records: list[ConsumerRecord], values: list[bytes]) -> Sequence[bytes | InputError]:
         assert self._engine is not None
-        decoded = self._decode(records)
+        decoded = self._codec.decode(values)
         engine, errors = self._engine, decoded.errors
         sources = [record for place, record in enumerate(records) if place not in errors] if errors else records
         engine.usage.origins = lambda number: _place_of(sources[number])
@@ -118,18 +119,6 @@ class Normalizing:
         self._rewrites.inc(outcome.answer.rewrite_count)
         rest = iter(answers)
         return [errors.get(place) or next(rest) for place in range(len(records))] if errors else answers
-
-    def _decode(self, records: list[ConsumerRecord]) -> Decoded:
-        if not self._registry:
-            return self._codec.decode(list(map(attrgetter("value"), records)))
-        values, errors = {}, {}
-        for place, record in enumerate(records):
-            try:
-                values[place] = self._registry.unframe(record)
-            except InputError as error:
-                errors[place] = error
-        decoded, places = self._codec.decode(list(values.values())), list(values)
-        return decoded._replace(errors=errors | {places[at]: error for at, error in decoded.errors.items()})
 
     def _note_limit(self) -> None:
         lexicon = self._log.lexicon

@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import time
-from bisect import bisect_left
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from aiokafka import ConsumerRecord, TopicPartition
 
@@ -16,15 +16,18 @@ from streams.kafka.cluster import BrokerError
 from streams.kafka.delivery import Outlets
 from streams.kafka.letters import SOURCE, dead_letter, source_of, source_prefix, stub_letter
 from streams.kafka.publisher import Outgoing, Publisher, Refusal
-from streams.kafka.record_batches import NonUtf8Name
+from streams.kafka.record_batches import CutShort, NonUtf8Name
 from streams.worker.metrics import Metrics
+
+if TYPE_CHECKING:
+    from streams.kafka.registry import SchemaRegistry
 
 logger = logging.getLogger(__name__)
 
 SLICE_BYTES = 512 * 1024
 
 Transform = Callable[[list[bytes]], Awaitable[Sequence[bytes | InputError]]]
-RecordTransform = Callable[[list[ConsumerRecord]], Awaitable[Sequence[bytes | InputError]]]
+RecordTransform = Callable[[list[ConsumerRecord], list[bytes]], Awaitable[Sequence[bytes | InputError]]]
 Result = bytes | InputError | None  # None is a tombstone, which stays one
 Refused = tuple[ConsumerRecord, str]
 
@@ -37,22 +40,32 @@ class Relay:
     dead: str
     transform: RecordTransform
     metrics: Metrics
-    spent_header: str | None = None  # it describes the input's value, so the output goes without it
+    registry: "SchemaRegistry | None" = None  # `transform` then gets each value as JSON
 
     async def __call__(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
         started = time.monotonic()
-        for part in _slices(records):
-            await self._relay(part, outlets)
+        for part, values in self._slices(records):
+            await self._relay(part, values, outlets)
         self.metrics.batch_seconds.observe(time.monotonic() - started)
         if (oldest := min(map(attrgetter("timestamp"), records))) > 0:
             self.metrics.latency_seconds.observe(max(0.0, time.time() - oldest / 1000))
 
-    async def _relay(self, records: list[ConsumerRecord], outlets: Outlets) -> None:
-        live = [record for record in records if record.value is not None]
-        results: Sequence[Result] = await self.transform(live)
+    def _slices(self, records: list[ConsumerRecord]) -> Iterator[tuple[list[ConsumerRecord], list[Result]]]:
+        """Parts with their values, so small that the event loop, which also answers probes, is never held for long."""
+        start, size, values = 0, 0, []
+        for end, record in enumerate(records, 1):
+            values.append(value := self.registry.unframe(record) if self.registry else record.value)
+            size += len(value) if isinstance(value, bytes) else record.serialized_value_size
+            if size >= SLICE_BYTES or end == len(records):
+                yield records[start:end], values
+                start, size, values = end, 0, []
+
+    async def _relay(self, records: list[ConsumerRecord], values: list[Result], outlets: Outlets) -> None:
+        live = [record for record, value in zip(records, values, strict=True) if isinstance(value, bytes)]
+        results: Sequence[Result] = await self.transform(live, [each for each in values if isinstance(each, bytes)])
         if len(live) < len(records):
             rest = iter(results)
-            results = [None if record.value is None else next(rest) for record in records]
+            results = [next(rest) if isinstance(value, bytes) else value for value in values]
         cuts = accumulate((len(list(run)) for _, run in groupby(map(attrgetter("partition"), records))), initial=0)
         runs = (self._publish(records[start:end], results[start:end], outlets) for start, end in pairwise(cuts))
         refused = sum(await asyncio.gather(*runs))
@@ -63,11 +76,12 @@ class Relay:
         """Publish what came of one partition, and return how many of its records are dead letters."""
         refused: list[Refused] = []
         sources, outputs, origin = [], [], source_prefix(run[0])
+        spent = self.registry and self.registry.HEADER  # it describes the input's value, so the output goes without it
         for record, result in zip(run, results, strict=True):
             headers = [(SOURCE, b"%b%d" % (origin, record.offset))]
             if record.headers:
                 result = _header_fault(record) or result
-                headers[:0] = [header for header in record.headers if header[0] != self.spent_header]
+                headers[:0] = [header for header in record.headers if header[0] != spent]
             if isinstance(result, InputError):
                 refused.append((record, str(result)))
                 continue
@@ -101,15 +115,8 @@ class Relay:
 
 def _header_fault(record: ConsumerRecord) -> InputError | None:
     for name, _ in record.headers:
+        if isinstance(name, CutShort):
+            return InputError(name)
         if isinstance(name, NonUtf8Name):
             return InputError(f"the header name {name} is not UTF-8, so the dead letter has it with escapes")
     return None
-
-
-def _slices(records: list[ConsumerRecord]) -> Iterator[list[ConsumerRecord]]:
-    """Parts small enough that the event loop, which also answers probes, is never held for long."""
-    start, sizes = 0, list(accumulate(map(attrgetter("serialized_value_size"), records), initial=0))
-    while start < len(records):
-        end = bisect_left(sizes, sizes[start] + SLICE_BYTES, start + 1)
-        yield records[start:end]
-        start = end

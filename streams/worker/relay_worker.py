@@ -3,9 +3,6 @@
 import logging
 from collections.abc import Sequence
 
-from aiokafka import ConsumerRecord
-
-from nvcore.errors import InputError
 from streams.kafka.cluster import Cluster
 from streams.kafka.topics import Survey, TopicPlan, dead_topic, ensure_topics, input_topic, output_topic
 from streams.worker.logs import ALWAYS
@@ -38,14 +35,13 @@ def run_relay(
 ) -> None:
     """Deliver each record of `source` to `output` or `dead`, until a signal or a failure."""
 
-    async def of_values(records: list[ConsumerRecord]) -> Sequence[bytes | InputError]:
-        return await transform([record.value for record in records])
-
     async def work(service: Service) -> None:
         await prepare_topics(service, [input_topic(source), output_topic(output), dead_topic(dead)])
         await service.refuse_repeats(options.group or group, [source], [output, dead])
         async with service.serving():
-            relay = Relay(output=output, dead=dead, transform=of_values, metrics=service.metrics)
+            relay = Relay(
+                output=output, dead=dead, transform=lambda _, values: transform(values), metrics=service.metrics
+            )
             await service.consume(options.group or group, [source], {source: relay}, batch_records)
 
     run_service(cluster, options, work)

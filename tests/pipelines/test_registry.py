@@ -25,10 +25,8 @@ async def unframed(url, values, header=None):
     """For each value, its JSON or the cause of its refusal."""
 
     def outcome(record):
-        try:
-            return json.loads(registry.unframe(record))
-        except InputError as error:
-            return str(error)
+        value = registry.unframe(record)
+        return str(value) if isinstance(value, InputError) else json.loads(value)
 
     headers = [] if header is None else [("__value_schema_id", header)]
     records = [SimpleNamespace(topic="orders", value=value, headers=headers) for value in values]
