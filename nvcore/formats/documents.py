@@ -89,6 +89,7 @@ class DocumentDecoder:
             raise limits.too_deep() from None
         limits.check_nesting(source)
         limits.check_token_count(len(document.tokens) - len(document.separators))
+        limits.check_variety(document.tokens)
         if b"\n" in document.source or b"\r" in document.source:  # valid JSON has them only between values
             document.source = document.source.translate(None, b"\r\n")
         return document

@@ -8,6 +8,7 @@ from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 
 MAX_RECORD_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 100
+MAX_DIFFERENT_TOKENS = 100_000  # each costs a kilobyte while it is learned
 MAX_OVERLAP = 2  # characters that spans may name, for each byte of `text` and `tokens`
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
@@ -25,6 +26,13 @@ def too_deep() -> InputError:
 def check_token_count(count: int) -> None:
     if count > MAX_TOKENS:
         raise too_many_tokens(f"{count:,}")
+
+
+def check_variety(tokens: list[str]) -> None:
+    if len(tokens) > MAX_DIFFERENT_TOKENS and (count := len(set(tokens))) > MAX_DIFFERENT_TOKENS:
+        raise InputError(
+            f"too many different tokens ({count:,}): the limit is {MAX_DIFFERENT_TOKENS:,}; split the document"
+        )
 
 
 def check_nesting(valid_json: bytes) -> None:
