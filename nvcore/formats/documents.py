@@ -15,6 +15,7 @@ from nvcore.errors import InputError
 from nvcore.formats import fields, limits
 from nvcore.formats.emitting import EMITTED_FIELDS, Emitter
 from nvcore.normalized import Normalized, Phrase
+from nvcore.text.terms import MAX_TOKENS
 
 Tokenize = Callable[[str], tuple[list[str], Sequence[Sequence[int]]]]
 
@@ -90,9 +91,16 @@ class DocumentDecoder:
         limits.check_nesting(source)
         limits.check_token_count(len(document.tokens) - len(document.separators))
         limits.check_variety(document.tokens)
+        if self._emitted:
+            self._check_emitting("".join(document.tokens))
         if b"\n" in document.source or b"\r" in document.source:  # valid JSON has them only between values
             document.source = document.source.translate(None, b"\r\n")
         return document
+
+    def _check_emitting(self, text: str) -> None:
+        limits.check_length(text, self._emitted)
+        if len(text) > MAX_TOKENS and not limits.MAX_CHARACTERS_TO_EMIT.keys().isdisjoint(self._emitted):
+            self._tokenize(text)  # it refuses too many tokens now, and not when the fields are written
 
     def _decode(self, source: bytes) -> Document:
         if not self.paths:
@@ -135,6 +143,7 @@ class DocumentDecoder:
         """A document that lacks its source, and the fields that tokenizing adds to it."""
         if not isinstance(content, str):
             return Document(b"", *content), {}
+        limits.check_length(content, self._emitted)
         tokens, offsets = self._tokenize(content)
         return Document(b"", tokens, is_text=True), {"tokens": tokens, "offsets": offsets}
 

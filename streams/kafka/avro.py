@@ -45,7 +45,7 @@ class AvroReader:
             value.write(self._schema, 0)
         except InputError:
             raise
-        except (IndexError, ValueError) as error:
+        except (IndexError, TypeError, ValueError) as error:
             raise InputError(f"invalid Avro: the value does not fit its schema ({error})") from None
         if value.at < len(payload):
             raise InputError("invalid Avro: the value is longer than its schema says")

@@ -110,7 +110,12 @@ class Normalizing:
         if self._log.is_contended and engine.has_new_terms(decoded.tokens):
             await self._log.take_turn()
         outcome = await decide_and_commit_async(lambda: engine.process(decoded.tokens), self.commit, patience=None)
-        answers = self._codec.encode(decoded, outcome.answer)  # before the lexicon moves on
+        try:
+            answers = self._codec.encode(decoded, outcome.answer)  # before the lexicon moves on
+        except InputError as error:  # a normalized text, which `--emit terms` reads, is past a limit
+            if len(values) == 1:
+                return [error]
+            return [(await self([record], [value]))[0] for record, value in zip(records, values, strict=True)]
         if not self._usage.is_behind:
             await decide_and_commit_async(engine.propose_upkeep, self.commit, patience=None)
         await self._log.pass_turn()

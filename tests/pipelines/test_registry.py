@@ -5,12 +5,14 @@ import base64
 import datetime
 import decimal
 import json
+import random
 import uuid
 from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from fastavro.utils import generate_many
 
 from nvcore.errors import InputError, NvstreamError
 from streams.kafka.avro import AvroReader
@@ -134,6 +136,80 @@ def test_a_bad_value_is_refused_with_its_cause_and_harms_no_other(apicurio):
     )
     assert [cause for cause, refusal in zip(causes.values(), refusals, strict=True) if cause not in refusal] == []
     assert (linked, last) == ({"next": {"next": None}}, {"text": "abc"})
+
+
+def array(items):
+    return {"type": "array", "items": items}
+
+
+def blocks(count):
+    return avro("long", count) + b"\0"
+
+
+def doubling(levels):
+    """Each level holds the one below it twice."""
+    below = doubling(levels - 1) if levels else None
+    return record(f"L{levels}", a=below or "null", b=f"L{levels - 1}" if below else "null")
+
+
+LONG_NAME, PADDED = "n" * 5000, record("Padded", pad="string", rest=array("null"))
+EXPANDING = {
+    "nulls": (array("null"), blocks(10**12)),
+    "nulls in many blocks": (array("null"), avro("long", 60) * 10**6 + b"\0"),
+    "nulls in a block with a size": (array("null"), avro("long", -(10**12)) + b"\0\0"),
+    "empty records": (array(record("Empty")), blocks(2**62)),
+    "empty fixed": (array({"type": "fixed", "name": "None", "size": 0}), blocks(10**9)),
+    "nested arrays": (array(array("null")), avro("long", 1000) + blocks(4000) * 1000 + b"\0"),
+    "a map of arrays": ({"type": "map", "values": array("null")}, b"\2\0" + blocks(10**9) + b"\0"),
+    "null fields": (array(record("Wide", **{f"f{n}": "null" for n in range(1000)})), blocks(5000)),
+    "a long name": (array(record("Named", **{LONG_NAME: "int"})), avro(array("int"), [0] * 9999)),
+    "a long symbol": (array({"type": "enum", "name": "E", "symbols": [LONG_NAME]}), avro(array("int"), [0] * 9999)),
+    "decimals": (
+        array({"type": "bytes", "logicalType": "decimal", "precision": 1000, "scale": 1000}),
+        avro(array("bytes"), [b""] * 9999),
+    ),
+    "a schema that doubles": (doubling(60), b""),
+    "past the limit of any record": (PADDED, avro("string", "a" * 10**6) + blocks(10**6)),
+}
+
+
+@pytest.mark.parametrize("kind", EXPANDING)
+def test_a_value_that_is_far_larger_as_json_is_refused(kind):
+    schema, value = EXPANDING[kind]
+    with pytest.raises(InputError, match="too large as JSON"):
+        AvroReader([json.dumps(schema)])(value)
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "cause"),
+    [
+        ("bytes", avro("long", 2**62), "has no 4,611"),
+        ("string", avro("long", -2) + b"ab", "has no -2"),
+        ("long", b"\xff" * 10**6, "over 64 bits"),
+        (["null", "int"], avro("long", -1) + b"\0", "choice -1 of 2"),
+        ({"type": "fixed", "name": "F", "size": 10**12}, b"", "has no 1,000"),
+        ({"type": "fixed", "name": "F", "size": None}, b"", "does not fit"),
+        (record("Endless", next="Endless"), b"", "nested too deeply"),
+    ],
+    ids=range(7),
+)
+def test_a_length_or_depth_that_cannot_be_is_refused(schema, value, cause):
+    with pytest.raises(InputError, match=cause):
+        AvroReader([json.dumps(schema)])(value)
+
+
+def test_avro_is_read_as_fastavro_reads_it():
+    leaf = record("Leaf", a="int", b=["null", "double", "boolean"], c={"type": "enum", "name": "E", "symbols": ["x"]})
+    leaf["namespace"] = "shop"
+    schema = record(
+        "All", leaves=array(leaf), named={"type": "map", "values": ["string", "shop.Leaf"]}, n="long", none=record("No")
+    )
+    read = AvroReader([json.dumps(schema)])
+    random.seed(0)
+    for value in generate_many(schema, 50):
+        assert json.loads(read(avro(schema, value))) == value
+    assert AvroReader([json.dumps(array("int"))])(b"\3\4\2\4\2\6\0") == b"[1,2,3]"  # a block with its size
+    assert AvroReader([json.dumps(array("null"))])(blocks(3000)).count(b"null") == 3000
 
 
 def test_a_wrong_url_stops_the_work_and_buries_nothing(apicurio):

@@ -11,6 +11,7 @@ from tests.manual.blocks import block, shell, worker_flags
 from tests.pipelines.apicurio import avro, framed, record
 from tests.review.tools import nvstream
 from tests.support.kafka import free_port
+from tests.support.processes import CAPPED
 from tests.support.waiting import wait_for
 
 CHANGE = record(
@@ -61,6 +62,16 @@ def test_avro_from_two_topics_outlasts_a_registry_that_is_down(stack, apicurio, 
     topics = [f"--tokens-topic={stack.topic(name)}" for name in ("posts", "reviews")]
     assert stack.run("replay", *topics).returncode == 0
     assert (stack.read("reviews")[-1].value, len(stack.read("posts"))) == (unknown, 3)
+
+
+def test_small_avro_values_that_expand_pass_a_worker_under_a_cap(stack, apicurio):
+    schema = record("Nulls", text="string", nulls={"type": "array", "items": "null"})
+    schema_id, worker = apicurio.register(schema), stack.worker("--schema-registry", apicurio.url, program=CAPPED)
+    values = [framed(schema_id, avro("string", "申込") + avro("long", count) + b"\0") for count in (10**11, 3000)]
+    stack.send(values * 500)
+    assert {len(output.json["nulls"]) for output in stack.read("normalized", 500)} == {3000}
+    assert all(b"too large as JSON" in letter.headers["nvstream-cause"] for letter in stack.read("dead", 500))
+    assert worker.alive
 
 
 def test_search_and_backfill_get_the_workers_answers(stack, tmp_path):

@@ -35,20 +35,22 @@ def test_every_private_name_that_the_adapter_uses_exists():
         owners = [AIOKafkaConsumer(), AIOKafkaProducer(), AIOKafkaAdminClient()]  # never started, so never connected
         assert all(type(internals.client_of(owner)) is AIOKafkaClient for owner in owners)
         await asyncio.gather(owners[0].stop(), owners[1].stop())
-        return {name for each in (*owners, owners[1].client) for name in dir(each)}
+        result = fetcher.FetchResult(None, assignment=None, partition_records=None, backoff=0)
+        return {name for each in (*owners, owners[1].client, result) for name in dir(each)}
 
     used = private_names(ADAPTER, of_self=True)
     assert "_conns" in used
     assert used <= asyncio.run(attributes())
     assert hasattr(fetcher.Fetcher, "error_future")
     assert hasattr(TransactionManager, "increment_sequence_number")
-    assert " MemoryRecords(" in inspect.getsource(fetcher.Fetcher)
+    assert all(name in inspect.getsource(fetcher.Fetcher) for name in (" MemoryRecords(", " FetchResult(", ".getall("))
 
 
 @pytest.mark.parametrize(
     ("ours", "additions"),
     [
         (internals.SteadyClient, {"closed", "doubts"}),
+        (internals.BoundedResult, set()),
         (faust_app.WorkerApp, {"handle"}),
         (faust_app.WorkerApp.BootStrategy, set()),
     ],

@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.waiting import wait_for
 
 NVSTREAM = (str(Path(sys.executable).with_name("nvstream")),)
+CAPPED = ("sh", "-c", 'ulimit -d 1000000; exec "$0" "$@"', *NVSTREAM)  # kilobytes
 
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -13,6 +13,7 @@ import msgspec
 from nvcore.errors import InputError
 from nvcore.formats.columns import Row, Table
 from nvcore.formats.emitting import column_suffixes
+from nvcore.formats.limits import check_length
 from nvcore.lexicon.records import Event
 from nvcore.settings import Settings
 from streams.cli.inputs import (
@@ -151,6 +152,7 @@ def _table(
     jobs: int,
 ) -> Iterator[bytes]:
     def tokenize(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+        check_length(text, answerer.emitter.names)
         is_put_off = jobs > 1 and not learner and len(text) <= _SHORT_CELL
         return ([text], []) if is_put_off else answerer.emitter.tokenize(text)
 
