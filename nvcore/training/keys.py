@@ -4,6 +4,7 @@ Run it again after the built-in dictionary has been made again.
 """
 
 import lzma
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
-from nvcore.dictionary.tables import DATA, differ_in_shade, juman_words, reviewed_pairs, variant_kanji
+from nvcore.dictionary.tables import DATA, differ_in_shade, juman_words, reviewed_pairs, usage, variant_kanji
 from nvcore.numbers.numerals import has_numeral
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import (
@@ -35,6 +36,9 @@ _LONG_KANA = 4  # so many kana are seldom two words
 _COMMON_LEVEL = 30  # once in a million words
 _FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
 _ENDEARMENTS = ("ちゃん", "チャン")
+# Common verbs that Sudachi files under another (いる, 持つ), or leaves in kana though they are nearly always one word.
+_VERBS = {"おる": "おる", "以つ": "以つ", "かける": "掛ける", "がける": "掛ける", "つける": "付ける", "づける": "付ける"}
+_VARIES_IN_ENGLISH = re.compile("(?:ies|e?s|y|e)$|(?<=l)l|(?<=o)u(?=r)|(?<=t)e(?=r$)|(?<=[ln])i(?=[tu])")
 _MAKES_ADJECTIVES = ("臭い", "ぽい", "っぽい")
 
 
@@ -58,11 +62,14 @@ class Corrector:
         self._loanwords: dict[str, set[Head]] = defaultdict(set)
         self._groups: dict[Head, list[Head]] = defaultdict(list)  # by their top, once all are joined
         self._adverbs: set[Head] = set()
+        english: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
             word_class = class_of(entry.pos)
             is_loanword = word_class in (COMMON, NAME) and is_katakana(entry.normalized)
             if is_loanword and len(key := sound_of_loanword(entry.normalized)) >= SHORTEST_LOANWORD:
                 self._loanwords[key].add(Head(word_class, entry.normalized))
+            if is_loanword and word_class == COMMON and entry.lemma.capitalize() in usage().english_words:
+                english[entry.normalized].add(entry.lemma)
             if word_class in _CLASSES and entry.surface == entry.lemma and is_japanese(entry.surface):
                 word = self._own_word(entry.lemma, entry.normalized, word_class)
                 if word != entry.normalized:
@@ -72,6 +79,9 @@ class Corrector:
                 self._levels[Head(word_class, word)][entry.lemma] = dictionary.level(entry.lemma)
                 if entry.pos[0] in ("副詞", "形状詞") or {"助動詞語幹", "副詞可能"} & {*entry.pos}:
                     self._adverbs.add(Head(word_class, word))
+        for loanword, words in english.items():
+            if len({_VARIES_IN_ENGLISH.sub("", word.lower()).replace("c", "k") for word in words}) > 1:  # light and right are both ライト
+                self._apart[f"{COMMON} {loanword}"] |= {word: word for word in sorted(words)}
         self._all = sorted({head for heads in self._heads.values() for head in heads})
         self._by_reading: dict[Head, list[Head]] = defaultdict(list)
         for head in self._all:
@@ -106,18 +116,24 @@ class Corrector:
 
     def _own_word(self, lemma: str, headword: str, word_class: str) -> str:
         """Sudachi files 遭う under 会う. The official orthography and JUMAN say which such words differ."""
+        if word_class == "動詞" and lemma in _VERBS and headword in (lemma, "居る", "持つ"):
+            return _VERBS[lemma]
         mine, theirs = (kanji_of(word).translate(variant_kanji()) for word in (lemma, headword))
-        if not (mine and theirs) or mine == theirs or self._dictionary.canonical(lemma) != lemma:
+        if not (mine and theirs) or self._dictionary.canonical(lemma) != lemma:
             return headword
+        own, main = juman_words(lemma), juman_words(headword)
+        if mine == theirs:  # 中継ぎ is no 中継, which is mostly read otherwise
+            is_other = own == {lemma} and main and lemma not in main and _reading(lemma) != _reading(headword)
+            return lemma if is_other and word_class == COMMON else headword
         if len(mine) == len(theirs) == 1 and len(lemma) > 1 and differ_in_shade(mine, theirs):
             word = headword.translate(variant_kanji()).replace(theirs, mine)
             return word if self._dictionary.level(word) else lemma
         if len(mine) > 1 or mine in theirs or word_class == "接尾辞":
             return headword
         entry = self._dictionary.entry(lemma)
-        if lemma == mine and word_class == COMMON and entry and entry.level >= _COMMON_LEVEL and not entry.rare_kanji:
-            return lemma  # a common kanji on its own has a sense of its own: 球 and 玉
-        own, main = juman_words(lemma), juman_words(headword)
+        is_common = entry and (entry.tag == NAME or (entry.level >= _COMMON_LEVEL and not entry.rare_kanji))
+        if lemma == mine and word_class == COMMON and is_common:
+            return lemma  # a common kanji on its own has a sense of its own (球 and 玉), or is a name (馨 and 香り)
         others = sorted(word for word in own if kanji_of(word) == mine)
         return others[0] if main and others and own.isdisjoint(main) else headword
 
@@ -144,6 +160,8 @@ class Corrector:
                 fuller = {each for each in heads if kanji[head] and is_subsequence(kanji[head], kanji[each])}
                 if len({kanji[each] for each in fuller}) > 2 or len(self._readings[head]) > 1 or len(head.word) < 2:
                     continue
+                if head.word_class == COMMON and self._is_verb_form(head.word):  # the せ of 寄せ stands for no 席
+                    fuller = {each for each in fuller if kanji[each] == kanji[head] or not has_kanji(each.word[-1])}
                 yield from ((head, each) for each in sorted(fuller) if len(self._readings[each]) == 1 < len(each.word))
             if len(reading.word) >= _LONG_KANA:
                 pairs = combinations([head for head in heads if not kanji[head]], 2)
@@ -152,7 +170,7 @@ class Corrector:
     def _kana_words(self) -> Iterator[tuple[Head, Head]]:
         """Sudachi leaves kana that can be several words. They are mostly the one that is often written in kana."""
         for head in self._all:
-            if has_kanji(head.word) or len(head.word) < 2 or head.word_class.startswith("接"):
+            if has_kanji(head.word) or len(head.word) < 2 or head.word_class.startswith("接") or head.word in _VERBS:
                 continue
             alike = self._by_reading.get(head._replace(word=reading_key(head.word)), [])
             rivals = {each for each in alike if self._top(each) != self._top(head)}
@@ -266,6 +284,11 @@ class Corrector:
         group = self._groups.get(self._top(min(heads) if len(heads) == 1 else spelling), ())
         levels = {word: level for head in group for word, level in self._levels[head].items()}
         return levels | {spelling.word: self._dictionary.level(spelling.word)}
+
+
+def _reading(spelling: str) -> str:
+    levels = usage().readings.get(spelling, {})
+    return max(filter(None, levels), key=levels.__getitem__, default="")
 
 
 def _share_kanji(first: str, second: str) -> bool:

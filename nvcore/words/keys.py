@@ -14,6 +14,7 @@ from nvcore.normalized import Word
 from nvcore.numbers.quantities import has_kanji_numeral
 from nvcore.rewriting import Batch, Documents, Proposals, weigh
 from nvcore.text.folding import fold
+from nvcore.text.protected import END
 from nvcore.text.scripts import has_kanji
 from nvcore.words.neighbours import fit_to_neighbours
 from nvcore.words.source import cleared, hindrances, in_source, pieces_of
@@ -119,9 +120,13 @@ class Keyer:
                 if certainty != Certainty.NUMBER:
                     chosen[start, end] = spelling
                     continue
+                if tokens[start - 1] == tokens[end] == END and unit.pos[0] == "形状詞":
+                    continue  # on its own 十分 is the word
                 doubtful[start] = True
                 if end - start > 1 and self._units.keyword(terms[term]):  # 十分 is a word, unless the model says 10分
                     chosen[start, end] = terms[term]
+            elif certainty == Certainty.USUAL and end - start == 1 and unit.pos[2] == "人名" and has_kanji(spelling):
+                doubtful[start] = False  # Mr 入江 is no 入り江
             elif certainty >= Certainty.USUAL:
                 chosen[start, end] = spelling
             elif end - start > 1:

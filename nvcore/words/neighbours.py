@@ -39,8 +39,12 @@ def fit_to_neighbours(tokens: list[str], units: list[Unit], table: Units) -> Non
 
 
 def _may_be_noun(before: Unit, verb: Unit, after: Unit) -> bool:
-    """Before a noun or する a simple verb is mostly a verb still: 鞄を持ち家に帰る, お持ちする."""
-    if after.pos[0] in ("助詞", "助動詞", "接尾辞") or is_katakana(verb.lemma[:-1]):
+    """Before a noun or する a simple verb is mostly a verb still: 鞄を持ち家に帰る. So are お持ち and 必要あり."""
+    if is_katakana(verb.lemma[:-1]):
+        return True
+    if before.headword == "御" or (verb.pos[1] == "非自立可能" and not after.words):
+        return False
+    if after.pos[0] in ("助詞", "助動詞", "接尾辞"):
         return True
     return before.headword not in ("を", "に") and (len(kanji_of(verb.headword)) > 1 or not after.words)
 

@@ -11,12 +11,12 @@ import msgspec
 
 from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.dictionary.roles import tag_of
-from nvcore.dictionary.tables import variant_kanji
+from nvcore.dictionary.tables import juman_words, variant_kanji
 from nvcore.normalized import Word
 from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
-from nvcore.text.scripts import has_kanji, is_katakana, kanji_of
+from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.text.sudachi import RawMorpheme as Morpheme
 from nvcore.text.terms import MAX_TERM_LENGTH
@@ -26,8 +26,10 @@ from nvcore.words.tags import COMMON, NAME, Pos, class_of, universal_tag
 
 _MOST_UNITS = 200_000  # past this the table starts again, since ids and numbers are endless
 _DEEPEST = 4  # compounds within compounds
+_TOO_COMMON_FOR_A_NAME = 45  # the level of かける
 _COMPANY_FORMS = {"(株)": "株式会社", "(有)": "有限会社", "(同)": "合同会社", "(資)": "合資会社", "(名)": "合名会社"}
 _LISTED_CLASSES = (COMMON, "動詞", "形容詞")
+_CITED_FORMS = ("*", "終止形-一般", "連体形-一般", "連用形-一般")
 _I_ROW = dict(zip("くぐすつぬぶむるう", "きぎしちにびみりい", strict=True))
 _E_ROW = dict(zip("くぐすつぬぶむるう", "けげせてねべめれえ", strict=True))
 _SIGNS = ("#", "+")
@@ -83,8 +85,11 @@ class Units(Analyzer):
 
     def keyword(self, text: str) -> Unit | None:
         """The unit of a text that is one listed word."""
-        unit = self.alone(text, text) if self._built_in.entry(fold(text)) else None
-        return unit if unit and unit.lemma else None
+        if not self._built_in.entry(word := fold(text)):
+            return None
+        usual = self._built_in.canonical(word)
+        unit = self.alone(usual if kanji_of(usual) == kanji_of(word) != "" else word, text)
+        return unit if unit.lemma else None
 
     def _alone(self, spelling: str, source: str) -> Unit:
         """The words of a spelling that stands on its own, with offsets into the source that it stands for."""
@@ -100,7 +105,7 @@ class Units(Analyzer):
             return is_alike, sounds_alike, is_kin, pos == unit.pos, tag_of(pos) == usual, class_of(pos) != NAME
 
         usual = self._usual_tag(spelling)
-        best = max(self._entries(spelling), key=likeness, default=None)
+        best = None if spelling[:1].isdigit() else max(self._entries(spelling), key=likeness, default=None)
         is_word = best and (class_of(best.part_of_speech()) != NAME or class_of(unit.pos) == NAME)
         return self._new_unit(token, best) if best and is_word else self.alone(spelling, token)
 
@@ -123,17 +128,32 @@ class Units(Analyzer):
         return self._new_unit(token, kin[0]) if kin else unit
 
     def _standing_alone(self, text: str) -> list[Morpheme]:
-        """With no sentence around it Sudachi may cut a listed word, or take it for a name."""
-        morphemes = self.raw_morphemes(text)
-        entry = self._built_in.entry(text)
-        if not (entry and entry.level) or (len(morphemes) == 1 and class_of(morphemes[0].part_of_speech()) != NAME):
+        """With no sentence around it Sudachi may cut a listed word, or take it for a name or a rare homophone."""
+        morphemes, entry = self.raw_morphemes(text), self._built_in.entry(text)
+        pos = morphemes[0].part_of_speech() if len(morphemes) == 1 else NOTHING.pos
+        is_grammar = class_of(pos) not in (*_LISTED_CLASSES, NAME, "*") and pos[5] in _CITED_FORMS[:2]
+        if not (entry and entry.level) or is_grammar:
             return morphemes
         entries = [each for each in self._entries(text) if class_of(each.part_of_speech()) in _LISTED_CLASSES]
-        if len(morphemes) == 1:
-            entries = [each for each in entries if tag_of(each.part_of_speech()) == entry.tag]
+        if class_of(pos) == NAME:
+            is_no_name = is_hiragana(text) and entry.level >= _TOO_COMMON_FOR_A_NAME
+            entries = [each for each in entries if is_no_name or tag_of(each.part_of_speech()) == entry.tag]
         elif any(each.part_of_speech()[1] == "数詞" for each in morphemes):
             entries = [each for each in entries if each.part_of_speech()[0] == "形状詞"]  # 十分
-        return sorted(entries, key=lambda each: -self._built_in.level(each.normalized_form()))[:1] or morphemes
+        elif class_of(pos) in _LISTED_CLASSES:
+            if _is_cited(pos) and self._joined(text, morphemes).words[0].key == text:
+                return morphemes
+            entries.insert(0, morphemes[0])
+
+        def likelihood(each: Morpheme) -> tuple[bool, bool, bool, int]:
+            unit = self._joined(text, [each])
+            is_plain = is_hiragana(text) and _is_cited(unit.pos) and not is_continuative(unit) and unit.words[0].key != text
+            level = min(self._built_in.level(word.key) for word in unit.words) if is_plain else 0
+            is_listed = is_plain and not juman_words(text).isdisjoint((unit.words[0].key, unit.headword))
+            has_kanji_still = pos[0] == "名詞" or is_subsequence(kanji_of(text), unit.headword)  # 失い is no 無い
+            return _is_cited(unit.pos), has_kanji_still, is_listed, level
+
+        return [max(entries, key=likelihood)] if entries else morphemes
 
     def _usual_tag(self, spelling: str) -> str | None:
         entry = self._built_in.entry(spelling)
@@ -185,7 +205,7 @@ class Units(Analyzer):
             if len(pieces) > 1 and all(pieces):
                 return [part for piece in pieces for part in self._parts(piece, depth + 1)]
         tag = "PART" if corrected == "御" else tag
-        return [Part(self._key(corrected), tag, spelling, morpheme.reading_form())]
+        return [Part(self._key(corrected, word_class == NAME), tag, spelling, morpheme.reading_form())]
 
     def _pieces(self, morpheme: Morpheme, corrected: str) -> list[Morpheme]:
         if corrected == morpheme.raw_surface() == morpheme.normalized_form():  # most words, and quickly
@@ -208,19 +228,24 @@ class Units(Analyzer):
         entries = [each for each in self._entries(spelling) if class_of(each.part_of_speech()) == word_class]
         return max(entries, key=lambda each: each.normalized_form() == spelling, default=None)
 
-    def _key(self, headword: str) -> str:
+    def _key(self, headword: str, is_name: bool) -> str:
         key = headword.translate(self._old_kanji)
         if _may_vary(key) and len(key) <= MAX_TERM_LENGTH:
             if is_katakana(key):
                 key = usual if is_katakana(usual := self._built_in.canonical(key)) else key
                 key = self._headwords.loanwords.get(sound_of_loanword(key)) or _plain_loanword(key)
-            elif has_kanji(key):
-                key = spelling_key(key, {}).replace("ケ", "ヶ") if "々" not in key else key
+            elif has_kanji(key) and "々" not in key and (is_name or "が" not in key):
+                key = spelling_key(key, {}).replace("ケ", "ヶ")
         return key.lower()
 
 
 def is_continuative(unit: Unit) -> bool:
     return unit.pos[0] == "動詞" and unit.pos[5] == "連用形-一般"
+
+
+def _is_cited(pos: Pos) -> bool:
+    """Whether it is a form in which people name a word."""
+    return pos[5] in _CITED_FORMS and not pos[4].startswith("文語")
 
 
 def _is_potential(pos: Pos, lemma: str, headword: str) -> bool:
