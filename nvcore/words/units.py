@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,7 @@ from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
-from nvcore.text.sudachi import Analyzer
+from nvcore.text.sudachi import Analyzer, analyzer_with
 from nvcore.text.sudachi import RawMorpheme as Morpheme
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.words.headwords import shipped_headwords, sound_of_loanword
@@ -34,6 +35,7 @@ _I_ROW = dict(zip("くぐすつぬぶむるう", "きぎしちにびみりい", 
 _E_ROW = dict(zip("くぐすつぬぶむるう", "けげせてねべめれえ", strict=True))
 _SIGNS = ("#", "+")
 
+_token_of = attrgetter("token")
 _is_code = re.compile(r"[0-9]+(?:\.[0-9]+)*").fullmatch  # 1.10 is no 1.1, nor 007 a 7
 _may_vary = re.compile("[々ァ-ヾが]").search
 
@@ -47,19 +49,21 @@ class Unit(msgspec.Struct, gc=False, eq=False):
     pos: Pos = ("*",) * 6
     reading: str = ""
     leans: bool = False  # whether its neighbours may change its words
+    token: str = ""
 
 
 NOTHING = Unit(())
 
 
-class Units(Analyzer):
+class Units:
     """Threads may share it."""
 
-    def __init__(self, user_dictionary: Path | None) -> None:
-        super().__init__(user_dictionary)
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer = analyzer
         self._built_in, self._headwords = builtin_dictionary(), shipped_headwords()
         self._old_kanji = variant_kanji()
         self._units: dict[tuple[str, int], Unit] = {}
+        self._latest: dict[int, Unit] = {}  # by Sudachi's entry
         self.alone = lru_cache(maxsize=1 << 15)(self._alone)
         self.respelled = lru_cache(maxsize=1 << 16)(self._respelled)
         self.noun = lru_cache(maxsize=1 << 14)(self._noun)
@@ -67,14 +71,18 @@ class Units(Analyzer):
 
     def read(self, text: str) -> tuple[list[str], list[Unit]]:
         """The tokens that `split` gives, and the unit of each."""
-        morphemes = self.raw_morphemes(text)
+        morphemes = self._analyzer.raw_morphemes(text)
+        # An entry is nearly always spelled as it was last time, and its string has been hashed already.
+        units: list[Unit] = list(map(self._latest.get, map(Morpheme.word_id, morphemes)))  # type: ignore[arg-type]
+        if not all(units):
+            units = [unit or self._unit(each) for unit, each in zip(units, morphemes, strict=True)]
+        if "".join(tokens := list(map(_token_of, units))) == text and all(tokens):
+            return tokens, units
         tokens = list(map(Morpheme.raw_surface, morphemes))
         if not all(tokens):  # Sudachi reads ㍿ as several tokens, and gives all but the first no text
             return self._read_expanded(morphemes, tokens)
-        units = list(map(self._units.get, zip(tokens, map(Morpheme.word_id, morphemes), strict=True)))
-        if not all(units):
-            return tokens, [unit or self._unit(each) for unit, each in zip(units, morphemes, strict=True)]
-        return tokens, units  # type: ignore[return-value]
+        found = zip(tokens, units, morphemes, strict=True)
+        return tokens, [unit if unit.token == token else self._unit(each) for token, unit, each in found]
 
     def _read_expanded(self, morphemes: list[Morpheme], tokens: list[str]) -> tuple[list[str], list[Unit]]:
         places = [at for at, token in enumerate(tokens) if token]
@@ -129,7 +137,7 @@ class Units(Analyzer):
 
     def _standing_alone(self, text: str) -> list[Morpheme]:
         """With no sentence around it Sudachi may cut a listed word, or take it for a name or a rare homophone."""
-        morphemes, entry = self.raw_morphemes(text), self._built_in.entry(text)
+        morphemes, entry = self._analyzer.raw_morphemes(text), self._built_in.entry(text)
         pos = morphemes[0].part_of_speech() if len(morphemes) == 1 else NOTHING.pos
         is_grammar = class_of(pos) not in (*_LISTED_CLASSES, NAME, "*") and pos[5] in _CITED_FORMS[:2]
         if not (entry and entry.level) or is_grammar:
@@ -160,14 +168,17 @@ class Units(Analyzer):
         return entry.tag if entry else None
 
     def _entries(self, spelling: str) -> list[Morpheme]:
-        return self.raw_entries(spelling) if 0 < len(spelling) <= MAX_TERM_LENGTH else []
+        return self._analyzer.raw_entries(spelling) if 0 < len(spelling) <= MAX_TERM_LENGTH else []
 
     def _unit(self, morpheme: Morpheme) -> Unit:
         token = morpheme.raw_surface()
         if not (unit := self._units.get((token, morpheme.word_id()))):
             if len(self._units) >= _MOST_UNITS:
                 self._units.clear()
+                self._latest.clear()
             unit = self._units[token, morpheme.word_id()] = self._new_unit(token, morpheme)
+        if token and not morpheme.is_oov():
+            self._latest[morpheme.word_id()] = unit
         return unit
 
     def _joined(self, source: str, morphemes: Sequence[Morpheme]) -> Unit:
@@ -184,7 +195,7 @@ class Units(Analyzer):
             if last.start < cut < last.end:  # 書ける is 書く and れる, as 見られる is 見る and られる
                 words = (*words[:-1], Word(last.start, cut, last.key, last.pos), Word(cut, last.end, "れる", "AUX"))
         leans = headword in _SIGNS or (pos[0] == "動詞" and (pos[1] == "非自立可能" or pos[5] == "連用形-一般"))
-        return Unit(words, lemma, headword, pos, morpheme.reading_form(), leans)
+        return Unit(words, lemma, headword, pos, morpheme.reading_form(), leans, token)
 
     def _parts(self, morpheme: Morpheme, depth: int = 0) -> list[Part]:
         """A word is cut as its headword is, so that all its spellings have the same parts."""
@@ -266,4 +277,4 @@ def _key_of_number(spelling: str, headword: str) -> str:
 
 @cache
 def units_with(user_dictionary: Path | None) -> Units:
-    return Units(user_dictionary)
+    return Units(analyzer_with(user_dictionary))
