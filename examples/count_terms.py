@@ -21,7 +21,7 @@ class TermCounts:
 
     def __init__(self) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()  # by spelling and the key that it came with
-        self.changed: set[str] = set()  # spellings
+        self.changed: set[str] = set()  # keys that a word has left
         self.newest: dict[str, tuple[int, bool, str]] = {}  # spelling -> lexicon version, whether a document's, key
         self.offsets: dict[str, int] = {}  # input partition -> the last offset counted
 
@@ -38,14 +38,14 @@ class TermCounts:
                 self._note(spelling, (document["lexicon_version"], True, word["key"]))
 
     def add_event(self, event: dict[str, Any]) -> None:
-        if event["type"] == "changed":  # its new spelling stands in for the key, until a document brings that
-            self.changed.add(event["variant"])
-            self._note(event["variant"], (event["lexicon_version"], False, event["canonical"].lower()))
+        self.changed.update(event.get("previous_keys", ()))
+        if len(keys := event.get("keys", ())) == 1:  # the parts of a compound are counted under their own spellings
+            self._note(event["variant"], (event["lexicon_version"], False, keys[0]))
 
     def totals(self) -> Counter[str]:
         totals: Counter[str] = Counter()
         for (spelling, key), count in self.counts.items():
-            totals[self.newest[spelling][-1] if spelling in self.changed else key] += count
+            totals[self.newest[spelling][-1] if key in self.changed else key] += count
         return totals
 
     def _note(self, spelling: str, news: tuple[int, bool, str]) -> None:

@@ -79,6 +79,10 @@ class Engine:
         """What the lexicon answers now."""
         return self._follow()[0]
 
+    @property
+    def key_links(self) -> Mapping[str, str]:
+        return self.lexicon.key_links
+
     def warm_up(self) -> None:
         """Load the models now, not in the middle of the first batch."""
         self.preview(["ウォームアップー", "の", "時"])

@@ -2,19 +2,22 @@
 
 import hashlib
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from nvcore.answers import Answers, Published
+from nvcore.discovery.rekeying import Keys, Version, moved_keys
 from nvcore.lexicon.records import LOG_FORMAT, Event, EventType, Link, PinnedSettings, Record, Rule, timestamp
 from nvcore.reasons import Source, Step
 from nvcore.spelling.composer import Composer
 from nvcore.text.scripts import has_kanji
 
 MAX_RECORD_BYTES = 900_000  # below Kafka's default limit of a megabyte
-_TARGET_BYTES = 600_000
+_TARGET_BYTES, _FULL_BYTES = 600_000, 750_000
 _MAX_REASON = 240
 
 
@@ -35,6 +38,7 @@ class Draft:
         self.terms: dict[str, None] = {}  # the new ones
         self.plain: set[str] = set()  # those of them that no rule reaches, and that nothing learned can move
         self.reached: dict[str, None] = {}  # the known ones whose canonical forms may have changed
+        self.unseen: dict[str, str] = {}  # words of rules that no document has held, with their earlier forms
         self.cause: Why | None = None  # of every move, where the steps alone do not show it
         self.stale: set[str] = set()
         self.composer = Composer(self.judge.speller, self.lexicon, self.lexicon.terms if afresh else self.stale)
@@ -162,7 +166,35 @@ class Draft:
                     self.suggest(term, unruled, _why(self.composer.steps(term)))
         for (term, canonical), why in self._suggestions.items():
             self.announce(record, "suggested", term, canonical, why)
+        for word, previous in self.unseen.items():
+            self.announce(record, "changed", word, self.canonical(word), self.why_moved(word), previous)
+        terms = [*(event.variant for event in record.events if event.type == "changed"), *self.key_links]
+        if (terms or self._rules or lexicon.rules) and not lexicon.needs_migration:
+            self.announce_keys(record, moved_keys(self.published, self._after(record), terms))
         return record
+
+    @property
+    def published(self) -> Version:
+        return Version(self.before.answers, self.before.canonical, self.lexicon.key_links)
+
+    def announce_keys(self, record: Record, moved: Mapping[str, tuple[Keys, Keys]]) -> None:
+        """Each key that a word has left is named. So is each known term that has left one, as far as they fit."""
+        if not moved:
+            return
+        places = {event.variant: at for at, event in enumerate(record.events) if event.type == "changed"}
+        named = {word for rule in (*self._rules, *self.lexicon.rules.values()) for word in rule.words}
+        why, told = self.cause or Why(1.0, "classifier", "it shares the key of a similar spelling"), set[str]()
+        for word in sorted(moved, key=lambda word: not (word in named or word in self)):
+            previous, keys = moved[word]
+            if word not in places:
+                is_wanted = word in named or (word in self and self._bytes < _FULL_BYTES)
+                if not is_wanted and told.union(keys).issuperset(previous):
+                    continue
+                self.reserve(word)
+                self.announce(record, "changed", word, self.canonical(word), why, self.canonical(word))
+            at = places.get(word, -1)
+            record.events[at] = replace(record.events[at], keys=keys, previous_keys=previous)
+            told.update(set(previous) - set(keys))
 
     def announce(
         self, record: Record, kind: EventType, variant: str, canonical: str, why: Why, previous: str | None = None
@@ -192,6 +224,19 @@ class Draft:
         if self.cause and (not steps or self.cause.source == "curator") and not rules:
             return self.cause._replace(reason="; ".join([self.cause.reason, *map(str, steps)]))
         return why
+
+    def _after(self, record: Record) -> Version:
+        answers, lexicon = self.answers, self.lexicon
+        if self.composer.stale is not self.stale:  # of what it decides afresh, only the record's part takes effect
+            composer = Composer(self.judge.speller, lexicon, set(record.terms))
+            composer.new_links = self.composer.new_links
+            answers = Answers(self.judge, composer, self.pins, self._rules, self.before.answers.rulebook)
+
+        def canonical(term: str) -> str:
+            is_known = term in lexicon and term not in self.reached
+            return lexicon.canonical(term) if is_known else answers.canonical(term)
+
+        return Version(answers, canonical, lexicon.key_links | self.key_links, self.composer.new_links)
 
     @cached_property
     def _time(self) -> str:

@@ -5,11 +5,12 @@ from functools import partial
 
 from nvcore.discovery.draft import Why
 from nvcore.discovery.learner import Learner
+from nvcore.discovery.rekeying import Keys
 from nvcore.lexicon.records import PinnedSettings, Record
 from nvcore.lexicon.state import Lexicon
 from nvcore.text.terms import is_private
 
-_TERMS_A_STEP = 2000
+_TERMS_A_STEP, _EVENTS_A_STEP = 2000, 200
 
 Step = Callable[[], Record | None]
 
@@ -36,7 +37,9 @@ class Rejudging:
 
     def _rejudge(self) -> Iterator[Step]:
         lexicon = self._lexicon
+        keys = {} if lexicon.pins == self._pins else self._keys_of(list(lexicon.terms))
         yield self._pin
+        yield from self._announce_keys(keys)
         # The same judge would only find what it has found, or what it passed over for a reason.
         is_other_judge = lexicon.judges != {self._new_learner().draft.judge.digest}
         if is_other_judge:
@@ -74,10 +77,29 @@ class Rejudging:
             changes = record.terms, record.links, record.key_links, record.keys, record.events, record.forgotten
             return record if any(changes) else None
 
-        return (partial(step, terms[at : at + _TERMS_A_STEP]) for at in range(0, len(terms), _TERMS_A_STEP))
+        return (partial(step, some) for some in _steps_of(terms))
 
     def _pin(self) -> Record | None:
         return None if self._lexicon.pins == self._pins else self._new_learner().draft.record(pins=self._pins)
+
+    def _keys_of(self, terms: list[str]) -> dict[str, Keys]:
+        version = self._new_learner().draft.published
+        return {term: keys for some in _steps_of(terms) for term, keys in version.keys(some).items()}
+
+    def _announce_keys(self, before: dict[str, Keys]) -> Iterator[Step]:
+        """Other settings move keys at once, and so the lexicon does not show which moves have been announced."""
+        moved = {term: (before[term], keys) for term, keys in self._keys_of([*before]).items() if keys != before[term]}
+
+        def step(terms: list[str], proposed: set[str]) -> Record | None:
+            if not proposed.isdisjoint(self._lexicon.latest_ids):
+                return None
+            draft = self._new_learner().draft
+            draft.cause = Why(1.0, "classifier", "judged again with other settings")
+            draft.announce_keys(record := draft.record(), {term: moved[term] for term in terms if term in draft})
+            proposed.add(record.id)
+            return record
+
+        return (partial(step, some, set()) for some in _steps_of([*moved], _EVENTS_A_STEP))
 
     def _check_links(self, learner: Learner, roots: list[str]) -> Record:
         draft = learner.draft
@@ -119,3 +141,7 @@ class Rejudging:
         record = self._new_learner().draft.record()
         record.rejudged = True
         return None if self._lexicon.judges == {record.judge} and not self._lexicon.needs_migration else record
+
+
+def _steps_of(terms: list[str], size: int = _TERMS_A_STEP) -> Iterator[list[str]]:
+    return (terms[at : at + size] for at in range(0, len(terms), size))

@@ -1,4 +1,4 @@
-"""The records that add and undo rules, with an event for each canonical form that they change."""
+"""The records that add and undo rules, with an event for each canonical form and key that they change."""
 
 from collections.abc import Callable, Sequence
 
@@ -63,10 +63,7 @@ def _change(learner: Learner, changed: list[Rule], cause: str) -> Record:
     # No document need have held the words, and a consumer that keeps a mapping should still hear of them.
     named = {each for rule in changed for word in rule.words for each in (word, draft.composer(word))}
     unseen = {word: draft.before.canonical(word) for word in sorted(named) if word not in draft}
-    unseen = {word: previous for word, previous in unseen.items() if draft.canonical(word) != previous}
-    for word in unseen:
+    draft.unseen = {word: previous for word, previous in unseen.items() if draft.canonical(word) != previous}
+    for word in draft.unseen:
         draft.reserve(word)
-    record = learner.finish()
-    for word, previous in unseen.items():
-        draft.announce(record, "changed", word, draft.canonical(word), draft.why_moved(word), previous)
-    return record
+    return learner.finish()

@@ -45,10 +45,15 @@ def described(event: Event) -> str:
         return spelling if count is None else f"{spelling} ({count:,})"
 
     pair = counted(event.variant, event.count), _ARROWS[event.type], counted(event.canonical, event.canonical_count)
-    notes = [f"was {event.previous}"] if event.previous else []
+    notes = [f"was {event.previous}"] if event.previous not in (None, event.canonical) else []
+    notes += [key_change(event)] if event.previous == event.canonical else []
     notes.append(f"{event.source} {event.score:.2f}" if event.source == "classifier" else event.source)
     line = f"{event.time[:19].replace('T', ' ')}  {event.type:<10}  {' '.join(pair)}  [{', '.join(notes)}]"
     return printable(f"{line}  {event.example}" if event.example else line)
+
+
+def key_change(event: Event) -> str:
+    return f"key {' '.join(event.keys or ())}, was {' '.join(event.previous_keys or ())}"
 
 
 def printable(text: str) -> str:

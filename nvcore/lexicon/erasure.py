@@ -25,7 +25,7 @@ def holder_test(words: Collection[str]) -> Callable[[str], object]:
 
 
 def terms_with(lexicon: Lexicon, words: Collection[str]) -> list[str]:
-    """The terms that hold one of the words, or whose canonical form does."""
+    """The terms that hold one of the words, or whose canonical form or key does."""
     holds_it = holder_test(words)
     for rule in lexicon.rules.values():
         if any(map(holds_it, rule.words)):
@@ -35,7 +35,8 @@ def terms_with(lexicon: Lexicon, words: Collection[str]) -> list[str]:
     linked = (term for root, link in lexicon.links.items() for term in (root, link.head, *link.pair))
     named = filter(holds_it, chain(lexicon.terms, linked, *lexicon.suggested))
     variants = (term for term, form in chain(lexicon.canonicals.items(), lexicon.unruled.items()) if holds_it(form))
-    return list(dict.fromkeys(chain(named, variants)))
+    sharers = (root for root, head in lexicon.key_links.items() if holds_it(head) or holds_it(lexicon.canonical(head)))
+    return list(dict.fromkeys(chain(named, variants, *((root, *lexicon.spellings_of(root)) for root in sharers))))
 
 
 def erasure(lexicon: Lexicon, words: Collection[str]) -> Record:

@@ -18,13 +18,15 @@ RuleKind = Literal["merge", "apart", "protect", "canonical", "style"]
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A variant that was discovered or suggested, or a change of a term's canonical form."""
+    """A variant that was discovered or suggested, or a change of a term's canonical form or keys."""
 
     id: str
     type: EventType
     variant: str
     canonical: str
     previous: str | None = None
+    keys: tuple[str, ...] | None = None  # of `variant` as a document of its own, if they have changed
+    previous_keys: tuple[str, ...] | None = None
     score: float
     source: Source
     reason: str

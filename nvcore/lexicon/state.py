@@ -69,6 +69,7 @@ class Lexicon:
         self.judges: set[str] = set()
         self.has_gaps = False  # whether a term may have been answered that it does not hold
         self.forgettings = 0  # tells an index over the terms to start again
+        self.latest_ids: deque[str] = deque(maxlen=_JOURNAL_RECORDS)  # of the records that it accepted
         self._blocks, self._terms_in_blocks = ["\n"], 0
         self._journal: deque[Changes] = deque(maxlen=_JOURNAL_RECORDS)
 
@@ -181,6 +182,7 @@ class Lexicon:
             self.format = record.format
         self.log_id = self.log_id or record.id
         self.version += 1
+        self.latest_ids.append(record.id)
         self._publish(record)
         self._relink(record.links)
         self.key_links.update(record.key_links)

@@ -37,7 +37,14 @@ _COMMON_LEVEL = 30  # once in a million words
 _FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
 _ENDEARMENTS = ("ちゃん", "チャン")
 # Common verbs that Sudachi files under another (いる, 持つ), or leaves in kana though they are nearly always one word.
-_VERBS = {"おる": "おる", "以つ": "以つ", "かける": "掛ける", "がける": "掛ける", "つける": "付ける", "づける": "付ける"}
+_VERBS = {
+    "おる": "おる",
+    "以つ": "以つ",
+    "かける": "掛ける",
+    "がける": "掛ける",
+    "つける": "付ける",
+    "づける": "付ける",
+}
 _VARIES_IN_ENGLISH = re.compile("(?:ies|e?s|y|e)$|(?<=l)l|(?<=o)u(?=r)|(?<=t)e(?=r$)|(?<=[ln])i(?=[tu])")
 _MAKES_ADJECTIVES = ("臭い", "ぽい", "っぽい")
 
@@ -80,7 +87,9 @@ class Corrector:
                 if entry.pos[0] in ("副詞", "形状詞") or {"助動詞語幹", "副詞可能"} & {*entry.pos}:
                     self._adverbs.add(Head(word_class, word))
         for loanword, words in english.items():
-            if len({_VARIES_IN_ENGLISH.sub("", word.lower()).replace("c", "k") for word in words}) > 1:  # light and right are both ライト
+            if (
+                len({_VARIES_IN_ENGLISH.sub("", word.lower()).replace("c", "k") for word in words}) > 1
+            ):  # light and right are both ライト
                 self._apart[f"{COMMON} {loanword}"] |= {word: word for word in sorted(words)}
         self._all = sorted({head for heads in self._heads.values() for head in heads})
         self._by_reading: dict[Head, list[Head]] = defaultdict(list)

@@ -1,13 +1,13 @@
 """The words of documents, with their keys: Sudachi's reading, corrected by the sentence, the lexicon and rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import Protocol
 
 import numpy as np
 
-from nvcore.dictionary.tables import variant_kanji
-from nvcore.engine import Engine
+from nvcore.answers import Answers
 from nvcore.lookup.joining import Span
 from nvcore.lookup.table import Certainty
 from nvcore.normalized import Word
@@ -15,9 +15,10 @@ from nvcore.numbers.quantities import has_kanji_numeral
 from nvcore.rewriting import Batch, Documents, Proposals, weigh
 from nvcore.text.folding import fold
 from nvcore.text.protected import END
-from nvcore.text.scripts import has_kanji
+from nvcore.text.scripts import has_kanji, to_hiragana
 from nvcore.words.neighbours import fit_to_neighbours
-from nvcore.words.source import cleared, hindrances, in_source, pieces_of
+from nvcore.words.rules import KeyRules, rules_of
+from nvcore.words.source import cleared, in_source, pieces_of
 from nvcore.words.units import NOTHING, Unit, Units, units_with
 
 Scan = Callable[[Documents], Batch]
@@ -32,16 +33,35 @@ class Analysis(list[str]):
     units: list[Unit]
 
 
+class _Published(Protocol):
+    @property
+    def answers(self) -> Answers: ...
+
+    @property
+    def canonical(self) -> Callable[[str], str]: ...
+
+
+class Source(Protocol):
+    """An engine, or a draft of its next version."""
+
+    @property
+    def published(self) -> _Published: ...
+
+    @property
+    def key_links(self) -> Mapping[str, str]: ...
+
+    def scan(self, documents: Documents) -> Batch: ...
+
+
 class Keyer:
     """Answers at the lexicon's current version. Threads may share it."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._ruled: tuple[object, _Rules] | None = None
+    def __init__(self, source: Source) -> None:
+        self._source = source
 
     @cached_property
     def _units(self) -> Units:
-        return units_with(self._engine.settings.user_dictionary)
+        return units_with(self._source.published.answers.judge.speller.analyzer)
 
     def tokenize(self, text: str) -> Analysis:
         """The engine's tokens. `words` need not read these again."""
@@ -54,13 +74,13 @@ class Keyer:
         """An empty token marks a place that no word crosses."""
         rules = self._rules()
         read = [self._read(tokens, rules) for tokens in documents]
-        batch = (scan or self._engine.scan)([analysis for analysis, _ in read])
+        batch = (scan or self._source.scan)([analysis for analysis, _ in read])
         units = [NOTHING, NOTHING]
         for analysis, _ in read:
             units += analysis.units
             units += NOTHING, NOTHING
         spellings = self._spellings(batch, units)
-        if self._engine.lexicon.key_links:
+        if self._source.key_links:
             spellings |= self._linked(batch, spellings, rules)
         for (start, end), spelling in spellings.items():
             if end - start == 1:
@@ -84,13 +104,21 @@ class Keyer:
             found.append(rules.merge(words) if rules.merged else words)
         return found
 
-    def _rules(self) -> "_Rules":
-        published, ruled = self._engine.published, self._ruled
-        if not ruled or ruled[0] is not published.answers.rulebook:
-            self._ruled = ruled = published.answers.rulebook, _Rules(self._engine, self._units)
-        return ruled[1]
+    def ruled_otherwise(self, other: "Keyer") -> list[str]:
+        """Spellings whose keys may differ between the two, because their rules do."""
+        answers = self._source.published.answers
+        spellings = self._rules().differences(other._rules())
+        spellings += answers.rulebook.differences(other._source.published.answers.rulebook)
+        for unit in [self._units.alone(word, word) for word in spellings]:
+            spellings += filter(None, (unit.headword, unit.reading, to_hiragana(unit.reading)))
+        dictionary = answers.judge.speller.dictionary
+        entries = {word: dictionary.entry(word) for word in map(dictionary.canonical, spellings)}
+        return spellings + [each for word, entry in entries.items() if entry for each in (word, *entry.variants)]
 
-    def _read(self, tokens: Sequence[str], rules: "_Rules") -> tuple[Analysis, list[Span] | None]:
+    def _rules(self) -> KeyRules:
+        return rules_of(self._source.published.answers, self._units)
+
+    def _read(self, tokens: Sequence[str], rules: KeyRules) -> tuple[Analysis, list[Span] | None]:
         """Sudachi's tokens, and where each of their characters stands in the source, unless that is the same place."""
         text, places = "".join(tokens), None
         pieces = [text] if isinstance(tokens, Analysis) else list(pieces_of(tokens))
@@ -125,8 +153,6 @@ class Keyer:
                 doubtful[start] = True
                 if end - start > 1 and self._units.keyword(terms[term]):  # 十分 is a word, unless the model says 10分
                     chosen[start, end] = terms[term]
-            elif certainty == Certainty.USUAL and end - start == 1 and unit.pos[2] == "人名" and has_kanji(spelling):
-                doubtful[start] = False  # Mr 入江 is no 入り江
             elif certainty >= Certainty.USUAL:
                 chosen[start, end] = spelling
             elif end - start > 1:
@@ -139,57 +165,18 @@ class Keyer:
         chosen |= _guesses(batch, proposals, doubtful) if doubtful else {}
         return chosen
 
-    def _linked(self, batch: Batch, spellings: dict[Span, str], rules: "_Rules") -> dict[Span, str]:
+    def _linked(self, batch: Batch, spellings: dict[Span, str], rules: KeyRules) -> dict[Span, str]:
         """What the classifier joined, but not surely enough for the text. A rule outranks it."""
-        links, offers = self._engine.lexicon.key_links, batch.table.offers
+        links, offers = self._source.key_links, batch.table.offers
         rows = [row for row in set(batch.ids.tolist()) if offers[row].folded in links]
         places = np.isin(batch.ids, rows).nonzero()[0].tolist() if rows else []
         in_runs = {at for run in batch.runs for at in range(*run)} if places else set()
         candidates = {(at, at + 1): batch.tokens[at] for at in places if at not in in_runs} | spellings
         return {
-            span: self._engine.published.canonical(links[word])
+            span: self._source.published.canonical(links[word])
             for span, word in zip(candidates, map(fold, candidates.values()), strict=True)
             if word in links and word not in rules.named
         }
-
-
-class _Rules:
-    """What the rules say of keys, beyond the spellings that they give the text."""
-
-    def __init__(self, engine: Engine, units: Units) -> None:
-        rules, canonical = list(engine.lexicon.rules.values()), engine.published.canonical
-        self.named = {word for rule in rules for word in rule.words}
-        characters = set("".join(self.named))
-        self.old_kanji = {old: new for old, new in variant_kanji().items() if chr(old) not in characters}
-        self.hinders = hindrances(self.old_kanji).search
-        self.apart: set[str] = set()  # spellings that are their own key
-        self.merged: dict[str, str] = {}
-
-        def keys(word: str) -> list[str]:
-            return [word] if word in self.apart else [each.key for each in units.alone(word, word).words]
-
-        for first, last in (map(canonical, rule.words) for rule in rules if rule.kind == "apart"):
-            if keys(first) == keys(last):
-                self.apart.add(last if keys(first) == [first] else first)
-        parted = {key for rule in rules if rule.kind == "apart" for word in rule.words for key in keys(word)}
-        chosen = {word for rule in rules if rule.kind in ("canonical", "style") for word in rule.words}
-        named = [word for rule in rules if rule.kind in ("merge", "canonical", "style") for word in rule.words]
-        for word, answer in zip(named, map(canonical, named), strict=True):
-            own, other = keys(word), keys(answer)
-            if len(own) == len(other) == 1:
-                key = fold(answer).lower() if answer in chosen and other[0] not in parted else other[0]
-                self.merged |= dict.fromkeys({*own, *other} - parted - {key}, key)
-
-    def part(self, tokens: list[str], spellings: dict[Span, str], units: list[Unit]) -> None:
-        spans = {(at, at + 1): token for at, token in enumerate(tokens) if units[at].words} | spellings
-        for (start, end), spelling in spans.items():
-            unit = units[start]
-            key = next((each for each in (fold(spelling), unit.lemma) if each in self.apart), None)
-            if key and unit.words and (key != unit.lemma or unit.pos[4] != "*" or key == fold(spelling)):
-                units[start] = Unit((Word(0, len("".join(tokens[start:end])), key, unit.words[-1].pos),))
-
-    def merge(self, words: list[Word]) -> list[Word]:
-        return [Word(each.start, each.end, self.merged.get(each.key, each.key), each.pos) for each in words]
 
 
 def _guesses(batch: Batch, proposals: Proposals, doubtful: dict[int, bool]) -> dict[Span, str]:

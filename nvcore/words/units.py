@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
-from pathlib import Path
 
 import msgspec
 
@@ -18,7 +17,7 @@ from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
-from nvcore.text.sudachi import Analyzer, analyzer_with
+from nvcore.text.sudachi import Analyzer
 from nvcore.text.sudachi import RawMorpheme as Morpheme
 from nvcore.text.terms import MAX_TERM_LENGTH
 from nvcore.words.headwords import shipped_headwords, sound_of_loanword
@@ -155,7 +154,8 @@ class Units:
 
         def likelihood(each: Morpheme) -> tuple[bool, bool, bool, int]:
             unit = self._joined(text, [each])
-            is_plain = is_hiragana(text) and _is_cited(unit.pos) and not is_continuative(unit) and unit.words[0].key != text
+            is_plain = _is_cited(unit.pos) and not is_continuative(unit) and unit.words[0].key != text
+            is_plain = is_plain and bool(is_hiragana(text))
             level = min(self._built_in.level(word.key) for word in unit.words) if is_plain else 0
             is_listed = is_plain and not juman_words(text).isdisjoint((unit.words[0].key, unit.headword))
             has_kanji_still = pos[0] == "名詞" or is_subsequence(kanji_of(text), unit.headword)  # 失い is no 無い
@@ -275,6 +275,4 @@ def _key_of_number(spelling: str, headword: str) -> str:
     return headword.lower() if (value := value_of(headword)) is None else str(value)
 
 
-@cache
-def units_with(user_dictionary: Path | None) -> Units:
-    return Units(analyzer_with(user_dictionary))
+units_with = lru_cache(maxsize=2)(Units)

@@ -74,8 +74,11 @@ def test_the_consumer_counts_a_redelivery_once_and_ignores_a_stale_change():
     for source in ("nv.tokens:0:0", "nv.tokens:1:0", "nv.tokens:0:0"):
         counts.add_document(document, source)
     assert counts.totals() == {"サーバー": 2, "書く": 4}
-    for kind, canonical, version in (("changed", "サーバ", 5), ("changed", "鯖", 3), ("suggested", "サバ", 9)):
-        counts.add_event({"type": kind, "variant": "サーバ", "canonical": canonical, "lexicon_version": version})
+    for key, version in (("サーバ", 5), ("鯖", 3)):
+        counts.add_event(
+            {"variant": "サーバ", "keys": [key], "previous_keys": ["サーバー"], "lexicon_version": version}
+        )
+    counts.add_event({"type": "suggested", "variant": "サーバ", "canonical": "サバ", "lexicon_version": 9})
     assert counts.totals() == {"サーバ": 2, "書く": 4}
 
 

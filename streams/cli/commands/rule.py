@@ -1,11 +1,15 @@
 """`nvstream rule`: decisions that override the model and the dictionary."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from nvcore.errors import InputError
+from nvcore.formats.events import key_change
 from nvcore.formats.exports import rule_table
 from nvcore.formats.lines import source_name
 from nvcore.formats.tables import read_rules
@@ -15,6 +19,9 @@ from nvcore.settings import Settings
 from streams.cli.inputs import INPUT_FILE, Refusals, encoding_option
 from streams.cli.kafka_options import Location, store_options
 from streams.cli.options import combined, engine_options
+
+if TYPE_CHECKING:
+    from streams.cli.curation import Curator
 
 _changing_options = combined(store_options, engine_options)
 
@@ -33,10 +40,8 @@ def _add_command(kind: RuleKind, meaning: str, *names: str) -> None:
     @command.command(kind, help=meaning, params=[click.Argument([name]) for name in names])
     @_changing_options
     def add(store: Location, settings: Settings, **words: str) -> None:
-        from streams.cli.curation import open_curator
-
         rule = Rule(kind, tuple(words[name] for name in names))
-        with open_curator(store, settings) as curator:
+        with _curator(store, settings) as curator:
             records = curator.add([rule])
             if not any(record.rules for record in records):
                 same = [other for other in curator.lexicon.rules.values() if identity(other) == identity(rule)]
@@ -66,9 +71,7 @@ def list_rules(store: Location) -> None:
 @_changing_options
 def undo(rule_id: int, store: Location, settings: Settings) -> None:
     """Remove the rule that `list` shows with this ID."""
-    from streams.cli.curation import open_curator
-
-    with open_curator(store, settings, create=False) as curator:
+    with _curator(store, settings, create=False) as curator:
         rule = curator.lexicon.rules.get(rule_id)
         records = curator.undo(rule_id)
     click.echo(f"Undid {_described(rule) if rule else f'rule {rule_id}'}")
@@ -85,15 +88,13 @@ def import_rules(file: Path, encoding: str, store: Location, settings: Settings)
 
     Rules that exist already are skipped, so a table can be imported again after an edit.
     """
-    from streams.cli.curation import open_curator
-
     refusals = Refusals()
 
     def refuse(line: int, error: InputError) -> None:
         refusals(f"{source_name(file)}:{line}: {error}")
 
     rows = list(read_rules(file, encoding, refusals))
-    with open_curator(store, settings) as curator:
+    with _curator(store, settings) as curator:
         known = set(map(identity, curator.lexicon.rules.values()))
         new = []
         for line, rule in rows:
@@ -108,11 +109,24 @@ def import_rules(file: Path, encoding: str, store: Location, settings: Settings)
     refusals.finish()
 
 
+@contextmanager
+def _curator(store: Location, settings: Settings, create: bool = True) -> Iterator["Curator"]:
+    """With the stream's counts, which the events report."""
+    from streams.cli.curation import open_curator
+    from streams.cli.store import usage_store
+
+    with open_curator(store, settings, create) as curator:
+        usage_store(store).load(curator.engine.usage)
+        yield curator
+
+
 def _show(record: Record) -> None:
     for rule in record.rules:
         click.echo(f"Added {_described(rule)}")
     for event in record.events:
-        if event.type != "suggested":
+        if event.previous == event.canonical:
+            click.echo(f"  {event.variant}: {key_change(event)}")
+        elif event.type != "suggested":
             was = f" (was {event.previous})" if event.previous and event.previous != event.variant else ""
             click.echo(f"  {event.variant} → {event.canonical}{was}")
 

@@ -7,6 +7,7 @@ const STORE = "nvstream-decisions";
 const REMEMBERED = 200;
 const RETRY_MS = 1000;
 const PASSING = [undefined, 408, 429, 502, 503, 504];
+const respelled = (events) => events.filter(({ previous, canonical }) => previous !== canonical).length;
 
 /**
  * An entry has the `kind` and `words` of a rule, and adds it unless `isUndo`. Its `state` goes from "waiting" to "done",
@@ -83,7 +84,7 @@ async function request(entry) {
   const { key, kind, words, directed } = entry;
   if (!entry.isUndo) {
     const { rule, events, added } = await call("POST", "api/rules", { kind, words, directed }, { key });
-    return { state: added ? "done" : "needless", rule, moved: events.length };
+    return { state: added ? "done" : "needless", rule, moved: respelled(events) };
   }
   // A decision that found its rule in force, or was refused, made nothing that this tab may take back.
   const made = entries.find((other) => other.key === entry.of);
@@ -91,7 +92,7 @@ async function request(entry) {
   if (!entry.rule) return { state: "needless" };
   try {
     const { events } = await call("DELETE", `api/rules/${entry.rule.id}?${new URLSearchParams({ time: entry.rule.time })}`, undefined, { key });
-    return { state: "done", moved: events.length };
+    return { state: "done", moved: respelled(events) };
   } catch (error) {
     if (error.status === 404 && error.cause) return { state: "needless" };
     throw error;
