@@ -88,6 +88,7 @@ UNREAD = [
     "本アプリは、再生履歴を表示するアプリです。",
     "変更後の規約は、掲示した時点から効力を生じるものとします。",
     "See our blog for details.",
+    "本会は、当社とは無関係の団体です。",
     "会員は、現金しか使用できません。",
     "## 料金は返金の対象外となります",
     "Please refer to the manual.",
@@ -195,6 +196,11 @@ def test_english_items_complete_their_lead_in_unless_none_holds_alone():
 def test_an_item_within_an_item_is_a_part_of_it():
     text = "乙は、次の行為をしてはならない。\n1. 次の物を持ち込むこと\n    - 火薬"
     assert rows(text, "modality", "notes")[2] == ("prohibition", "part of line 2")
+
+
+def test_a_letter_after_roman_numerals_goes_back_to_the_outer_list():
+    text = "The agent shall:\n(a) never:\n(i) lend the car; or\n(ii) sell the car;\n(b) wash the car."
+    assert rows(text, "modality", "action")[-1] == ("duty", "wash")
 
 
 def test_a_reference_reaches_its_clause_and_no_other():

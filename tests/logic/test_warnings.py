@@ -24,6 +24,7 @@ WARNED = {
     "The agent shall show the file to no one.": "reverse it",
     "The winner shall recover its costs.": "give a right",
     "We will not reimburse postage.": "deny a duty",
+    "The following is for members. You may park.": "another sentence of its line",
     "The agent may park. This applies to weekdays only.": "another sentence of its line",
     "乙は、甲が請求したときはもちろん、請求しないときも、報告しなければならない。": "the condition",
     "社員は、金品を私用に供さず、大切に扱わなければならない。": 'the qualifier "金品を私用に供さず"',

@@ -12,10 +12,7 @@ from nvcore.logic.chunking.english_deadlines import note_advance_notice, split_d
 from nvcore.logic.chunking.english_modals import IMPLIED, reworded, with_promises
 from nvcore.logic.chunking.english_subjects import cores, head_of, next_clause, subject_acts
 from nvcore.logic.chunking.english_tokens import (
-    DETERMINERS,
     ITEM,
-    JOINERS,
-    PREPOSITIONS,
     is_adverb,
     is_bare_verb,
     is_content,
@@ -28,7 +25,7 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Modifier, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
+from nvcore.logic.chunking.vocabulary import DETERMINERS, ENGLISH, JOINERS, PHRASES, PREPOSITIONS
 from nvcore.logic.parsing.words import analyses
 
 BAN, UNLESS = "shall not", "unless"
@@ -83,9 +80,7 @@ def _clauses(tokens: list[Token], cues: Cues) -> list[Clause]:
             raise Abstention("its last condition may hold for one clause or for both; split it")
         commas = {token.end + 1 for token in tokens[core.modal_end : cut] if token.text == ","}
         if clauses and following is None:  # what a comma sets off at the end may hold for the earlier clauses too
-            clause.unread += [
-                m.span for m in clause.acts[-1].modifiers if m.role == "deadline" and m.span.start in commas
-            ]
+            clause.unread += [m.span for m in clause.acts[-1].deadlines if m.span.start in commas]
         clause.conditions[:0] = conditions
         clause.count_from(lambda deadline: split_deadline(deadline, tokens))
         clauses += [clause, *_secrecy(clause, tokens[core.modal_end : cut], cues)]
@@ -153,9 +148,8 @@ def _clause(subject: list[Token], tokens: list[Token], at: int, opening: list[Mo
     if is_total and len(clause.acts) > 1:
         raise Abstention('"no" negates one of its verbs; split it')
     for act in clause.acts:
-        has_deadline = any(other.role == "deadline" for other in act.modifiers)
         act.modifiers += [
-            replace(m, role="qualifier") if m.role == "deadline" and has_deadline else m for m in modifiers
+            replace(m, role="qualifier") if m.role == "deadline" and act.deadlines else m for m in modifiers
         ]
     return clause
 
@@ -226,9 +220,8 @@ def _active(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues:
     # "Scheduled Downtime" has capitals too, but is a common noun, and does nothing to anything.
     has_object = any(is_content(token) or token.text in DETERMINERS | {"you", "that", ","} for token in tokens[1:2])
     is_name &= len(subject) == 1 or has_object
-    verdict = (
-        False if verdict is None and not is_name and verb in ENGLISH["of_a_contract"] and not has_object else verdict
-    )
+    if verdict is None and not is_name and verb in ENGLISH["of_a_contract"] and not has_object:
+        verdict = False
     if verdict is False or (verdict is None and first in ("will", "can") and not (is_name or joined(subject) == "it")):
         if not (first in _BINDING or clause.modal == "may not") or verb in ENGLISH["of_a_contract"] | {"result"}:
             raise Abstention(f'"{joined(head_of(subject))}" is not known to act, so it bears no norm')

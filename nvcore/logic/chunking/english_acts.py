@@ -7,14 +7,8 @@ from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_deadlines import take_deadline
 from nvcore.logic.chunking.english_tokens import (
-    AUXILIARIES,
-    DETERMINERS,
     ITEM,
-    JOINERS,
-    PREPOSITIONS,
     PUNCTUATION,
-    RELATIVES,
-    SUBORDINATORS,
     is_adverb,
     is_bare_verb,
     is_content,
@@ -24,7 +18,15 @@ from nvcore.logic.chunking.english_tokens import (
 )
 from nvcore.logic.chunking.outline import Abstention, Act, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import (
+    AUXILIARIES,
+    DETERMINERS,
+    ENGLISH,
+    JOINERS,
+    PREPOSITIONS,
+    RELATIVES,
+    SUBORDINATORS,
+)
 from nvcore.logic.grammar.categories import parse_category
 
 _TAKES_OBJECT, _TAKES_OF = parse_category("VP/NP"), parse_category("(VP/OF)/NP")
@@ -43,8 +45,8 @@ def read_acts(tokens: list[Token], cues: Cues) -> tuple[list[Act], set[str]]:
         acts += [replace(shared, verb=v.verb, name=v.name, modifiers=v.modifiers + shared.modifiers) for v in verbs]
         joiners |= between | joiner
     for act in acts[:-1]:  # a deadline at the end is for all of them
-        if not any(modifier.role == "deadline" for modifier in act.modifiers) and not is_listed:
-            act.modifiers += [modifier for modifier in acts[-1].modifiers if modifier.role == "deadline"]
+        if not act.deadlines and not is_listed:
+            act.modifiers += acts[-1].deadlines
     return acts, joiners
 
 
@@ -67,10 +69,8 @@ def _verbs(tokens: list[Token], cues: Cues) -> tuple[list[Act], list[Token], set
         if position == len(tokens) or not (is_content(verb := tokens[position]) or verb.text == "do"):
             raise Abstention("no verb follows its modal")
         pair = tokens[position : position + 2]
-        is_particle = pair[-1].text in ENGLISH["particles"] and joined(tokens[position + 1 : position + 3]) not in (
-            "over time",
-            "up to",
-        )
+        is_phrase = joined(tokens[position + 1 : position + 3]) in ("over time", "up to")
+        is_particle = pair[-1].text in ENGLISH["particles"] and not is_phrase
         size = 2 if len(pair) == 2 and (cues.lists(joined(pair), _TAKES_OBJECT) or is_particle) else 1
         size += joined(tokens[position + size : position + size + 1]) == "of"  # "dispose of", "opt out of"
         name = joined(tokens[position : position + size])
@@ -124,9 +124,7 @@ def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
     """Give the act its deadline, its object, its recipient, and the rest as qualifiers."""
     tokens, after = take_deadline(act.modifiers, tokens)
     comma = next((n for n, token in enumerate(tokens) if token.text == ","), 0)
-    if comma and all(
-        is_adverb(token) or token.text in JOINERS for token in tokens[:comma]
-    ):  # "modify, briefly, a part"
+    if comma and all(is_adverb(t) or t.text in JOINERS for t in tokens[:comma]):  # "modify, briefly, a part"
         act.qualify(span_of(tokens[:comma]))
         tokens = tokens[comma + 1 :]
     size = _name_length(tokens)
@@ -134,19 +132,12 @@ def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
     if name and name[0].text in ("no", "nothing", "neither", "none", "not", "nobody"):
         raise Abstention(f'"{name[0].text}" after the verb reverses the norm; write it with "not" before the verb')
     words = [token.text for token in name]
-    is_party = (
-        name
-        and act.name in ENGLISH["gives"]
-        and (words[-1] in ENGLISH["objects"] or acts_in_english(name[-1].lemma, cues.actors))
-    )
-    if (
-        cues.lists(act.name, _TAKES_OF)
-        and "of" in words[1:-1]
-        and not RELATIVES.intersection(words[: words.index("of")])
-    ):
-        cut = words.index("of")
+    gives = bool(name) and act.name in ENGLISH["gives"]
+    is_party = gives and (words[-1] in ENGLISH["objects"] or acts_in_english(name[-1].lemma, cues.actors))
+    cut = words.index("of") if "of" in words[1:-1] else 0
+    if cut and cues.lists(act.name, _TAKES_OF) and RELATIVES.isdisjoint(words[:cut]):
         act.marker, act.recipient, act.object = "of", span_of(name[:cut]), span_of(name[cut + 1 :])
-    elif cut := _indirect_object(name, cues) if act.name in ENGLISH["gives"] else 0:
+    elif cut := _indirect_object(name, cues) if gives else 0:
         act.recipient, act.object = span_of(name[:cut]), span_of(name[cut:])
     elif is_party and joined(rest[:1]) == "with" and (given := trimmed(rest[1 : 1 + _name_length(rest[1:])])):
         act.recipient, act.object, rest = span_of(name), span_of(given), rest[1 + len(given) :]
@@ -166,31 +157,18 @@ def fill(act: Act, tokens: list[Token], cues: Cues) -> None:
 def _name_length(tokens: Sequence[Token]) -> int:
     """A noun phrase ends at a preposition, unless a clause inside it has begun: that runs to the end."""
     for position, token in enumerate(tokens):
-        following = tokens[position + 1] if position + 1 < len(tokens) else None
-        is_modifier = (
-            following is not None
-            and is_content(following)
-            and (not position or tokens[position - 1].text in DETERMINERS)
-        )
-        is_modifier |= joined(tokens[max(position - 1, 0) : position + 1]) == "the following"
-        if token.text in RELATIVES or (
-            position
-            and (is_participle(token) or token.text in ENGLISH["linking"])
-            and following
-            and following.text in PREPOSITIONS
-        ):
+        previous, following = joined(tokens[max(position - 1, 0) : position]), tokens[position + 1 : position + 2]
+        pair, next_word = joined(tokens[position : position + 2]), joined(following)
+        is_linking = position and (is_participle(token) or token.text in ENGLISH["linking"])
+        if token.text in RELATIVES or (is_linking and next_word in PREPOSITIONS):
             return next((n for n in range(position, len(tokens)) if tokens[n].text == ";"), len(tokens))
-        if (token.text in ("prior", "following", "subject") and is_modifier) or joined(tokens[position:]).startswith(
-            ("prior notice", "prior written")
-        ):
+        is_modifier = any(map(is_content, following)) and (not position or previous in DETERMINERS)
+        is_adjective = token.text in ("prior", "following", "subject") and is_modifier
+        is_set = f"{previous} {token.text}" in ("the following", "up to")
+        if is_adjective or is_set or pair.startswith(("prior notice", "prior written")):
             continue
-        ends_in_adverb = is_adverb(token) and (
-            following is None or following.text in PREPOSITIONS | {"as", *PUNCTUATION}
-        )
-        if joined(tokens[max(position - 1, 0) : position + 1]) == "up to":
-            continue
-        is_example = joined(tokens[position : position + 2]) == "such as"
-        if token.text in PREPOSITIONS | SUBORDINATORS | {";", "but"} or ends_in_adverb or is_example:
+        ends_in_adverb = is_adverb(token) and next_word in PREPOSITIONS | {"", "as", *PUNCTUATION}
+        if token.text in PREPOSITIONS | SUBORDINATORS | {";", "but"} or ends_in_adverb or pair == "such as":
             return position
     return len(tokens)
 

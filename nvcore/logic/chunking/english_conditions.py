@@ -6,21 +6,18 @@ from dataclasses import replace
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_deadlines import take_deadline
-from nvcore.logic.chunking.english_tokens import (
-    AUXILIARIES,
-    DETERMINERS,
-    JOINERS,
-    PREPOSITIONS,
-    SUBORDINATORS,
-    is_adverb,
-    is_participle,
-    joined,
-    phrase_at,
-    trimmed,
-)
+from nvcore.logic.chunking.english_tokens import is_adverb, is_participle, joined, phrase_at, trimmed
 from nvcore.logic.chunking.outline import Condition, Modifier, Role
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
+from nvcore.logic.chunking.vocabulary import (
+    AUXILIARIES,
+    DETERMINERS,
+    ENGLISH,
+    JOINERS,
+    PHRASES,
+    PREPOSITIONS,
+    SUBORDINATORS,
+)
 
 
 def opens_phrase(tokens: Sequence[Token], cues: Cues) -> bool:

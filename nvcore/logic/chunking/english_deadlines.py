@@ -34,7 +34,7 @@ def note_advance_notice(act: Act, tokens: Sequence[Token]) -> None:
     """A duty to give "30 days' prior notice" has a deadline inside its noun phrase."""
     for position in range(len(tokens)):
         match = PHRASES["advance_notice"].match(joined(tokens[position : position + 9]))
-        if match and not any(modifier.role == "deadline" for modifier in act.modifiers):
+        if match and not act.deadlines:
             span = span_of(tokens[position : position + len(match[0].split())])
             act.modifiers.append(Modifier("deadline", span, span))
 
@@ -50,7 +50,7 @@ def _deadlines(tokens: Sequence[Token]) -> Iterator[tuple[int, re.Match[str]]]:
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
     """Cuts "within 30 days after delivery" into a period, and the event from which it runs."""
-    inside = [token for token in tokens if deadline.span.start <= token.start < deadline.span.end]
+    inside = deadline.span.select(tokens)
     match = PHRASES["deadline"].match(joined(inside))
     if not match or not match["since"] or not any(analyses(word)[0].kind is Kind.NUMBER for word in match[0].split()):
         return None

@@ -8,17 +8,9 @@ from string import ascii_lowercase
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_modals import reworded
 from nvcore.logic.chunking.english_subjects import cores
-from nvcore.logic.chunking.english_tokens import (
-    PREPOSITIONS,
-    is_bare_verb,
-    is_content,
-    is_verb,
-    joined,
-    phrase_at,
-    tokenize,
-)
+from nvcore.logic.chunking.english_tokens import is_bare_verb, is_content, is_verb, joined, phrase_at, tokenize
 from nvcore.logic.chunking.passage import Passage, Span, Token
-from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
+from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES, PREPOSITIONS
 from nvcore.logic.parsing.words import analyses
 
 _JOINER = re.compile(r"([;,]? (and|or|and/or|nor)|[;,.])$")

@@ -4,20 +4,9 @@ from collections.abc import Sequence
 
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
-from nvcore.logic.chunking.english_tokens import (
-    AUXILIARIES,
-    ITEM,
-    JOINERS,
-    PREPOSITIONS,
-    is_adverb,
-    is_bare_verb,
-    is_verb,
-    joined,
-    phrase_at,
-    trimmed,
-)
+from nvcore.logic.chunking.english_tokens import ITEM, is_adverb, is_bare_verb, is_verb, joined, phrase_at, trimmed
 from nvcore.logic.chunking.passage import Token
-from nvcore.logic.chunking.vocabulary import ENGLISH, PHRASES
+from nvcore.logic.chunking.vocabulary import AUXILIARIES, ENGLISH, JOINERS, PHRASES, PREPOSITIONS
 
 IMPLIED = ("implied",)  # the tags of a modal that the sentence does not have
 MAX_INSERTION = 14  # words

@@ -7,22 +7,17 @@ from typing import NamedTuple
 from nvcore.logic.chunking.actors import acts_in_english
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.english_conditions import opens_phrase
-from nvcore.logic.chunking.english_tokens import (
+from nvcore.logic.chunking.english_tokens import ITEM, is_adverb, is_content, is_participle, joined, phrase_at
+from nvcore.logic.chunking.passage import Token
+from nvcore.logic.chunking.vocabulary import (
     AUXILIARIES,
     DETERMINERS,
-    ITEM,
+    ENGLISH,
     JOINERS,
     PREPOSITIONS,
     RELATIVES,
     SUBORDINATORS,
-    is_adverb,
-    is_content,
-    is_participle,
-    joined,
-    phrase_at,
 )
-from nvcore.logic.chunking.passage import Token
-from nvcore.logic.chunking.vocabulary import ENGLISH
 
 
 class Core(NamedTuple):
@@ -92,12 +87,8 @@ def _is_subject(tokens: Sequence[Token], cues: Cues) -> bool:
         return False
     head = head_of(tokens)
     for previous, token in itertools.pairwise(head):
-        starts_again = token.text in DETERMINERS | {"you", "we", "it"} and previous.text not in (
-            *JOINERS,
-            ",",
-            "of",
-            "all",
-        )
+        is_tied = previous.text in (*JOINERS, ",", "of", "all")
+        starts_again = token.text in DETERMINERS | {"you", "we", "it"} and not is_tied
         if token.text in AUXILIARIES | SUBORDINATORS or starts_again:
             return False
     # "Provider warrants that it will" has a clause before the modal's own subject.

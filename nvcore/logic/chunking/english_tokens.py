@@ -5,14 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 
 from nvcore.logic.chunking.passage import HIDDEN, Span, Token, without_asides
-from nvcore.logic.chunking.vocabulary import ENGLISH
+from nvcore.logic.chunking.vocabulary import ENGLISH, JOINERS, PREPOSITIONS
 from nvcore.logic.parsing.words import NUMBER_WORDS, Kind, analyses
 
 ITEM = "(#)"  # stands for (a), (ii) or (3) in a list
 PUNCTUATION = (",", ";", ":", "—", "–")
-JOINERS, DETERMINERS, PREPOSITIONS = ENGLISH["joiners"], ENGLISH["determiners"], ENGLISH["prepositions"]
-SUBORDINATORS, RELATIVES, AUXILIARIES = ENGLISH["subordinators"], ENGLISH["relatives"], ENGLISH["auxiliaries"]
-ADVERBS = ENGLISH["adverbs"]
 
 _ITEM = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,4}|[A-Z]|\d{1,2})\)(?= )")
 _WORD = re.compile(rf"""["“‘]?([,;:—–]|[^\s,;:—–"“”{HIDDEN}]+(?:,\d{{3}}[^\s,;:"”{HIDDEN}]*)*)["”]?(?: ?{HIDDEN}+)*""")
@@ -54,12 +51,12 @@ def trimmed(tokens: Sequence[Token]) -> list[Token]:
 
 
 def is_content(token: Token) -> bool:
-    closed = token.text in PREPOSITIONS or token.text in ADVERBS or token.text in (ITEM, *JOINERS)
+    closed = token.text in PREPOSITIONS or token.text in ENGLISH["adverbs"] or token.text in (ITEM, *JOINERS)
     return not closed and analyses(token.text)[0].kind is Kind.CONTENT
 
 
 def is_adverb(token: Token) -> bool:
-    return token.text in ADVERBS or (token.text.endswith("ly") and not is_content(token))
+    return token.text in ENGLISH["adverbs"] or (token.text.endswith("ly") and not is_content(token))
 
 
 def is_participle(token: Token) -> bool:

@@ -8,23 +8,13 @@ from dataclasses import replace
 from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import fill, phrases, segments, split_deadline
-from nvcore.logic.chunking.japanese_tokens import (
-    COMMA,
-    CONJUNCTIONS,
-    DISJUNCTIONS,
-    body,
-    ending,
-    is_inflected,
-    is_noun,
-    joined,
-    trimmed,
-)
+from nvcore.logic.chunking.japanese_tokens import body, ending, is_inflected, is_noun, joined, trimmed
 from nvcore.logic.chunking.japanese_topics import Front, is_care, is_event, read_front
 from nvcore.logic.chunking.japanese_verbs import continues, last_joined_verb, take_verb
 from nvcore.logic.chunking.japanese_wording import DUTY, REFRAINS, implied_modal, settle_force, with_disjunctions
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, Condition, Unfamiliar
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE, NAMES, PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, CONJUNCTIONS, DISJUNCTIONS, JAPANESE, NAMES, PHRASES
 
 UNLESS = "場合を除き"
 
@@ -187,7 +177,7 @@ def _share(previous: Act, act: Act, own: Sequence[Token], *, is_choice: bool) ->
         act.object = previous.object
     if not own:
         act.recipient = previous.recipient
-    has_deadline = any(modifier.role == "deadline" for modifier in act.modifiers)
+    has_deadline = bool(act.deadlines)
     for modifier in previous.modifiers:
         leads = is_choice and previous.object is not None and modifier.span.end <= previous.object.start
         if not own or (not has_deadline if modifier.role == "deadline" else leads):
@@ -198,9 +188,7 @@ def _place_topics(clause: Clause, front: Front, doer: Span | None, cues: Cues) -
     """A topic is the bearer only if it can act. Otherwise it is what is acted on."""
     main = clause.acts[0]
 
-    recipient = [
-        token for token in front.rest if main.recipient and main.recipient[0] <= token.start < main.recipient[1]
-    ]
+    recipient = main.recipient.select(front.rest) if main.recipient else []
     # With an object and someone to give it to, no other place is left for the only topic.
     gives_to_someone = main.object and recipient and acts_in_japanese(recipient, cues.actors) and not doer
     gives_to_someone = gives_to_someone and len(front.topics) == 1 and "これ" not in joined(front.rest)

@@ -1,6 +1,5 @@
 """The verbs of a Japanese main clause, each with the phrases that belong to it."""
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,21 +7,21 @@ from typing import NamedTuple
 from nvcore.logic.chunking.actors import acts_in_japanese, names_deed
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_tokens import (
-    COMMA,
-    CONJUNCTIONS,
+    clause_ends,
     ending,
     is_adverbial,
+    is_continuative,
     is_inflected,
     is_noun,
+    is_plain_noun,
     is_tie,
     joined,
-    modifies_noun,
     trimmed,
 )
 from nvcore.logic.chunking.japanese_verbs import continues
 from nvcore.logic.chunking.outline import Act, Condition, Modifier
 from nvcore.logic.chunking.passage import Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, CONJUNCTIONS, JAPANESE, PHRASES
 
 _RECIPIENT = re.compile(r"に対して?|に|へ")
 _LIMIT = re.compile(r"(以内|まで|迄)(に|の間に?|の期間内に)?は?|(期間|期限)内には?|前には?")
@@ -53,9 +52,7 @@ def segments(tokens: Sequence[Token]) -> list[list[Token]]:
             found[-1].append(token)
         elif found[-1]:
             last, following = found[-1][-1], joined(tokens[position + 1 : position + 2])
-            in_list = (
-                is_noun(last) and not is_adverbial(last) and not PHRASES["adverbial_end"].search(joined(found[-1][-2:]))
-            )
+            in_list = is_plain_noun(last) and not PHRASES["adverbial_end"].search(joined(found[-1][-2:]))
             if in_list or last.text in (*CONJUNCTIONS, "の", "や") or following in CONJUNCTIONS:
                 found[-1].append(token)
             else:
@@ -66,7 +63,7 @@ def segments(tokens: Sequence[Token]) -> list[list[Token]]:
 def phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
     """A phrase belongs to the next verb unless a comma follows it, so only those after the last verb are cut."""
     for segment in segments(tokens):
-        embedded = max((n for n in range(len(segment)) if modifies_noun(segment, n)), default=-1)
+        embedded = max(clause_ends(segment), default=-1)
         adverbial = max((n for n in range(len(segment)) if _ends_adverbial_clause(segment, n)), default=-1)
         start = 0
         for position in range(len(segment)):
@@ -77,14 +74,10 @@ def phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
             particle = joined(so_far[len(so_far) - marker :])
             leads = not start and position > embedded and (particle == "が" or ending(so_far, _LIMIT))
             is_free = position > embedded and position >= adverbial
-            is_whole = not any(modifies_noun(so_far, n) for n in range(len(so_far))) or particle == "を"
+            is_whole = not clause_ends(so_far) or particle == "を"
             is_whole = is_whole or bool(ending(so_far, PHRASES["period"]))  # its clause says from when it runs
-            if (
-                is_free
-                or leads
-                or (not start and _is_sentence_adverb(so_far))
-                or (is_whole and _outruns(segment, position, particle))
-            ):
+            leads = leads or (not start and _is_sentence_adverb(so_far))
+            if is_free or leads or (is_whole and _outruns(segment, position, particle)):
                 yield Phrase(so_far, marker)
                 start = position + 1
         yield Phrase(rest := segment[start:], _marker(segment, len(segment) - 1, rest) or 0)
@@ -99,18 +92,13 @@ def _outruns(segment: Sequence[Token], position: int, particle: str) -> bool:
     """Whether a phrase reaches past the next verb: that has an object of its own, or takes no such phrase."""
     if particle.startswith("に対"):
         return not any(token.text in ("こと", "者", "もの") for token in segment[position:])
+    ends = [n for n in clause_ends(segment) if n >= position]
     if _is_deadline(segment[: position + 1]):  # unless the clause tells what someone did by then
-        ends = [n for n in range(position, len(segment)) if modifies_noun(segment, n)]
         is_theirs = any(n - position < 4 or segment[n + 1].text in ("こと", "者", "もの", "旨", "よう") for n in ends)
         return not is_theirs and "を" in (token.text for token in segment[position:])
-    rest = itertools.takewhile(lambda n: not modifies_noun(segment, n), range(position + 1, len(segment)))
-    words = [segment[n] for n in rest]
+    words = segment[position + 1 : next((n for n in ends if n > position), len(segment))]
     cut = next((n for n, token in enumerate(words) if token.text == "を"), None)
-    return (
-        particle == "を"
-        and cut is not None
-        and not any(token.tags[0] == "動詞" and token.tags[5].startswith("連用形") for token in words[:cut])
-    )
+    return particle == "を" and cut is not None and not any(map(is_continuative, words[:cut]))
 
 
 def _ends_adverbial_clause(segment: Sequence[Token], position: int) -> bool:
@@ -156,7 +144,7 @@ def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:
     for phrase in reversed(list(phrases(tokens))):
         noun, particle, span = phrase.noun, phrase.particle, span_of(phrase.tokens)
         is_name = bool(noun) and is_noun(noun[-1])
-        if _is_deadline(phrase.tokens) and not any(other.role == "deadline" for other in act.modifiers):
+        if _is_deadline(phrase.tokens) and not act.deadlines:
             shown = phrase.tokens[: len(phrase.tokens) - ending(phrase.tokens, re.compile("には?"))]
             act.modifiers.append(Modifier("deadline", span_of(shown), span))
         elif particle == "を" and noun and not act.object:
@@ -176,11 +164,8 @@ def fill(act: Act, tokens: Sequence[Token], cues: Cues) -> Span | None:
 def _is_recipient(phrase: Phrase) -> bool:
     head = phrase.noun[-1]
     is_manner = head.text in JAPANESE["adverbials"] or {"副詞可能", "助数詞可能", "形状詞可能"}.intersection(head.tags)
-    return (
-        bool(_RECIPIENT.fullmatch(phrase.particle))
-        and not is_manner
-        and not ending(phrase.tokens, PHRASES["no_recipient"])
-    )
+    is_other = is_manner or ending(phrase.tokens, PHRASES["no_recipient"])
+    return bool(_RECIPIENT.fullmatch(phrase.particle)) and not is_other
 
 
 def _is_deadline(tokens: Sequence[Token]) -> bool:
@@ -192,7 +177,7 @@ def _is_deadline(tokens: Sequence[Token]) -> bool:
 
 def split_deadline(deadline: Modifier, tokens: Sequence[Token]) -> tuple[Modifier, Condition] | None:
     """請求書を受領した日から30日以内に as a period, and the event from which it runs."""
-    inside = [token for token in tokens if deadline.body.start <= token.start < deadline.body.end]
+    inside = deadline.body.select(tokens)
     size = ending(inside, PHRASES["period"])
     before = trimmed(inside[: len(inside) - size])
     if not size or not before:

@@ -11,7 +11,7 @@ from nvcore.logic.chunking.japanese_topics import read_front
 from nvcore.logic.chunking.japanese_wording import BAN, DUTY
 from nvcore.logic.chunking.outline import Abstention, Act, Clause, PartOfLead
 from nvcore.logic.chunking.passage import Passage, Span, Token, span_of
-from nvcore.logic.chunking.vocabulary import PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, PHRASES
 
 _DOES = ("する", "行う", "行なう", "実施", "講ずる", "講じる", "とる", "負う")
 
@@ -66,7 +66,8 @@ def _lead_in(passage: Passage, lead: Span, intro: list[Token], cues: Cues) -> Cl
     act = Act(span_of(intro[-1:]), "する", span_of(intro))
     if forbids:
         act.verb = span_of([next(token for token in reversed(intro) if "禁" in token.text)])
-    return Clause(None, BAN if forbids else "", [act], conditions=read_front(intro, cues).conditions)
+    front = read_front([*intro, intro[-1]._replace(text=COMMA)], cues)  # its last words may be a condition
+    return Clause(None, BAN if forbids else "", [act], conditions=front.conditions)
 
 
 def _as_act(tokens: list[Token], modal: str, cues: Cues) -> list[Clause]:
@@ -95,6 +96,5 @@ def _inheriting(clauses: list[Clause], main: Clause, *, has_acts: bool) -> list[
         if has_acts:
             clause.bearer = clause.bearer or main.bearer
             for act in clause.acts:
-                timed = any(modifier.role == "deadline" for modifier in act.modifiers)
-                act.modifiers += [m for m in main.acts[0].modifiers if not (timed and m.role == "deadline")]
+                act.modifiers += [m for m in main.acts[0].modifiers if not (act.deadlines and m.role == "deadline")]
     return clauses

@@ -4,11 +4,8 @@ import re
 from collections.abc import Sequence
 
 from nvcore.logic.chunking.passage import HIDDEN, Passage, Span, Token, without_asides
-from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, CONJUNCTIONS, PHRASES
 from nvcore.text.sudachi import core_analyzer
-
-COMMA = "、"
-CONJUNCTIONS, DISJUNCTIONS = (tuple(sorted(JAPANESE[name])) for name in ("conjunctions", "disjunctions"))
 
 _QUOTATION = re.compile(r"「[^「」]*」|『[^『』]*』")
 # Older statutes write あつた for あった, and Sudachi cuts them wrongly.
@@ -80,9 +77,21 @@ def is_adverbial(token: Token) -> bool:
     return "副詞可能" in token.tags or token.tags[0] == "副詞"
 
 
+def is_plain_noun(token: Token) -> bool:
+    return is_noun(token) and not is_adverbial(token)
+
+
 def is_tie(tokens: Sequence[Token], position: int) -> bool:
     """Whether the particle here opens a phrase such as に規定する."""
     return any(PHRASES["tie"].fullmatch(joined(tokens[position : position + n])) for n in (2, 3))
+
+
+def is_continuative(token: Token) -> bool:
+    return token.tags[0] == "動詞" and token.tags[5].startswith("連用形")
+
+
+def clause_ends(tokens: Sequence[Token]) -> list[int]:
+    return [position for position in range(len(tokens)) if modifies_noun(tokens, position)]
 
 
 def modifies_noun(tokens: Sequence[Token], position: int) -> bool:

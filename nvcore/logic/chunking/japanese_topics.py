@@ -8,19 +8,17 @@ from nvcore.logic.chunking.actors import acts_in_japanese
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import segments
 from nvcore.logic.chunking.japanese_tokens import (
-    COMMA,
-    CONJUNCTIONS,
+    clause_ends,
     ending,
     is_inflected,
     is_noun,
     joined,
-    modifies_noun,
     trimmed,
 )
 from nvcore.logic.chunking.japanese_verbs import continues, take_verb
 from nvcore.logic.chunking.outline import Abstention, Condition, Role
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, CONJUNCTIONS, JAPANESE, PHRASES
 
 _FOCUS = re.compile("に?は")
 _VOLITION = re.compile(r"[よおこそとのもろごぼ]うとする")
@@ -113,11 +111,9 @@ def _condition(stretch: Sequence[Token], following: Sequence[Token], cues: Cues)
         return Condition(
             "exception", shown, span_of(case), "場合を除き" * (case[-1].tags[0] == "動詞" and is_event(case))
         )
-    return (
-        Condition("exception", shown, span_of([*body, stretch[-size]]))
-        if is_exception
-        else Condition(role, shown, shown, is_necessary=is_necessary)
-    )
+    if is_exception:
+        return Condition("exception", shown, span_of([*body, stretch[-size]]))
+    return Condition(role, shown, shown, is_necessary=is_necessary)
 
 
 def is_event(clause: Sequence[Token]) -> bool:
@@ -126,11 +122,7 @@ def is_event(clause: Sequence[Token]) -> bool:
 
 
 def _is_topic(stretch: Sequence[Token], front: Front, has_comma: bool, cues: Cues) -> bool:
-    if (
-        len(stretch) < 2
-        or not is_noun(stretch[-2])
-        or stretch[-2].text in ("とき", "場合", "際", "間", "後", "中", "内")
-    ):
+    if len(stretch) < 2 or not is_noun(stretch[-2]) or stretch[-2].text in JAPANESE["occasions"]:
         return False
     if stretch[-1].text == "も":
         return not front.topics and stretch[-2].text in ("人", "何人", "者", "当事者")
@@ -144,7 +136,7 @@ def _split_topic(tokens: Sequence[Token]) -> tuple[list[list[Token]], list[Token
     *before, topic = segments(tokens)
     if len(topic) == 2 and topic[0].tags[0] == "副詞":  # あらかじめ会社は
         return [*before, topic[:1]], topic[1:]
-    if any(modifies_noun(topic, position) for position in range(len(topic))):
+    if clause_ends(topic):
         free = max((n + 1 for n, part in enumerate(before) if part[-1].text in ("は", "ず")), default=0)
         start = [*before, topic][free][0].start
         return before[:free], [token for token in tokens if token.start >= start]

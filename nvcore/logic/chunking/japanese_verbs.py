@@ -4,20 +4,18 @@ import re
 from collections.abc import Sequence
 
 from nvcore.logic.chunking.japanese_tokens import (
-    COMMA,
-    CONJUNCTIONS,
-    DISJUNCTIONS,
+    clause_ends,
     ending,
-    is_adverbial,
+    is_continuative,
     is_inflected,
     is_noun,
+    is_plain_noun,
     joined,
-    modifies_noun,
     trimmed,
 )
 from nvcore.logic.chunking.outline import Act
 from nvcore.logic.chunking.passage import Span, Token
-from nvcore.logic.chunking.vocabulary import PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, CONJUNCTIONS, DISJUNCTIONS, PHRASES
 
 _VOICES = ("せる", "させる", "れる", "られる", "しめる")
 _AFTER_TE = ("おく", "置く", "いる")
@@ -38,12 +36,7 @@ def take_verb(tokens: Sequence[Token]) -> tuple[list[Token], Act] | None:
     # Before できる a noun is the verb by itself, and Sudachi takes some stems for nouns.
     if verb.tags[0] != "動詞" and not is_noun(verb):
         return None
-    is_light = (
-        verb.lemma in ("する", "す")
-        and start > 0
-        and is_noun(tokens[start - 1])
-        and not is_adverbial(tokens[start - 1])
-    )
+    is_light = verb.lemma in ("する", "す") and start > 0 and is_plain_noun(tokens[start - 1])
     start -= is_light
     if not is_light and verb.lemma == "する" and start > 1 and tokens[start - 2].tags[0] == "形状詞":  # 明らかにする
         start -= 2 * (tokens[start - 2].text not in ("よう", "速やか", "すみやか", "適切", "適正", "確実"))
@@ -53,12 +46,8 @@ def take_verb(tokens: Sequence[Token]) -> tuple[list[Token], Act] | None:
         and not ending(tokens[:start], PHRASES["postposition"])
     ):
         start -= 1
-    if (
-        verb.lemma == "する"
-        and start > 2
-        and joined(tokens[start - 2 : start]) == "ように"
-        and tokens[start - 3].tags[0] == "動詞"
-    ):
+    follows_verb = start > 2 and tokens[start - 3].tags[0] == "動詞"
+    if verb.lemma == "する" and follows_verb and joined(tokens[start - 2 : start]) == "ように":
         return take_verb(tokens[: start - 2])
     stem = tokens[start : end - (is_light and tokens[end - 1] is verb)]
     name = joined(stem[:-1]) + (stem[-1].lemma if is_inflected(stem[-1]) else stem[-1].text)
@@ -71,10 +60,8 @@ def _starts_compound(token: Token, following: Token) -> bool:
     if token.tags[0] == "接頭辞":
         return True
     if is_noun(following):
-        return (
-            is_noun(token) and not is_adverbial(token) and ("サ変可能" in token.tags or following.tags[0] == "接尾辞")
-        )
-    return token.tags[0] == "動詞" and token.tags[5].startswith("連用形")
+        return is_plain_noun(token) and ("サ変可能" in token.tags or following.tags[0] == "接尾辞")
+    return is_continuative(token)
 
 
 def continues(tokens: Sequence[Token]) -> int | None:
@@ -83,11 +70,8 @@ def continues(tokens: Sequence[Token]) -> int | None:
         return len(tokens) - size
     last = tokens[-1]
     is_verb = last.tags[0] == "動詞" or last.lemma in _VOICES
-    return (
-        len(tokens)
-        if is_verb and last.tags[5].startswith("連用形") and not ending(tokens, PHRASES["postposition"])
-        else None
-    )
+    goes_on = is_verb and last.tags[5].startswith("連用形") and not ending(tokens, PHRASES["postposition"])
+    return len(tokens) if goes_on else None
 
 
 def last_joined_verb(
@@ -106,13 +90,9 @@ def last_joined_verb(
             continue
         own = trimmed(after[bool(joiner) :])
         # The verb could belong to a later clause, or fall under the main verb's causative or only part of a ban.
-        is_embedded = any(
-            modifies_noun(own, n) and own[n + 1].text in ("こと", "よう", "とき", "場合", "ため")
-            for n in range(len(own))
-        )
-        is_embedded |= bool(joiner) and (
-            any(modifies_noun(own, n) for n in range(len(own))) or joined(own[-2:]) == "して"
-        )
+        ends = clause_ends(own)
+        is_embedded = any(own[n + 1].text in ("こと", "よう", "とき", "場合", "ため") for n in ends)
+        is_embedded |= bool(joiner and (ends or joined(own[-2:]) == "して"))
         found = take_verb(tokens[:end])
         if is_embedded or found is None or (needs_or and joiner not in DISJUNCTIONS):
             return None

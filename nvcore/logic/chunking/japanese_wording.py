@@ -7,11 +7,11 @@ from typing import NamedTuple
 from nvcore.logic.chunking.actors import acts_in_japanese
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_acts import phrases
-from nvcore.logic.chunking.japanese_tokens import COMMA, ending, joined
+from nvcore.logic.chunking.japanese_tokens import ending, joined
 from nvcore.logic.chunking.japanese_topics import Front
 from nvcore.logic.chunking.outline import Abstention, Clause
 from nvcore.logic.chunking.passage import Token, span_of
-from nvcore.logic.chunking.vocabulary import JAPANESE, PHRASES
+from nvcore.logic.chunking.vocabulary import COMMA, JAPANESE, PHRASES
 
 DUTY, BAN, REFRAINS, EXEMPTION = "ものとする", "てはならない", "ないものとする", "ことを要しない"
 
@@ -56,14 +56,11 @@ def with_disjunctions(tokens: list[Token]) -> list[Token]:
 def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cues, *, is_plain: bool) -> None:
     """Abstain where the wording states a fact, and put right a bearer or a ban that it only seems to have."""
     main, reserves = clause.acts[0], bool(_RESERVES.search(clause.modal))
+    is_causative = main.name.endswith("せる")
     topic = next((joined(topic) for topic in front.topics if span_of(topic) == clause.bearer), "")
     if "いただ" in clause.modal or "禁" in clause.modal:  # the topic of these may be the party that speaks
-        is_bound = (
-            not topic
-            or PHRASES["subject_to_rules"].search(topic)
-            or re.search("(?<!運営)(?<!管理)(?<!事業)(者|法人)$", topic)
-        )
-        if not reserves and (main.name.endswith("せる") or not is_bound):
+        is_bound = not topic or PHRASES["subject_to_rules"].search(topic) or PHRASES["addressee"].search(topic)
+        if not reserves and (is_causative or not is_bound):
             raise Abstention(f"it is not clear whom {clause.modal} binds")
         main.name = main.name.lstrip("おご") if len(main.name) > 2 and main.name != "おこなう" else main.name
     if clause.modal not in _BARE and not reserves:
@@ -78,28 +75,20 @@ def settle_force(clause: Clause, front: Front, tokens: Sequence[Token], cues: Cu
     if main.name in JAPANESE["sanctions"] and clause.bearer and not topic:  # 社員が、…ときは、休職とする
         raise Abstention("its subject may be the one who acts, or the one who is acted on")
     if clause.is_implied and clause.bearer and PHRASES["subject_to_rules"].search(topic):
-        if (
-            main.name.endswith("せる") or main.name in JAPANESE["imposes"] | JAPANESE["sanctions"]
-        ):  # 産後の社員は、就業させない
+        if is_causative or main.name in JAPANESE["imposes"] | JAPANESE["sanctions"]:  # 産後の社員は、就業させない
             for act in clause.acts:
-                act.object, act.recipient = (
-                    (act.object, clause.bearer) if act.object else (clause.bearer, act.recipient)
-                )
+                act.recipient = clause.bearer if act.object else act.recipient
+                act.object = act.object or clause.bearer
             clause.bearer = None
         elif reserves:
             raise Abstention("it may say what can happen to its topic, and give no permission")
-    is_routine = main.name.endswith("せる") or bool(
-        (JAPANESE["routine"] | JAPANESE["sanctions"]) & {main.name, *_deed(main.name, front)}
-    )
-    if cues.negates(clause.modal) and JAPANESE["gives"] & {main.name, *_deed(main.name, front)}:
+    deeds, is_negative = {main.name, *_deed(main.name, front)}, cues.negates(clause.modal)
+    is_routine = is_causative or (not is_negative and deeds & (JAPANESE["routine"] | JAPANESE["sanctions"]))
+    if is_negative and deeds & JAPANESE["gives"]:
         if len(clause.acts) > 1 or EXEMPTION not in cues.modals:
             raise Abstention("it may forbid the act, or only deny a duty")
         clause.modal = EXEMPTION
-    elif (
-        is_plain
-        and not clause.bearer
-        and not (main.name.endswith("せる") if cues.negates(clause.modal) else is_routine)
-    ):
+    elif is_plain and not clause.bearer and not is_routine:
         raise Abstention("it is in the plain present, and names no party")
 
 

@@ -55,6 +55,10 @@ class Act:
     modifiers: list[Modifier] = field(default_factory=list)
     marker: str = "to"  # in English, what the second of the two follows: "notify the buyer of the defect"
 
+    @property
+    def deadlines(self) -> list[Modifier]:
+        return [modifier for modifier in self.modifiers if modifier.role == "deadline"]
+
     def qualify(self, span: Span) -> None:
         self.modifiers.append(Modifier("qualifier", span, span))
 
@@ -76,9 +80,8 @@ class Clause:
 
     def count_from(self, split: Callable[[Modifier], tuple[Modifier, Condition] | None]) -> None:
         """Turn a deadline that all the acts share into a period, and a condition from which it runs."""
-        for deadline in self.acts[0].modifiers:
-            is_shared = deadline.role == "deadline" and all(deadline in act.modifiers for act in self.acts)
-            if is_shared and (parts := split(deadline)):
+        for deadline in self.acts[0].deadlines:
+            if all(deadline in act.modifiers for act in self.acts) and (parts := split(deadline)):
                 self.conditions.append(parts[1])
                 for act in self.acts:
                     act.modifiers = [parts[0] if other == deadline else other for other in act.modifiers]

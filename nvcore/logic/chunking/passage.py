@@ -20,6 +20,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def select(self, tokens: Sequence["Token"]) -> list["Token"]:
+        return [token for token in tokens if self.start <= token.start < self.end]
+
 
 class Token(NamedTuple):
     """A word, with any parenthesis that follows it inside its span."""

@@ -53,9 +53,7 @@ class References:
         return self._paragraphs.get(sentence.address.paragraph + offset, [])
 
     def section(self, sentence: Sentence) -> list[Sentence]:
-        return (
-            self._sections.get(sentence.address.section, []) if sentence.address.section else self.paragraph(sentence)
-        )
+        return self._section(sentence.address.section, None) if sentence.address.section else self.paragraph(sentence)
 
     def of(self, sentence: Sentence) -> Reference:
         effect: Effect = "mentions"

@@ -89,9 +89,7 @@ class Block:
 def _is_heading(text: str, numbering: str) -> bool:
     """On the evidence of its markup, or of being a short name with no word that could bind anyone."""
     is_finished = bool(_FINISHED.search(text))
-    if re.fullmatch(r"[\W\d_]*|(\S{1,12} ?)?(https?://|[\w.]{1,64}@)[!-~]+|©.{1,60}", text) or _after_numbering(
-        text, 0
-    ) == len(text):
+    if PHRASES["no_words"].fullmatch(text) or _after_numbering(text, 0) == len(text):
         return True
     if "#" in numbering and not PHRASES["headed_norm"].search(text):
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
@@ -234,10 +232,7 @@ def _runs_on(paragraph: list[tuple[int, str]], line: str) -> bool:
         is_over = PHRASES["line_end"].search(previous) or re.match("なお|ただし|但し|また、|この場合", line)
         is_cut = previous.endswith("、") or (width >= WRAPPED_WIDTH and not is_over)
         return is_cut and not is_heading and not _NUMBERING.match(line)
-    ends_open = re.search(
-        r"(,|\b(the|a|an|of|to|and|or|nor|not|shall|will|may|must|within|if|by|for|from|with|that|which|under))$",
-        previous,
-    )
+    ends_open = PHRASES["ends_open"].search(previous)
     if ends_open or re.match(r"(means|unless|except|if|provided|and|or|of|to|within|without|in|for|by)\b", line):
         return bool(ends_open or previous[0].isupper() or width >= WRAPPED_WIDTH) and not re.match(r"\d+\.", line)
     is_prose = width >= WRAPPED_WIDTH and not _is_heading(previous + ".", "")

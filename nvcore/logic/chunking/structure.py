@@ -77,6 +77,9 @@ def _continues(block: Block, last: Block) -> bool:
         is_open = last.sentences[-1].text.endswith((";", ",", " and", " or"))
         return is_open or (is_fragment(block.sentences[0].text) and not block.sentences[-1].text.endswith(":"))
     this, that = (re.findall(r"\d+", fold(each.marker))[-1:] for each in (block, last))
+    letters = " ".join(re.findall("[a-z]+", f"{last.marker} {block.marker}".lower()))
+    if not this and re.fullmatch("[ivx]{2,} [a-z]|i [a-h]", letters):  # (b) goes on from (a), and not from (ii)
+        return letters in ("iv v", "ix x")
     return not this or int(this[0]) == int(that[0]) + 1 or this == that == ["1"]
 
 
@@ -111,6 +114,8 @@ def _lead_in(previous: Block, block: Block) -> Sentence | None:
         return last if block.marker and (is_telling or is_japanese(item)) and is_fragment(item) and is_item else None
     pointing = next((each for each in reversed(previous.sentences) if PHRASES["pointer"].search(each.text)), None)
     if is_japanese(last.text):
+        if block.marker and PHRASES["open_case"].search(last.text) and _style(block) != _style(previous):
+            return last
         if block.marker and is_fragment(item) and not is_fragment(last.text) and not _continues(block, previous):
             return pointing or previous.sentences[0]
         is_own_paragraph = block.marker.strip().rstrip(".").isdecimal() and not previous.marker

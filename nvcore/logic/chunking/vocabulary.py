@@ -16,3 +16,8 @@ ENGLISH = {name: frozenset[str](words.split()) for name, words in _TABLES["engli
 JAPANESE = {name: frozenset[str](words.split()) for name, words in _TABLES["japanese"].items()}
 NAMES = {name: frozenset[str](words) for name, words in _TABLES["names"].items()}
 PHRASES = {name: re.compile(str(text).replace("\n", "")) for name, text in read_tables("phrases").items()}
+
+JOINERS, DETERMINERS, PREPOSITIONS = ENGLISH["joiners"], ENGLISH["determiners"], ENGLISH["prepositions"]
+SUBORDINATORS, RELATIVES, AUXILIARIES = ENGLISH["subordinators"], ENGLISH["relatives"], ENGLISH["auxiliaries"]
+CONJUNCTIONS, DISJUNCTIONS = (tuple(sorted(JAPANESE[name])) for name in ("conjunctions", "disjunctions"))
+COMMA = "、"

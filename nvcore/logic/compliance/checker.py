@@ -102,7 +102,7 @@ def _overriding(provision: Provision, timeline: Timeline) -> list[Provision]:
 
 def _opposing(provision: Provision, force: str, timeline: Timeline) -> list[Provision]:
     """Clauses about the same act in a special case, which may be meant as exceptions although they do not say so."""
-    others = [other for other in timeline.spells if other.norm.force == force and other.clause != provision.clause]
+    others = [other for other in timeline.spells if other.norm.force == force]
     others = [other for other in others if other.norm.conditions or _is_narrower(other, provision)]
     acts, match = alternatives(provision.norm.act), timeline.log.matcher.match
     return [other for other in others if any(match(other.norm.act, act) > Match.NO for act in acts)]

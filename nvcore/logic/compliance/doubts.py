@@ -38,6 +38,7 @@ def timing(provision: Provision) -> list[str]:
     is_timed = provision.norm.period or provision.deadline or provision.norm.force != "duty"
     names = [part.name for role in layers(provision.norm.act)[0].children[1:] for part in constants(role)]
     names = [name for name in names if PHRASES["length" if is_timed else "timed_name"].search(name)]
+    words += [due[0] for due in PHRASES["due_at_once"].finditer(provision.clause.text) if not is_timed]
     return [f"depending on {each}" for each in (*words, *names) if each != provision.deadline_words]
 
 

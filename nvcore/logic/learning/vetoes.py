@@ -6,7 +6,8 @@ It can derive nearly any pair by giving one word whatever is missing, which then
 from collections.abc import Sequence
 
 from nvcore.logic.calculus.terms import Application, Constant, Lambda, Term, constants, subterms
-from nvcore.logic.chunking.english_tokens import DETERMINERS, is_noun_only
+from nvcore.logic.chunking.english_tokens import is_noun_only
+from nvcore.logic.chunking.vocabulary import DETERMINERS
 from nvcore.logic.grammar.categories import NP, N
 from nvcore.logic.grammar.lexicon import Entry, Lexicon, phrase_key
 from nvcore.logic.parsing.generalization import LIGHT_VERBS, own_name

@@ -26,7 +26,7 @@ _PART = Translation(reason="it is part of another sentence", is_part_of_lead=Tru
 def translate_document(translator: Translator, lines: Iterable[tuple[int, str]]) -> list[Answer]:
     """A later clause can limit an earlier one, so no answer is final before the end."""
     if not translator.chunker:
-        return [answer for _, answers in translate_lines(translator, lines) for answer in answers]
+        return list(translate_parts(translator, lines))
     return _Contract(translator, translator.chunker.cues, list(split_document(lines))).answers
 
 
@@ -47,15 +47,14 @@ def translate_parts(translator: Translator, lines: Iterable[tuple[int, str]]) ->
 
 def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
     """Whether all that the lead-in says went into what was read for the item."""
+    said = lead.sentence.text
     if lead.is_heading:
-        return not PHRASES["titled_case"].search(lead.sentence.text)
-    if not is_japanese(lead.sentence.text):
-        return not left_out(lead.sentence.text, item.text)
+        return not PHRASES["titled_case"].search(said)
+    if not is_japanese(said):
+        return not left_out(said, item.text)
     is_read = lead.translation.form is not None and not lead.translation.doubts
     if is_direct and item.sentence.starts_block:
-        is_plain = PHRASES["only_case"].fullmatch(lead.sentence.text) or not PHRASES["says_when"].search(
-            lead.sentence.text
-        )
+        is_plain = PHRASES["only_case"].fullmatch(said) or not PHRASES["says_when"].search(said)
         return is_read if lead.translation.frames else bool(is_plain)
     return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
 
@@ -76,14 +75,19 @@ def _words(answer: Answer) -> set[str]:
 def _follow(answer: Answer, before: Answer) -> None:
     """A norm without a condition may go on from the sentence before it, and arise only when that one does."""
     own, earlier = answer.translation.frames, before.translation.frames
-    if answer.sentence.starts_block or any(frame.conditions for frame in own):
+    if any(frame.conditions for frame in own):
         return
     has_case = any(frame.conditions for frame in earlier)
     has_case |= before.is_unread and bool(PHRASES["any_case"].search(before.text))
-    is_timed = any(frame.modality == "duty" and frame.deadline for frame in own)
-    if own and has_case and (is_timed or PHRASES["goes_on"].search(answer.sentence.text)):
+    deadlines = [frame.deadline for frame in own if frame.modality == "duty" and frame.deadline]
+    if answer.sentence.starts_block:
+        is_near = (
+            answer.sentence.address.section == before.sentence.address.section != "" and answer.sentence.lead is None
+        )
+        answer.touched_by += [before] * (is_near and has_case and any(map(PHRASES["bare_period"].fullmatch, deadlines)))
+    elif own and has_case and (deadlines or PHRASES["goes_on"].search(answer.sentence.text)):
         answer.qualified_by.append(before)
-    elif is_timed and any(frame.modality == "permission" for frame in earlier):
+    elif deadlines and any(frame.modality == "permission" for frame in earlier):
         answer.touched_by.append(before)
 
 
@@ -163,18 +167,20 @@ class _Contract:
         elif translation.frames and lead.sentence.lead is not None:  # what limits its lead-in limits it too
             outer = self._answers[lead.sentence.lead]
             answer.qualified_by += [] if _takes_in(answer, outer, is_direct=False) else [outer]
-        elif translation.is_part_of_lead and lead.is_heading:
-            answer.translation = Translation(reason="it is an item whose norm was not found")
-        elif translation.is_part_of_lead and lead.translation.states_no_norm:
-            answer.translation = lead.translation
-        elif translation.is_part_of_lead:
+        elif translation.is_part_of_lead and not lead.translation.states_no_norm:
             answer.part_of = [lead]
+        elif translation.is_part_of_lead:
+            is_defined = not lead.is_heading and PHRASES["pointer"].search(lead.sentence.text)
+            answer.translation = lead.translation if is_defined else Translation(reason="its list has no norm")
         return answer
 
     def _close_list(self, lead: Answer) -> None:
         items = [self._answers[item.position] for item in self._items[lead.sentence.position]]
         items = [item for item in items if not item.is_heading]
-        if items and not lead.text and not lead.is_heading and not lead.part_of:
+        is_case = lead.is_unread and PHRASES["only_case"].fullmatch(lead.sentence.text)
+        have_case = all(frame.conditions for item in items for frame in item.translation.frames)
+        is_spent = not lead.text or (is_case and have_case and all(item.translation.form for item in items))
+        if items and is_spent and not lead.is_heading and not lead.part_of:
             lead.part_of = items
         frames = lead.translation.frames
         points = bool(frames) and all(PHRASES["pointer"].search(frame.object or "") for frame in frames)
@@ -184,16 +190,13 @@ class _Contract:
 
     def _rank(self, answer: Answer) -> None:
         """A permission for a special case is an exception to a ban on that act earlier in its section."""
-        sentence, special = (
-            answer.sentence,
-            [f for f in answer.translation.frames if f.conditions and f.modality in _LIFTS],
-        )
+        sentence = answer.sentence
         before = self._index.paragraph(sentence, -1) if _points_back(sentence) else []
-        for each in self._index.section(sentence) + before if special else ():
-            other = self._answers[each.position]
-            pairs = itertools.product(special, other.translation.frames if each.position < sentence.position else ())
-            if answer not in other.overridden_by and any(itertools.starmap(_lifts, pairs)):
-                other.overridden_by.append(answer)
+        for special in (frame for frame in answer.translation.frames if frame.conditions and frame.modality in _LIFTS):
+            for each in self._index.section(sentence) + before:
+                other = self._answers[each.position]
+                if each.position < sentence.position and any(_lifts(special, f) for f in other.translation.frames):
+                    other.overridden_by.append(answer)
 
     def _spoken_of(self, answer: Answer) -> list[Answer]:
         """The clauses that a sentence names outside its conditions. 前項に違反したときは takes nothing from 前項."""
@@ -220,7 +223,7 @@ class _Contract:
             elif effect == "overrides" and not targets and not sentence.is_proviso:  # "anything to the contrary"
                 targets = [other for other in self.answers if other is not answer and _words(answer) & _words(other)]
             for target in targets if effect == "overrides" or sentence.is_proviso else ():
-                target.overridden_by += [answer] * (answer not in target.overridden_by)
+                target.overridden_by.append(answer)
         elif answer.translation.states_no_norm and effect != "mentions":
             answer.translation = Translation(reason="it changes another clause in a way that was not read")
         if answer.is_unread:
@@ -230,14 +233,14 @@ class _Contract:
 
     def _cast_doubt(self, unread: Answer, targets: Sequence[Answer]) -> None:
         """No finding on its paragraph is firm. A row gets a warning only if the sentence is tied to it."""
-        sentence = unread.sentence
-        points_back = _points_back(sentence)
+        sentence, points_back = unread.sentence, _points_back(unread.sentence)
+        narrows, points_on = (PHRASES[name].search(sentence.text) for name in ("narrows", "pointer"))
         near = self._index.paragraph(sentence, -1) if sentence.starts_block and points_back else []
         near = [*near, *self._index.paragraph(sentence)]
         near = [each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line]
-        is_tied = points_back or PHRASES["narrows"].search(sentence.text)
-        named = targets if len(targets) <= MAX_NAMED or PHRASES["narrows"].search(sentence.text) else ()
         for other in dict.fromkeys([*targets, *(self._answers[each.position] for each in near)]):
-            follows = other.sentence.position + 1 == sentence.position
-            if other is not unread and other.translation.frames:
-                (other.qualified_by if other in named or (follows and is_tied) else other.touched_by).append(unread)
+            distance = other.sentence.position - sentence.position
+            is_tied = (distance == -1 and (points_back or narrows)) or (distance > 0 and points_on)
+            is_named = other in targets and (narrows or len(targets) <= MAX_NAMED)
+            if distance and other.translation.frames:
+                (other.qualified_by if is_tied or is_named else other.touched_by).append(unread)
