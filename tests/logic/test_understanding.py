@@ -44,6 +44,7 @@ FORMS = {
     "We are not liable to you for lost files.": "perm(not(qualified(be_responsible_for(we,lost_files),{to you})))",
     "We'll erase the logs.": "obl(erase(we,logs))",
     "The logs will be erased within 9 days.": "obl(within(erase(unnamed,logs),days(9)))",
+    "The order must be cancelled.": "obl(cancel(unnamed,order))",
     "Rent is payable within 5 days.": "obl(within(pay(unnamed,rent),days(5)))",
     "We do not sell your address.": "obl(not(sell(we,address)))",
     "Do not share the key.": "obl(not(share(unnamed,key)))",
@@ -89,6 +90,10 @@ UNREAD = [
     "変更後の規約は、掲示した時点から効力を生じるものとします。",
     "See our blog for details.",
     "本会は、当社とは無関係の団体です。",
+    "・構内禁煙",
+    "支払期限：毎月末日",
+    "| 返却期限 | 翌日 |",
+    "Payment: Net 30",
     "会員は、現金しか使用できません。",
     "## 料金は返金の対象外となります",
     "Please refer to the manual.",
@@ -128,9 +133,10 @@ def test_a_heading_or_a_definition_has_none(text):
         "乙は、図面を複写し、販売してはならない。",
         "We may close your account if you cheat, and you will not receive a refund.",
         "We do not review posts, but we may remove them.",
+        "You must pay on time, otherwise we may close the account.",
         "The agent shall keep a log and send a report if the bank asks.",
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_sentence_that_is_read_in_part_has_no_form_and_says_so(sentence):
     translation = starter(language_of(sentence)).translate(sentence)

@@ -260,9 +260,9 @@ def _passive(clause: Clause, subject: Sequence[Token], tokens: list[Token], cues
         agent = head_of(trimmed(before[1:]))
         if agent and subject_acts(agent, cues):
             clause.bearer, before = span_of(agent), before[1 + len(agent) :]
-    clause.is_implied = not (clause.bearer or is_binding or name == "pay" or clause.modal == "may not")
+    clause.is_implied = not (is_binding or name == "pay" or (clause.bearer and clause.modal == "will"))
     is_refund = re.search("refund|return|reimburse|credit", f"{name} {joined(subject)}")
-    if clause.is_implied and cues.negates(clause.modal) and is_refund:
+    if cues.negates(clause.modal) and is_refund and not clause.bearer:
         raise Abstention(f'"{clause.modal} be {tokens[0].text}" may forbid the act, or only deny a duty')
     fill(act, before, cues)
     for span in (act.object, span_of(trimmed(after)) if trimmed(after) else None):

@@ -93,7 +93,8 @@ def _is_heading(text: str, numbering: str) -> bool:
         return True
     if "#" in numbering and not PHRASES["headed_norm"].search(text):
         return not is_finished or (len(text.split()) < 6 and not is_japanese(text))
-    if len(text) > MAX_HEADING or PHRASES["finite_verb"].search(text) or is_proviso(text):
+    is_entry = PHRASES["entry"].search(numbering + text) and not _SECTION.search(numbering)
+    if len(text) > MAX_HEADING or is_entry or PHRASES["finite_verb"].search(text) or is_proviso(text):
         return False
     if is_japanese(text):
         is_name = not is_finished and not re.search("[うくすつむるいたん、]$|は、", text)
@@ -101,7 +102,7 @@ def _is_heading(text: str, numbering: str) -> bool:
     words = text.split()
     is_titled = all(re.fullmatch(rf"\W*({_TITLE_WORD}|[\d.]+)?\W*", word) for word in words)
     is_label = len(words) <= 6 and not is_finished and not text.endswith((":", ";", ",")) and text[0].isupper()
-    is_label &= not re.search(r"(?i)\b(the|your?|we|our|any|all)\b", text) and not re.match(r"[-*+•]", numbering)
+    is_label &= not re.search(r"(?i)\b(the|your?|we|our|any|all)\b", text)
     is_numbered_title = is_titled and not is_finished and bool(re.search(r"\d", numbering))
     return is_numbered_title or (
         ((is_titled and len(words) <= 10) or is_label) and not PHRASES["says_more"].search(text)

@@ -135,7 +135,7 @@ def _english(text: str) -> Word:
     if text in _FUNCTION_WORDS or is_adverb or text.endswith("n't") or not any(map(str.isalnum, text)):
         return Word(text, text, Kind.FUNCTION)
     lemma = simplemma.lemmatize(text, lang="en").lower()
-    return Word(text, lemma.removesuffix("e") if text.endswith("ixes") else lemma, Kind.CONTENT)  # it gives "fixe"
+    return Word(text, lemma[:-1] if lemma.endswith(("ixe", "cancell")) else lemma, Kind.CONTENT)  # its slips
 
 
 def _without_repeated_numbers(words: list[Word]) -> list[Word]:
