@@ -23,6 +23,7 @@ WARNED = {
     "乙は、権限を超えて氏名を含む名簿を作成してはならない。": "the object",
     "甲は、誤りがあるときは、申し出ることができる。乙は、これを訂正しなければならない。": "another sentence",
     "We will call you, where possible, before closing the account.": "the condition",
+    "You are responsible for locking the shed and for all tools in it.": "another act",
     "We may not answer every message.": "what can happen",
     "The agent shall show the file to no one.": "reverse it",
     "The winner shall recover its costs.": "give a right",

@@ -41,7 +41,8 @@ _BOLD_TITLE = re.compile(
     r"^([-*+\w.() ]{0,12}?)\*\*([\d.]+ )?((?:[^* ]+ ){0,5}[^* ]+)(?:[.:]\*\*|\*\*[.:])\s+(?=[A-Z])"
 )
 _EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
-_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul)\b[^<>]*>|<!--.*?-->")
+_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul|table|thead|tbody|tr)\b[^<>]*>|<!--.*?-->")
+_CELL = re.compile(r"(</?t[dh]\b[^<>]*>)+")
 _STOP = re.compile(r"[。｡]|(?<=[ぁ-ん)])．|[.?!][\"”’]?(?=\s+(?:[\"“]?[A-Z]|\d+(\.\d+\.?)? ?[A-Z]))")
 _QUOTATION = re.compile(r"「[^「」]*」")
 _ITEM = re.compile(r"[-*+•]\s|\(?([a-z]|[ivx]+|\d{1,2})[.)]\s|\d+\.\d")
@@ -113,7 +114,7 @@ def _plain(line: str) -> str:
     """Without the marks of Markdown and HTML. A table's row is its cells, behind a bar."""
     if len(line) > MAX_MARKED_LINE:
         return line.strip()
-    line = _TAG.sub("", _LINK.sub(r"\1", line.strip()))
+    line = _CELL.sub("|", _TAG.sub("", _LINK.sub(r"\1", line))).strip()
     if (title := _BOLD_TITLE.match(line)) and not PHRASES["finite_verb"].search(title[3]):
         line = title[1] + (title[2] or "") + line[title.end() :]
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
