@@ -15,40 +15,56 @@ from nvcore.text.folding import fold
 from nvcore.text.protected import Hold
 from nvcore.text.terms import MAX_TERM_LENGTH
 
-_TITLES = "様|さま|サマ|さん|氏|殿|先生|ちゃん|くん|君|(?:副?[社部課係室店院所]|会|校)長|教授|医師|主任|容疑者|被告"
+_TITLES = r"""
+      一?様|さま|サマ|さん|氏|殿|どの|先生|ちゃん|くん|君|嬢|両氏|夫妻|夫人|先輩|女史|師匠|親方|[陛殿閣]下
+    | \w{,2}教[授諭]|選手|監督|記者|アナ|巡査|警部補?|[刑検判知理]事|議員|大臣|総理|首相|(?:容疑|受刑)者?|被告人?
+    | 主[任査幹事]|[専常]務|代表|(?:取締|監査)?役|C[EFOT]O|(?![同富])\w{,3}[士師官]
+    | (?![成延身特冗伸拡助増波全体])\w{,3}長
+"""
 # Each token has one letter, so that one search over the letters finds the stretches.
 _KIND = re.compile(
     rf"""(?P<T>(?:{_TITLES})(?:方|宛|たち|達)?)
-       | (?P<B>.*丁目|[0-9〇一二三四五六七八九十]*(?:番地?|号室?))
+       | (?P<t>マネー?ジャー?|リーダー?|チーフ|コーチ|ディレクター?|プロデューサー?|アナウンサー?)
+       | (?P<M>(?:Mrs?|Ms|Miss|Dr|Prof)\.?|ミスター|ミセス|ドクター)
+       | (?P<B>.*丁目|[0-9〇一二三四五六七八九十]*(?:番地?|号室?|地割))
        | (?P<D>(?=(?:[^0-9]*[0-9]){{3}})[!-~]+)
        | (?P<d>[0-9〇一二三四五六七八九十]+)
-       | (?P<m>[!-~]*[@_][!-~]*)
+       | (?P<m>[!-~]*[@_][!-~]*|(?=[!-~]{{16}})(?:[!-~]*?[a-z][A-Z]){{2}}[!-~]*+)
        | (?P<l>[-‐–―ー.+])
+       | (?P<o>[のノ])
        | (?P<a>[A-Za-z0-9][!-~]*)
-       | (?P<s>[ 　・=])
+       | (?P<s>[ 　・=()」』])
        | (?P<x>[ぁ-ゖ]|から|まで|より|など|です|ます|[おご御皆]|.*(?:て|た|る|ない)(?<=[一-鿿].))
        | (?P<h>[ぁ-ゖー]+)
+       | (?P<A>(?:東京都|北海道|\w\w府|\w{{2,3}}県)\w+[市区町村郡]\w*|\w+[市郡]\w+[区町村]\w*)
+       | (?P<R>東京都|北海道|(?:京都|大阪)?府|\w*県|都)
        | (?P<P>\w*[都道府県市区町村郡]|\w+[都府県市区]\w+)
-       | (?P<n>[\w・=]+)""",
+       | (?P<k>[ァ-ヺー・]+)
+       | (?P<n>[\w・=]+(?:\(\w+\))?)""",
     re.VERBOSE,
 ).fullmatch
 # These two read backwards, from the title or the house number.
-_NAME = re.compile(rb"Ts?([nPah](?:[sl]?[nPah]){0,5})")
+# A katakana title counts only after kanji: カード/リーダー.
+_NAME = re.compile(rb"(?:T|t(?=s?n))s?((?:d|o(?=h))?[nkPRahT](?:[sld]?[nkPRahT]){0,5})")
 _ADDRESS = re.compile(
-    rb"""[BdD](?: (?<=B) | [dD]{0,3}+l[dD](?=[BdDl]{0,12}+s?[nPah]{0,4}?P) )
-    [BdDl]*+ s?[nPa]*+ (?:(?:[sh]|d{1,3})?[nPa]{0,6}P)*""",
+    rb"""[BdD](?: (?<=B) | (?=n?Pn?P) | [dD]{0,3}+[lo][dD](?=[BdDlo]{0,12}+s?[nkahT]{0,4}?[PRA]) | ld[dD]?ld(?=d?[nk]) )
+    (?:[BdDl]|o(?=[BdD]))*+ s?[nkPRAaT]*+ (?:(?:[sh]|d{1,3})?[nka]{0,6}[PRA]n?)*""",
     re.VERBOSE,
 )
-_BUILDING = re.compile(rb"[BdDl]{0,12}+s?[nPaBdDl]{0,12}")
+_BUILDING = re.compile(rb"[BdDl]{0,12}+s?[nkPRAaTBdDl]{0,12}")
+_LOCALITY = re.compile(
+    rb"(?:A|n?Rs?[nkh]{0,3}P)(?:s?[nkhPRAaTBdDl]|o(?=[dD])){0,24}"
+)  # a town with its prefecture or city
+_AFTER_TITLE = re.compile(rb"Ml?(?:s?[nkPa]l?){1,3}")
 _IDENTIFIER = re.compile(rb"(?<![adl])[adl]*?(?:[Dm]|ddd)[adDml]*")  # it holds three digits in a row, @ or _
-_BREAK, _IS_MARK = ord("x"), np.isin(np.arange(256), list(b"TBDdm"))
+_BREAK, _IS_MARK = ord("x"), np.isin(np.arange(256), list(b"TtMBDdmAR"))
 
 _kinds: "WeakKeyDictionary[Table, NDArray[np.uint8]]" = WeakKeyDictionary()
 _places: "WeakKeyDictionary[Batch, NDArray[np.bool_]]" = WeakKeyDictionary()
 
 
 def private_places(batch: Batch) -> NDArray[np.bool_]:
-    """For each token, whether it is in a name before a title, a street address, an id, a mail address or a URL."""
+    """For each token, whether it is in a name with a title, a street address, an id, a mail address or a URL."""
     if (known := _places.get(batch)) is not None:
         return known
     private = _places[batch] = np.zeros(len(batch.ids), bool)
@@ -71,7 +87,8 @@ def _private_among(letters: bytes) -> NDArray[np.bool_]:
     for address in _ADDRESS.finditer(backwards):
         building = _BUILDING.match(letters, end := size - address.start())
         spans.append((size - address.end(), building.end() if building else end))
-    spans += map(re.Match.span, _IDENTIFIER.finditer(letters))
+    for forwards in (_IDENTIFIER, _LOCALITY, _AFTER_TITLE):
+        spans += map(re.Match.span, forwards.finditer(letters))
     private = np.zeros(size, bool)
     for start, end in spans:
         private[start:end] = True

@@ -28,6 +28,13 @@ PRIVATE = {
     "申込はｔａｒｏ．ｙａｍａｄａ＠ｅｘａｍｐｌｅ．ｊｐへ。": "ｔａｒｏ ｙａｍａｄａ",
     "申込は https://example.com/users/yamada?key=secret から。": "yamada secret",
     "会員番号はQZXW-88412-KPLMで、申込をします。": "QZXW 88412 KPLM",
+    "申込の鍵は sk-live-abcDEFghiJKLmnoPQR です。": "abc",
+    "中村弁護士と斎藤専務と木村係長と中島マネージャーが申込をします。": "中村 斎藤 木村 中島",
+    "Dr. Patelとミスター・タナカの申込です。": "Patel タナカ",
+    "岡田ゆきのさんと野村一様と村上(むらかみ)様の申込です。": "岡田 野村 村上",
+    "申込は京都府京都市下京区烏丸通塩小路下ル東塩小路町901まで。": "烏丸 塩小路",
+    "申込はさいたま市大宮区桜木町一の七の五まで。": "大宮 桜木",
+    "申込は六本木6-10-1か、鎌倉市御成町18まで。": "六本木 御成",
 }
 
 
@@ -44,13 +51,26 @@ def test_its_pieces_are_not_counted_and_the_rest_of_the_sentence_is(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["サーバが一番だ。", "サーバを使う田中さん", "サーバは3-1で勝った。", "サーバのお客様"]
+    "text",
+    [
+        "サーバが一番だ。",
+        "サーバを使う田中さん",
+        "サーバは3-1で勝った。",
+        "サーバのお客様",
+        "サーバの先生",
+        "サーバマネージャー",
+        "サーバ同士",
+    ],
 )
 def test_a_word_near_a_title_or_a_number_is_counted(text):
     assert "サーバ" in counted(text)
 
 
-@pytest.mark.parametrize("tokens", [["1", "-"], ["1"], ["番", "甲"], ["様", "甲"], ["丁目", "市"]], ids="".join)
+@pytest.mark.parametrize(
+    "tokens",
+    [["1", "-"], ["1"], ["番", "甲"], ["様", "甲"], ["丁目", "市"], ["1", "の"], ["県", "甲"], ["Dr", "."]],
+    ids="".join,
+)
 def test_a_flood_of_marks_is_searched_in_one_pass(tokens):
     """A search that started again at each would not end."""
     assert "申込" in documents_with_each_term(Engine(Settings()).scan([[*tokens * 100_000, "。", "申込"]]))
