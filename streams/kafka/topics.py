@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from aiokafka import TopicPartition, errors
@@ -10,6 +11,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from streams.kafka.clients import with_admin
 from streams.kafka.cluster import REQUEST_BYTES, BrokerError, Cluster
+from streams.kafka.metadata import MetadataClient
 
 MIB = 1024 * 1024
 LARGEST_LEXICON_RECORD = 1_000_000
@@ -19,6 +21,7 @@ COPIES = 3
 Config = Mapping[str, str]
 
 _REFUSED_SETTING = (errors.PolicyViolationError.errno, errors.InvalidConfigurationError.errno)
+_GRANT = "grant the ACLs that docs/operations.md lists"
 _NEVER_EXPIRES = {"retention.ms": "-1", "retention.bytes": "-1"}
 
 
@@ -118,7 +121,15 @@ async def partitions_of(cluster: Cluster, topic: str) -> list[TopicPartition]:
     """The partitions of a topic that must exist already."""
     if partitions := await find_partitions(cluster, topic):
         return partitions
+    with closing(MetadataClient(cluster)) as metadata:  # the list of all topics leaves out those that are denied
+        for code, name, *_ in (await metadata.ask([topic])).topics:
+            _refuse_if_denied(name, code)
     raise BrokerError(f"there is no topic {topic} at {cluster.broker}; start a worker, or check --prefix")
+
+
+def _refuse_if_denied(topic: str, code: int) -> None:
+    if code == errors.TopicAuthorizationFailedError.errno:
+        raise BrokerError(f"Kafka denies this user the topic {topic}; {_GRANT}")
 
 
 async def _check(
@@ -197,7 +208,8 @@ async def _create(
             survey.created.append(plan.name)
         elif code == errors.TopicAuthorizationFailedError.errno:
             raise BrokerError(
-                f"cannot create topic {plan.name}: {reason.rstrip('.')}; grant Create on it, or create it"
+                f"cannot create topic {plan.name}: {reason.rstrip('.')}; grant Create on it, or create it. "
+                f"If it exists, {_GRANT}"
             )
         elif code != errors.TopicAlreadyExistsError.errno:  # else another worker was quicker
             raise BrokerError(f"cannot create topic {plan.name}: {reason}")
@@ -212,7 +224,8 @@ async def _create(
 
 async def _await_leaders(admin: AIOKafkaAdminClient, names: list[str]) -> None:
     for _ in range(CREATION_SECONDS * 10):
-        topics = await admin.describe_topics(names)
+        for topic in (topics := await admin.describe_topics(names)):
+            _refuse_if_denied(topic["topic"], topic["error_code"])
         if all(topic["partitions"] and all(p["leader"] >= 0 for p in topic["partitions"]) for topic in topics):
             return
         await asyncio.sleep(0.1)

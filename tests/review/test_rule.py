@@ -167,6 +167,12 @@ def test_suggest_only_rewrites_nothing_until_it_is_accepted(tmp_path, state, rul
     assert canonical_forms(state, "サーバ", "ﾃﾞｰﾀ") == ["サーバー", "ﾃﾞｰﾀ"]
 
 
+@pytest.mark.parametrize(("last", "terms"), [("合計,12", 2), ("小計,12\nTotal,12", 2), ("合計,3", 3), ("机,12", 3)])
+def test_seed_skips_a_row_of_totals(state, last, terms):
+    table = f"用語,件数\nサーバー,7\nプリンター,5\n{last}\n"
+    assert f"Terms read: {terms};" in nvstream("seed", "-", "--state", state, input=table).stdout
+
+
 def test_a_seeded_spelling_outranks_the_built_in_one_on_request(state):
     terms = "サーバ\nユーザー\nユーザ\n"
     assert "rewritten: 1 (サーバ → サーバー)" in nvstream("seed", "-", "--state", state, input=terms).stdout

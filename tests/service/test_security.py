@@ -9,6 +9,7 @@ import pytest
 import trustme
 from confluent_kafka.admin import (
     AclBinding,
+    AclBindingFilter,
     ResourceType,
     ScramCredentialInfo,
     ScramMechanism,
@@ -203,6 +204,48 @@ def test_the_acls_of_the_manual_are_enough_and_a_missing_one_is_named(secured, t
         [deletion] = secured.admin.delete_consumer_groups([stack.topic("workers")]).values()
         deletion.result()
         assert "repeats cannot be ruled out" in start().wait_until_ready().log()
+
+
+def test_each_command_needs_only_the_acls_of_the_manual(secured, tmp_path):
+    env = {"NVSTREAM_SASL_PASSWORD": PASSWORD, "NVSTREAM_SASL_USERNAME": "worker", "NVSTREAM_TLS_CA": str(secured.ca)}
+    writer, backup = "READ lexicon, WRITE lexicon", tmp_path / "lexicon.jsonl"
+    commands = {
+        "send": "WRITE tokens",
+        "watch normalized --no-follow": "READ normalized",
+        "export state --output " + str(tmp_path / "copy"): "READ lexicon",
+        "rule protect 申込": writer,
+        "rejudge": writer,
+        "seed -": f"{writer}, READ usage, WRITE usage",
+        "forget ズンダリンガ": f"{writer}, READ usage, WRITE usage, DELETE usage",
+        "replay": "READ dead, READ dead.replayed, READ dead.replay, WRITE tokens, WRITE dead.replayed, "
+        "DESCRIBE_CONFIGS tokens, DESCRIBE_CONFIGS normalized, CREATE dead.replayed",
+        f"restore --replace {backup}": f"{writer}, WRITE variants, DESCRIBE_CONFIGS lexicon",
+    }
+    with Stack(secured, tmp_path) as stack:
+
+        def acl(operation, name, user="worker", pattern="LITERAL", form=AclBinding):
+            kind = ResourceType.GROUP if name == "dead.replay" else ResourceType.TOPIC
+            return form(kind, stack.topic(name), pattern, f"User:{user}", "*", operation, "ALLOW")
+
+        def grant(*acls):
+            for outcome in secured.admin.create_acls(list(acls)).values():
+                outcome.result()
+
+        worker = stack.worker()
+        stack.send([{"tokens": ["サーバ"]}, b"{"])
+        assert [len(stack.read(name, 1)) for name in ("normalized", "dead")] == [1, 1]
+        assert worker.stop() == 0
+        backup.write_text(stack.run("watch", "lexicon", "--no-follow").stdout, "utf-8")
+        grant(acl("ALL", "", "ANONYMOUS", "PREFIXED"), acl("ALL", "dead.replay", "ANONYMOUS"))  # so none is open
+        for command, rights in commands.items():
+            arguments = [*command.split(), "--broker", secured.scram, "--prefix", stack.prefix]
+            assert "grant the ACLs" in run_nvstream(*arguments, input="ズンダリンガ", env=env).stderr
+            grant(*(acl(*right.split()) for right in rights.split(",")))
+            outcome = run_nvstream(*arguments, input="ズンダリンガ", env=env)
+            assert (outcome.returncode, "uthoriz" in outcome.stderr) == (0, False), (command, outcome.stderr)
+            granted = [acl(*right.split(), form=AclBindingFilter) for right in rights.split(",")]
+            for deletion in secured.admin.delete_acls(granted).values():
+                deletion.result()
 
 
 def test_a_client_certificate_is_presented(secured):

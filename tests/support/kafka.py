@@ -2,16 +2,14 @@
 
 import logging
 import os
-import random
 import shutil
-import socket
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 from confluent_kafka import KafkaException
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ClusterMetadata, ConfigEntry, ConfigResource, NewTopic
 
+from benchmarks.cluster import free_port
 from tests.support.waiting import wait_for
 
 RUN = Path(__file__).parents[2] / "deploy" / "kafka" / "run"
@@ -27,14 +25,6 @@ def missing_tool():
     """Why Kafka cannot run here, or None."""
     missing = [tool for tool in ("java", "mvn") if not shutil.which(tool)]
     return f"Apache Kafka needs Java 17 and Maven, and {' and '.join(missing)} is not on PATH" if missing else None
-
-
-def free_port():
-    """Below the range that outgoing connections take theirs from, so it is still free when a broker restarts."""
-    while True:
-        port = random.SystemRandom().randrange(10_000, 20_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
 
 
 class Kafka:

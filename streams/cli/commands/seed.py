@@ -1,6 +1,8 @@
 """`nvstream seed`: teach the lexicon a team's own vocabulary before any document arrives."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from streams.cli.curation import Curator
 
 _EXAMPLES_SHOWN = 3
+_is_total = re.compile(r"(総合?|[合小累]\s*)?計|(grand |sub)?total|sum", re.IGNORECASE).fullmatch
 
 
 @click.command(short_help="Learn your own terms, or the style of your text.")
@@ -55,12 +58,23 @@ def command(
             _adopt_style(curator, lines, refusals)
     else:
         counts: Counter[str] = Counter()
-        for term, count in (row for file in files for row in read_terms(file, encoding, refusals)):
+        for term, count in (row for file in files for row in _without_totals(read_terms(file, encoding, refusals))):
             counts[composed(term)] += count or 0
         with open_curator(store, settings) as curator:
             _learn(curator, counts)
             _keep_spellings(curator, [term for term, _ in counts.most_common()], house_style, refusals)
     refusals.finish()
+
+
+def _without_totals(rows: Iterable[tuple[str, int | None]]) -> Iterator[tuple[str, int | None]]:
+    """合計 is also a word, so only a count that is the sum of those above it shows a row of totals."""
+    total = subtotal = 0
+    for term, count in rows:
+        if count and count in (total, subtotal) and _is_total(term):
+            subtotal = 0
+        else:
+            total, subtotal = total + (count or 0), subtotal + (count or 0)
+            yield term, count
 
 
 def _learn(curator: "Curator", counts: Counter[str]) -> None:
