@@ -68,16 +68,12 @@ def make_keys(nlp: Language, name: str, state: str | None) -> Keys:
 
 
 def _annotate(doc: Doc, words: list[Word]) -> None:
-    """A token that holds several words has their keys joined. One that is a piece of a word has its own norm."""
+    """A token that holds several words has their keys joined. Each piece of a word has the whole word's key."""
     starts = [token.idx for token in doc]
     held: dict[int, list[Word]] = {}
     for word in words:
-        at = bisect_right(starts, word.start) - 1
-        if word.end <= starts[at] + len(doc[at]):
+        for at in range(bisect_right(starts, word.start) - 1, bisect_right(starts, word.end - 1)):
             held.setdefault(at, []).append(word)
-        else:
-            for token in doc[at : bisect_right(starts, word.end - 1)]:
-                token._.key = token.norm_
     for at, own in held.items():
         while len(own) > 1 and own[-1].pos == "AUX" and own[-2].pos in CONTENT_TAGS:  # 書ける is a form of 書く
             own.pop()

@@ -62,9 +62,9 @@ class Emitter:
         """For each document, one for each of the `column_suffixes`."""
         columns = [["".join(with_phrases(result.normalized, result.phrases)) for result in results]]
         if "words" in self.names:
-            from nvcore.words.joining import joined_key
+            from nvcore.words.joining import joined_keys
 
-            columns.append(list(map(joined_key, map("".join, documents), self._keyer.words(documents))))
+            columns.append(joined_keys(map("".join, documents), self._keyer))
         return list(zip(*columns, strict=True))
 
     @cached_property

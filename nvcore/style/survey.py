@@ -1,5 +1,6 @@
 """Finds each word of some text with the spellings that it has there. It teaches the lexicon nothing."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,6 +17,9 @@ from nvcore.session import Session
 
 _LINES_AT_ONCE = 1000
 _REACH = 12  # characters on either side, from which Sudachi tells a verb
+
+_has_katakana = re.compile("[ァ-ヺ]").search
+_latin_or_not = re.compile("[A-Za-z]+|[^A-Za-z]+").findall
 
 
 class Place(NamedTuple):
@@ -53,14 +57,15 @@ class Word(NamedTuple):
 
 
 class Survey:
-    """`engine` is a copy that has learned the text."""
+    """`engine` is a copy that has learned the text. With `by_parts`, a compound of loanwords counts as its parts."""
 
-    def __init__(self, engine: Engine, lines: Sequence[str]) -> None:
+    def __init__(self, engine: Engine, lines: Sequence[str], by_parts: bool = False) -> None:
         self.engine = Engine(engine.settings, engine.lexicon.copy(), engine.judge)
         self.store = MemoryStore(self.engine.lexicon)
-        self.lines = lines
+        self.lines, self._by_parts = lines, by_parts
         self._documents = list(map(self.engine.split, lines))
         self._lemmas = lru_cache(maxsize=1 << 16)(self._find_lemmas)
+        self._pieces = lru_cache(maxsize=1 << 16)(self._find_pieces)
         Session(self.engine, self.store).learn_all(self._documents)
 
     def words(self) -> list[Word]:
@@ -97,7 +102,19 @@ class Survey:
                     is_held = holds[batch.starts[at] + span.start] and written == span.canonical
                     is_word = any(map(str.isalnum, span.canonical)) and not self._is_command(written, span.canonical)
                     if is_word and not is_held:
-                        yield Place(first + at, starts[span.start], written, span.canonical)
+                        for offset, own, form in self._pieces(written, span.canonical):
+                            yield Place(first + at, starts[span.start] + offset, own, form)
+
+    def _find_pieces(self, written: str, normalized: str) -> list[tuple[int, str, str]]:
+        """The parts, if they explain the compound's spelling: Webサーバ holds サーバ."""
+        whole = [(0, written, normalized)]
+        parts = self.engine.judge.speller.analyzer.parts(written) if self._by_parts and _has_katakana(written) else []
+        parts = [piece for part in parts for piece in _latin_or_not(part)]
+        forms = list(map(self.engine.published.canonical, parts))
+        if len(parts) < 2 or "".join(forms) != normalized:
+            return whole
+        pieces = list(zip(accumulate(map(len, parts), initial=0), parts, forms, strict=False))
+        return pieces + whole * (written == normalized)
 
     def _is_command(self, written: str, normalized: str) -> bool:
         """In a manual, debian and perl name a folder and a program more often than they misspell Debian and Perl."""

@@ -27,7 +27,12 @@ from nvcore.words.tags import COMMON, NAME, Pos, class_of, universal_tag
 _MOST_UNITS = 200_000  # past this the table starts again, since ids and numbers are endless
 _DEEPEST = 4  # compounds within compounds
 _TOO_COMMON_FOR_A_NAME = 45  # the level of かける
-_COMPANY_FORMS = {"(株)": "株式会社", "(有)": "有限会社", "(同)": "合同会社", "(資)": "合資会社", "(名)": "合名会社"}
+COMPANY_FORMS = dict(
+    form.split("=")
+    for form in """(株)=株式会社 (有)=有限会社 (同)=合同会社 (資)=合資会社 (名)=合名会社 (医)=医療法人 (学)=学校法人
+    (社)=社団法人 (一社)=一般社団法人 (公社)=公益社団法人 (財)=財団法人 (一財)=一般財団法人 (公財)=公益財団法人
+    (福)=社会福祉法人 (独)=独立行政法人 (特非)=特定非営利活動法人""".split()
+)
 _LISTED_CLASSES = (COMMON, "動詞", "形容詞")
 _CITED_FORMS = ("*", "終止形-一般", "連体形-一般", "連用形-一般")
 _I_ROW = dict(zip("くぐすつぬぶむるう", "きぎしちにびみりい", strict=True))
@@ -230,7 +235,7 @@ class Units:
         return list(pieces)
 
     def _parts_of_sign(self, headword: str, spelling: str) -> list[Part]:
-        if form := _COMPANY_FORMS.get(headword):
+        if form := COMPANY_FORMS.get(unicodedata.normalize("NFKC", headword)):
             return [part for each in self._standing_alone(form) for part in self._parts(each)]
         is_currency = len(headword) == 1 and unicodedata.category(headword) == "Sc"
         return [Part(headword if is_currency else "", "SYM", spelling, "")]

@@ -153,3 +153,10 @@ def test_spellings_that_look_alike_show_their_code_points(text, heading):
 def test_prose_stands_where_it_stood(lines):
     for line, prose in zip(lines, prose_of(lines), strict=True):
         assert all(kept in (" ", line[at]) for at, kept in enumerate(prose))
+
+
+@pytest.mark.parametrize("compound", ["Webサーバ", "ファイルサーバ"])
+def test_a_compound_is_compared_with_its_parts(tmp_path, compound):
+    (path := tmp_path / "a.md").write_text(f"サーバーとサーバーと{compound}を使う。\n", "utf-8")
+    nvstream("lint", "--fix", path)
+    assert path.read_text("utf-8") == f"サーバーとサーバーと{compound}ーを使う。\n"

@@ -29,6 +29,13 @@ def test_tokens_get_keys_and_the_text_stays(nlp):
     assert [len(each) for each in nlp.pipe(["", "申込"])] == [0, 1]
 
 
+def test_each_piece_of_a_word_has_its_key(nlp):
+    from spacy.tokens import Doc
+
+    doc = nlp(Doc(nlp.vocab, words=["貸し", "切り", "風呂"], spaces=[False] * 3))
+    assert [token.norm_ for token in doc] == [nlp("貸切")[0].norm_] * 2 + ["風呂"]
+
+
 def test_a_saved_pipeline_brings_its_lexicon(nlp, tmp_path):
     import spacy
 

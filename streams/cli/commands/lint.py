@@ -71,7 +71,7 @@ class _Findings:
 
         self._files = files
         self._lines = [(file, at) for file in files for at, line in enumerate(file.prose) if line]
-        self._survey = Survey(engine, [file.prose[at] for file, at in self._lines])
+        self._survey = Survey(engine, [file.prose[at] for file, at in self._lines], by_parts=True)
         ignored = {*ignored, *map(self._survey.engine.published.canonical, ignored)}
         self.words = [word for word in self._survey.words() if word.is_faulty and ignored.isdisjoint(word.forms())]
 
