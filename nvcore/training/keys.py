@@ -5,7 +5,7 @@ Run it again after the built-in dictionary has been made again.
 
 import lzma
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from typing import NamedTuple
 import msgspec
 
 from nvcore.dictionary.builtin import Dictionary, builtin_dictionary
-from nvcore.dictionary.tables import DATA, differ_in_shade, juman_words, reviewed_pairs, usage, variant_kanji
+from nvcore.dictionary.tables import DATA, differ_in_shade, juman_words, reviewed_pairs, usage, variant_kanji, written
+from nvcore.dictionary.tables import word_class as written_class
 from nvcore.numbers.numerals import has_numeral
 from nvcore.text.keys import reading_key
 from nvcore.text.scripts import (
@@ -35,6 +36,7 @@ _CLASSES = (COMMON, "動詞", "形容詞", "接尾辞", "接頭辞", "接続詞"
 _LONG_KANA = 4  # so many kana are seldom two words
 _COMMON_LEVEL = 30  # once in a million words
 _FAR_COMMONER = 10  # a compound that is nearly as common as its part has a meaning of its own: 大丈夫
+_FEWEST = 3  # occurrences in the corpus
 _ENDEARMENTS = ("ちゃん", "チャン")
 # Common verbs that Sudachi files under another (いる, 持つ), or leaves in kana though they are nearly always one word.
 _VERBS = {
@@ -121,7 +123,20 @@ class Corrector:
             {str(head): word for head, word in sorted(shown.items()) if word != head.word},
             parts,
             loanwords,
+            dict(self._misread_alone()),
         )
+
+    def _misread_alone(self) -> Iterator[tuple[str, tuple[str, str]]]:
+        """A keyword is to have the key that it mostly has in a sentence: alone, 化 is read as 化け."""
+        counts: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for key, by_position in written().items():
+            lemma, headword, _, kind = key.split("\t")
+            counts[lemma][kind, headword] += round(sum(by_position))
+        for lemma, own in sorted(counts.items()):
+            usual, count = own.most_common(1)[0]
+            alone = [(written_class(each.pos), each.normalized) for each in self._analyzer.analyze(lemma)]
+            if count >= _FEWEST and alone != [usual] and not usual[0].startswith("助"):
+                yield lemma, usual
 
     def _own_word(self, lemma: str, headword: str, word_class: str) -> str:
         """Sudachi files 遭う under 会う. The official orthography and JUMAN say which such words differ."""

@@ -25,6 +25,7 @@ class Headwords(msgspec.Struct):
     joined: dict[str, str]  # the headword that stands for it, and for all others of the same word
     parts: dict[str, list[tuple[str, str]]]  # for a compound that Sudachi leaves whole: each part's class and spelling
     loanwords: dict[str, str]  # by `sound_of_loanword` alone, for the spellings that Sudachi lacks
+    in_text: dict[str, tuple[str, str]]  # by spelling: its usual class and headword, if Sudachi misreads it alone
 
     def parted(self, word_class: str, lemma: str, headword: str) -> str:
         others = self.apart.get(f"{word_class} {headword}")

@@ -11,12 +11,13 @@ import msgspec
 
 from nvcore.dictionary.builtin import builtin_dictionary
 from nvcore.dictionary.roles import tag_of
-from nvcore.dictionary.tables import juman_words, variant_kanji
+from nvcore.dictionary.tables import variant_kanji
+from nvcore.dictionary.tables import word_class as written_class
 from nvcore.normalized import Word
 from nvcore.numbers.numerals import value_of
 from nvcore.text.folding import fold
 from nvcore.text.keys import MIN_LOOSE_KATAKANA, as_b_sounds, spelling_key
-from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
+from nvcore.text.scripts import has_kanji, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
 from nvcore.text.sudachi import RawMorpheme as Morpheme
 from nvcore.text.terms import MAX_TERM_LENGTH
@@ -26,7 +27,6 @@ from nvcore.words.tags import COMMON, NAME, Pos, class_of, universal_tag
 
 _MOST_UNITS = 200_000  # past this the table starts again, since ids and numbers are endless
 _DEEPEST = 4  # compounds within compounds
-_TOO_COMMON_FOR_A_NAME = 45  # the level of かける
 COMPANY_FORMS = dict(
     form.split("=")
     for form in """(株)=株式会社 (有)=有限会社 (同)=合同会社 (資)=合資会社 (名)=合名会社 (医)=医療法人 (学)=学校法人
@@ -134,37 +134,35 @@ class Units:
         nouns = (each for each in entries if each.part_of_speech()[1] == "普通名詞")
         alike = [each for each in nouns if each.reading_form() == unit.reading and len(each.normalized_form()) > 1]
         kin = [each for each in alike if kanji_of(each.normalized_form())[:1] in ("", kanji_of(verb)[:1])]
-        kin.sort(
-            key=lambda each: (each.normalized_form() == token) == bool(is_katakana(token))
-        )  # ほこり, but no ススメ
+        # ほこり, but no ススメ
+        kin.sort(key=lambda each: (each.normalized_form() == token) == bool(is_katakana(token)))
         return self._new_unit(token, kin[0]) if kin else unit
 
     def _standing_alone(self, text: str) -> list[Morpheme]:
         """With no sentence around it Sudachi may cut a listed word, or take it for a name or a rare homophone."""
-        morphemes, entry = self._analyzer.raw_morphemes(text), self._built_in.entry(text)
-        pos = morphemes[0].part_of_speech() if len(morphemes) == 1 else NOTHING.pos
-        is_grammar = class_of(pos) not in (*_LISTED_CLASSES, NAME, "*") and pos[5] in _CITED_FORMS[:2]
-        if not (entry and entry.level) or is_grammar:
+        morphemes, usual = self._analyzer.raw_morphemes(text), self._headwords.in_text.get(text)
+        entries = [each for each in self._entries(text) if _is_cited(each.part_of_speech())] if usual else []
+        for each in entries:
+            if (written_class(each.part_of_speech()), each.normalized_form()) == usual:
+                return [each]
+        entry, pos = self._built_in.entry(text), morphemes[0].part_of_speech() if morphemes else NOTHING.pos
+        if not (entry and entry.level):
             return morphemes
         entries = [each for each in self._entries(text) if class_of(each.part_of_speech()) in _LISTED_CLASSES]
-        if class_of(pos) == NAME:
-            is_no_name = is_hiragana(text) and entry.level >= _TOO_COMMON_FOR_A_NAME
-            entries = [each for each in entries if is_no_name or tag_of(each.part_of_speech()) == entry.tag]
-        elif any(each.part_of_speech()[1] == "数詞" for each in morphemes):
-            entries = [each for each in entries if each.part_of_speech()[0] == "形状詞"]  # 十分
-        elif class_of(pos) in _LISTED_CLASSES:
-            if _is_cited(pos) and self._joined(text, morphemes).words[0].key == text:
-                return morphemes
+        if len(morphemes) > 1:
+            is_number = any(each.part_of_speech()[1] == "数詞" for each in morphemes)
+            entries = [each for each in entries if not is_number or each.part_of_speech()[0] == "形状詞"]  # 十分
+        elif class_of(pos) == NAME:
+            entries = [each for each in entries if tag_of(each.part_of_speech()) == entry.tag]
+        elif pos[4] == "*" or is_subsequence(kanji_of(text), morphemes[0].normalized_form()):
+            return morphemes
+        else:
             entries.insert(0, morphemes[0])
 
-        def likelihood(each: Morpheme) -> tuple[bool, bool, bool, int]:
-            unit = self._joined(text, [each])
-            is_plain = _is_cited(unit.pos) and not is_continuative(unit) and unit.words[0].key != text
-            is_plain = is_plain and bool(is_hiragana(text))
-            level = min(self._built_in.level(word.key) for word in unit.words) if is_plain else 0
-            is_listed = is_plain and not juman_words(text).isdisjoint((unit.words[0].key, unit.headword))
-            has_kanji_still = pos[0] == "名詞" or is_subsequence(kanji_of(text), unit.headword)  # 失い is no 無い
-            return _is_cited(unit.pos), has_kanji_still, is_listed, level
+        def likelihood(each: Morpheme) -> tuple[bool, bool, int]:
+            headword = each.normalized_form()
+            is_spelled_so = is_subsequence(kanji_of(text), headword)  # 失い is no 無い
+            return _is_cited(each.part_of_speech()), is_spelled_so, self._built_in.level(headword)
 
         return [max(entries, key=likelihood)] if entries else morphemes
 
