@@ -213,7 +213,7 @@ def test_each_command_needs_only_the_acls_of_the_manual(secured, tmp_path):
         "send": "WRITE tokens",
         "watch normalized --no-follow": "READ normalized",
         "export state --output " + str(tmp_path / "copy"): "READ lexicon",
-        "rule protect 申込": writer,
+        "rule protect 申込": f"{writer}, READ usage",
         "rejudge": writer,
         "seed -": f"{writer}, READ usage, WRITE usage",
         "forget ズンダリンガ": f"{writer}, READ usage, WRITE usage, DELETE usage",
