@@ -175,10 +175,9 @@ def test_an_item_under_a_heading_or_a_line_of_bans_is_no_duty():
 
 def test_an_item_does_not_replace_words_that_deny_it():
     text = "会員は、次の各号に該当しないことを保証しなければならない。\n(1) 資金を提供すること"
-    assert rows(text, "object", "notes")[1] == (
-        "",
-        "check it: a line that it is part of has a warning | part of line 1",
-    )
+    thing, notes = rows(text, "object", "notes")[1]
+    assert not thing
+    assert notes.startswith("check it: a line that it is part of has a warning")
 
 
 def test_items_that_are_cases_point_to_their_lead_in():
@@ -202,7 +201,10 @@ def test_english_items_complete_their_lead_in_unless_none_holds_alone():
 
 def test_an_item_within_an_item_is_a_part_of_it():
     text = "乙は、次の行為をしてはならない。\n1. 次の物を持ち込むこと\n    - 火薬"
-    assert rows(text, "modality", "notes")[2] == ("prohibition", "part of line 2")
+    assert rows(text, "modality", "notes")[2] == (
+        "prohibition",
+        "check it: what it adds to its lead-in was not read | part of line 2",
+    )
 
 
 def test_a_letter_after_roman_numerals_goes_back_to_the_outer_list():

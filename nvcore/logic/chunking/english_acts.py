@@ -164,7 +164,7 @@ def _name_length(tokens: Sequence[Token]) -> int:
             return next((n for n in range(position, len(tokens)) if tokens[n].text == ";"), len(tokens))
         is_modifier = any(map(is_content, following)) and (not position or previous in DETERMINERS)
         is_adjective = token.text in ("prior", "following", "subject") and is_modifier
-        is_set = f"{previous} {token.text}" in ("the following", "up to")
+        is_set = f"{previous} {token.text}" in ("the following", "up to", "access to")
         if is_adjective or is_set or pair.startswith(("prior notice", "prior written")):
             continue
         ends_in_adverb = is_adverb(token) and next_word in PREPOSITIONS | {"", "as", *PUNCTUATION}

@@ -69,8 +69,8 @@ def is_verb(word: str) -> bool:
     """Whether the dictionary inflects this form as a verb."""
     import simplemma
 
-    if word in ENGLISH["rarely_verbs"] or word in ENGLISH["acts"]:
-        return word in ENGLISH["acts"]
+    if word in ENGLISH["rarely_verbs"] or word in ENGLISH["acts"] or word in ENGLISH["misdeeds"]:
+        return word not in ENGLISH["rarely_verbs"]
     stems = (word, word.removesuffix("e"), word + word[-1:], word.removesuffix("y") + "i")
     forms = (stem + ending for stem in stems for ending in ("ing", "ed"))
     return any(simplemma.is_known(form, lang="en") and simplemma.lemmatize(form, lang="en") == word for form in forms)

@@ -36,7 +36,7 @@ class Patterns:
     def __init__(self, language: str) -> None:
         tables = read_tables("patterns")[language]
         parts = tables.pop("parts")
-        self.accepted, self.refused, self.ambiguous, self.definitions = (
+        self.accepted, self.refused, self.definitions = (
             {name: re.compile(rf"(?<!\S)(?:{_compiled(text, parts)})") for name, text in tables[table].items()}
-            for table in ("accepted", "refused", "ambiguous", "definitions")
+            for table in ("accepted", "refused", "definitions")
         )

@@ -1,5 +1,6 @@
 """The classes of each word of a sentence, under the names that `patterns.toml` uses."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -15,10 +16,19 @@ from nvcore.logic.parsing.words import Kind, analyses
 Tagged = list[tuple[Token, set[str]]]
 
 _ASIDE = re.compile(r"\(.*\)")
+_SHAPES = {
+    "WORD": re.compile(r"[^\W_]+([-.][^\W_]+)*"),
+    "PLURAL": re.compile(r"\w+[^siu']s"),
+    "GERUND": re.compile(r"\w{2,}ing"),
+    "POSSESSIVE": re.compile(r"\w+('s|s')"),
+    "MONEY_SUM": re.compile(r"[$€£¥][\d,.]+"),
+}
 
 
 def tagged(passage: Passage, span: Span, cues: Cues) -> Tagged:
     words = list((_in_japanese if passage.is_japanese else _in_english)(passage, span, cues))
+    for (_, before), (_, tags) in itertools.pairwise(words):
+        tags |= holding(AFTER_ACTOR="ACTOR" in before)
     for token, tags in words:
         aside = _ASIDE.search(passage.text, token.start, token.end) if "ITEM" not in tags else None
         tags |= {token.text.lower()} | holding(ASIDE=aside and not PHRASES["plain_aside"].fullmatch(aside[0]))
@@ -51,6 +61,8 @@ def _in_english(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Toke
             QUOTED=passage.text[token.end - 1] in '"”',
             PROPER=token.lemma[0].isupper() and acts is None and word.lemma == token.text,
         )
+        tags |= holding(PARTY=not ENGLISH["parties"].isdisjoint((token.text, word.lemma)))
+        tags |= {name for name, shape in _SHAPES.items() if shape.fullmatch(token.text)}
         yield token, tags | _listed(ENGLISH, token.text, word.lemma if is_verb else "")
 
 
@@ -65,6 +77,6 @@ def _in_japanese(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Tok
         )
         tags = holding(NOUN=is_noun, POSTPOSITION=position in worn, RELATIVE=japanese.modifies_noun(tokens, position))
         tags |= holding(ACTOR=is_noun and acts_in_japanese(so_far, cues.actors), THING=is_noun and names_thing(so_far))
-        tags |= holding(JOINS=goes_on and continues(so_far), PERSON=PHRASES["person"].search(japanese.joined(so_far)))
+        tags |= holding(JOINS=goes_on and continues(so_far), STAFF=PHRASES["staff"].search(japanese.joined(so_far)))
         tags |= holding(BINDING=any(word in token.text for word in JAPANESE["binding"]))
         yield token, {*tags, *token.tags, token.lemma.lower()} | _listed(JAPANESE, token.text, token.lemma)

@@ -45,6 +45,21 @@ class Answer:
         """Whether it has a form that rests on words which were not accounted for."""
         return self.translation.form is not None and bool(self.translation.doubts or self.qualified_by)
 
+    @property
+    def has_case(self) -> bool:
+        """Whether it has a condition, or may have one that was not read."""
+        is_possible = self.is_unread and PHRASES["any_case"].search(self.text)
+        return bool(is_possible) or any(frame.conditions for frame in self.translation.frames)
+
+    def _is_placed(self) -> bool:
+        """Of the items without a norm of their own, only one kind is understood: a case of the lead-in's condition."""
+        leads = [lead for lead in self.part_of if lead.sentence.position == self.sentence.lead]
+        if self.is_exception or not leads:
+            return True
+        said, cases = leads[0].sentence.text, {case for f in leads[0].translation.frames for case in f.conditions}
+        points = [bool(PHRASES["pointer"].search(part)) for case in cases for part in (case, said.replace(case, ""))]
+        return points == [True, False] and bool(PHRASES["listed_case"].fullmatch(self.sentence.text))
+
     def wholes(self) -> list["Answer"]:
         """The sentences that hold its meaning in the end, through lists within lists."""
         found, waiting = {self: None}, [self]
@@ -69,6 +84,7 @@ class Answer:
         notes = [self.translation.reason] if self.is_unread else []
         notes += [f"check it: {doubt}" for doubt in self.translation.doubts]
         notes += ["check it: a line that it is part of has a warning"] * any(each.is_doubted for each in self.part_of)
+        notes += ["check it: what it adds to its lead-in was not read"] * (not self._is_placed())
         notes += ["it may be a plain statement"] * self.translation.is_implied
         is_beside = any(other.sentence.line == self.sentence.line for other in self.qualified_by)
         notes += ["another sentence of its line may limit it"] * is_beside

@@ -15,6 +15,7 @@ from nvcore.logic.chunking.vocabulary import PHRASES
 from nvcore.logic.parsing.words import MAX_CHARACTERS
 from nvcore.logic.translation.answers import Answer, answer_to, make_exception, place_provisos, translate_lines
 from nvcore.logic.translation.frames import Frame
+from nvcore.logic.translation.places import warn_of_places
 from nvcore.logic.translation.translator import Translation, Translator
 
 MAX_NAMED = 6  # sentences; a mere mention of a longer section says little about each of them
@@ -54,8 +55,7 @@ def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
         return not left_out(said, item.text)
     is_read = lead.translation.form is not None and not lead.translation.doubts
     if is_direct and item.sentence.starts_block:
-        is_plain = PHRASES["only_case"].fullmatch(said) or not PHRASES["says_when"].search(said)
-        return is_read if lead.translation.frames else bool(is_plain)
+        return bool(is_read and PHRASES["pointer"].search(said)) or bool(PHRASES["only_case"].fullmatch(said))
     return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
 
 
@@ -73,21 +73,11 @@ def _words(answer: Answer) -> set[str]:
 
 
 def _follow(answer: Answer, before: Answer) -> None:
-    """A norm without a condition may go on from the sentence before it, and arise only when that one does."""
-    own, earlier = answer.translation.frames, before.translation.frames
-    if any(frame.conditions for frame in own):
-        return
-    has_case = any(frame.conditions for frame in earlier)
-    has_case |= before.is_unread and bool(PHRASES["any_case"].search(before.text))
-    deadlines = [frame.deadline for frame in own if frame.modality == "duty" and frame.deadline]
-    if answer.sentence.starts_block:
-        is_near = (
-            answer.sentence.address.section == before.sentence.address.section != "" and answer.sentence.lead is None
-        )
-        answer.touched_by += [before] * (is_near and has_case and any(map(PHRASES["bare_period"].fullmatch, deadlines)))
-    elif own and has_case and (deadlines or PHRASES["goes_on"].search(answer.sentence.text)):
-        answer.qualified_by.append(before)
-    elif deadlines and any(frame.modality == "permission" for frame in earlier):
+    """A period that does not say from when it runs may run from the case of the paragraph before it."""
+    own, section = answer.translation.frames, answer.sentence.address.section
+    is_near = section == before.sentence.address.section != "" and answer.sentence.lead is None
+    has_period = any(f.modality == "duty" and PHRASES["bare_period"].fullmatch(f.deadline or "") for f in own)
+    if is_near and has_period and before.has_case and not answer.has_case:
         answer.touched_by.append(before)
 
 
@@ -115,13 +105,7 @@ class _Contract:
         for before, answer in itertools.pairwise(a for a in self.answers if not a.sentence.is_proviso):
             _follow(answer, before)
             self._rank(answer)
-        title = None
-        for answer in self.answers:  # a title such as "In case of fire" holds until the next one
-            is_loose = answer.is_unread and answer.sentence.lead is None and answer.text[-1:].isalnum()
-            if answer.is_heading or is_loose or (len(self._items[answer.sentence.position]) == 1 and answer.part_of):
-                title = answer if PHRASES["titled_case"].search(answer.sentence.text) else None
-            elif title and answer.translation.frames and not all(f.conditions for f in answer.translation.frames):
-                answer.qualified_by.append(title)
+        warn_of_places(self.answers, cues)
 
     def _reference(self, sentence: Sentence) -> Reference:
         """A proviso that follows a list is one to all of it."""
@@ -235,7 +219,7 @@ class _Contract:
         """No finding on its paragraph is firm. A row gets a warning only if the sentence is tied to it."""
         sentence, points_back = unread.sentence, _points_back(unread.sentence)
         narrows, points_on = (PHRASES[name].search(sentence.text) for name in ("narrows", "pointer"))
-        near = self._index.paragraph(sentence, -1) if sentence.starts_block and points_back else []
+        near = self._index.paragraph(sentence, -1) if sentence.starts_block and (points_back or narrows) else []
         near = [*near, *self._index.paragraph(sentence)]
         near = [each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line]
         for other in dict.fromkeys([*targets, *(self._answers[each.position] for each in near)]):
