@@ -37,9 +37,7 @@ _TITLE_WORD = r"(?:[A-Z][\w'’/-]*[,;]?|of|and|or|the|to|for|on|in|by|with|&)"
 _RUN_IN = re.compile(rf"\s*(?:{_TITLE_WORD} ){{0,6}}[A-Z][\w'’/-]*(?:[.:]| [-–—])\s+(?=[A-Z(\"“])")
 _SECTION = re.compile(r"#|第.+[条章節]|section|article|clause", re.IGNORECASE)
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
-_BOLD_TITLE = re.compile(
-    r"^([-*+\w.() ]{0,12}?)\*\*([\d.]+ )?((?:[^* ]+ ){0,5}[^* ]+)(?:[.:]\*\*|\*\*[.:])\s+(?=[A-Z])"
-)
+_BOLD_TITLE = re.compile(r"^([-*+\w.() ]{0,12}?)\*\*([\d.]+ )?((?:[^* ]+ ){0,5}[^* ]+)([.:]\*\*|\*\*[.:])\s+(?=[A-Z])")
 _EMPHASIS = re.compile(r"(\*{1,3}|`|(?<!\w)_{1,2})(?=[^\s*_])([^*`]{1,2000}?)(?<=\S)\1(?![A-Za-z\d])")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ol|ul|table|thead|tbody|tr)\b[^<>]*>|<!--.*?-->")
 _CELL = re.compile(r"(</?t[dh]\b[^<>]*>)+")
@@ -71,6 +69,7 @@ class Sentence:
     address: Address = NOWHERE
     lead: int | None = None  # the position of its lead-in, if it stands in a list
     starts_block: bool = True
+    label_end: str = ""  # the stop or colon after a title that stood before it on its line
 
 
 @dataclass
@@ -116,7 +115,8 @@ def _plain(line: str) -> str:
         return line.strip()
     line = _CELL.sub("|", _TAG.sub("", _LINK.sub(r"\1", line))).strip()
     if (title := _BOLD_TITLE.match(line)) and not PHRASES["finite_verb"].search(title[3]):
-        line = title[1] + (title[2] or "") + line[title.end() :]
+        # One word stands in for it, to be skipped like any other run-in title.
+        line = f"{title[1]}{title[2] or ''}Title{title[4].strip('*')} {line[title.end() :]}"
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
     line = re.sub(r"\\([()\[\].*_$#-])", r"\1", line)
     return line.rstrip("| ") if line.startswith("|") else line
@@ -144,9 +144,12 @@ def blocks(lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
         found = [] if is_setting else list(_split(text))
         numbering = text[: found[0][0]] if found else text
         marker = match[0] if (match := _NUMBERING.match(text)) else ""
+        blank = Sentence(0, "", label_end=numbering[-2] if re.search(r"[A-Za-z]{4}[.:] $", numbering) else "")
         sentences = [
-            Sentence(max(n for start, n in starts if start <= offset), each, is_heading=_is_heading(each, numbering))
-            for offset, each in found
+            replace(
+                blank, line=max(n for at, n in starts if at <= offset), text=s, is_heading=_is_heading(s, numbering)
+            )
+            for offset, s in found
         ]
         yield Block(sentences or [Sentence(starts[0][1], text, is_heading=True)], numbering, marker, indent)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nvcore.logic.chunking.audit import is_remark
 from nvcore.logic.chunking.cues import Cues
@@ -26,13 +27,22 @@ def warn_of_places(answers: Sequence[Answer], cues: Cues) -> None:
             found = [*_earlier(answer, before), *_later(answer, after, unknown), *scopes.get(answer, [])]
             found += limits.get(answer.sentence.lead, [])  # what limits a lead-in limits its items
             answer.qualified_by += found if answer.translation.frames else []
+            _doubt_label(answer)
             limits[answer.sentence.position] = [*found, *answer.qualified_by][:MAX_NEIGHBOURS]
+
+
+def _doubt_label(answer: Answer) -> None:
+    """A title before a paragraph is a heading. Before an item or a colon, it may be the object or the case."""
+    end, translation = answer.sentence.label_end, answer.translation
+    if translation.form is not None and (end == ":" or (end and answer.sentence.lead is not None)):
+        answer.translation = replace(translation, doubts=(*translation.doubts, "the label before it was not read"))
 
 
 def _scopes(answers: Sequence[Answer]) -> Iterator[tuple[Answer, list[Answer]]]:
     """A title such as "In case of fire" holds until the next one, and so does a lead-in whose list was not found."""
     leads = Counter(answer.sentence.lead for answer in answers if answer.sentence.starts_block)
-    title = opener = None
+    title: Answer | None = None
+    opener: Answer | None = None
     for before, answer in zip([*answers[:1], *answers], answers, strict=False):
         sentence = answer.sentence
         if before is not opener and (answer.is_heading or sentence.address.section != before.sentence.address.section):
