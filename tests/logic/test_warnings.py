@@ -69,6 +69,7 @@ WARNED = [
     "You must not post:\n- **Photos of others**: Without consent",
     "**Trial users:** You may not export the data.",
     "You must not disrupt or interfere with the forum.",
+    "乙は、事故が起きたときは、報告しなければならない。\nまた、乙は、記録を提出しなければならない。",
     "嘱託社員は、慰労金を支払う。",
     "見習中の者は、登用を見送ることができる。",
     "会員は、履歴を復元できません。",
@@ -126,6 +127,11 @@ PLAIN = {
 @pytest.mark.parametrize(("text", "cells"), PLAIN.items(), ids=range(len(PLAIN)))
 def test_a_known_shape_gives_none(text, cells):
     assert rows(text, "action", "object", "exceptions", "notes") == [(*cells, "")]
+
+
+def test_a_proviso_with_a_norm_of_its_own_warns_the_line_before_it():
+    text = "乙は、図面を返還しなければならない。\nただし、乙は、写しを廃棄しなければならない。"
+    assert "line 2 may limit it" in rows(text, "notes")[0][0]
 
 
 def test_no_item_of_a_choice_is_owed_by_itself():

@@ -208,6 +208,7 @@ class _Contract:
                 targets = [other for other in self.answers if other is not answer and _words(answer) & _words(other)]
             for target in targets if effect == "overrides" or sentence.is_proviso else ():
                 target.overridden_by.append(answer)
+                target.qualified_by += [answer] * sentence.is_proviso
         elif answer.translation.states_no_norm and effect != "mentions":
             answer.translation = Translation(reason="it changes another clause in a way that was not read")
         if answer.is_unread:

@@ -15,7 +15,9 @@ MAX_NEIGHBOURS = 20  # sentences
 def warn_of_places(answers: Sequence[Answer], cues: Cues) -> None:
     blocks: list[list[Answer]] = []
     for answer in answers:
-        if answer.sentence.starts_block or not blocks:
+        sentence = answer.sentence
+        goes_on = sentence.is_proviso or (sentence.lead is None and PHRASES["goes_on"].match(sentence.text))
+        if not blocks or (sentence.starts_block and not goes_on):
             blocks.append([])
         blocks[-1].append(answer)
     limits: dict[int | None, list[Answer]] = {}

@@ -91,7 +91,11 @@ class Translator:
             return outlined
         if any(frame.bearer and can_act(frame.bearer, chunker.cues.actors) is False for frame in plain.frames):
             return outlined
-        return plain if is_unfamiliar or plain.taught() - outlined.taught() else outlined
+        if plain.taught() - outlined.taught():
+            return plain
+        return (
+            replace(plain, doubts=("it has no known shape, and was read word by word",)) if is_unfamiliar else outlined
+        )
 
     def _by_words(self, text: str) -> Translation:
         words, passage = read_sentence(text, self.model.lexicon), Passage(text)
