@@ -2,13 +2,12 @@
 
 import functools
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.outline import Abstention, Clause
 from nvcore.logic.chunking.passage import Passage, Span
-from nvcore.logic.chunking.patterns import Patterns, spelled
+from nvcore.logic.chunking.patterns import Patterns, shaped, spelled
 from nvcore.logic.chunking.tags import Tagged, holding, tagged
 
 MAX_CELL = 40  # words; a longer phrase is never plain
@@ -17,15 +16,6 @@ MAX_REMARK = 200  # characters
 _ROLES = {"BEARER", "CONDITION", "ACT", "OBJECT", "RECIPIENT", "DEADLINE", "QUALIFIER"}
 _COMPLAINTS = {"bearer": "may be no party", "act": "may state no such norm with this modal and bearer"}
 _FORCES = {(False, False): "DUTY", (False, True): "BAN", (True, False): "PERMISSION", (True, True): "EXEMPTION"}
-# The modals that can also tell what is likely or possible.
-_MODALS = {
-    "SHALL": re.compile("(shall( not| never)?|agrees? to)$"),
-    "WILL": re.compile("(will( not| never)?|won't)$"),
-    "MAY": re.compile("may"),
-    "CAN": re.compile("can$"),
-    "CANNOT": re.compile("can( ?not|'t)|.*(でき|出来)(ない|ません)"),
-    "WEAK": re.compile("(ない)?ものと"),
-}
 
 
 @functools.cache
@@ -104,7 +94,7 @@ def _cells(clause: Clause, words: Tagged, cues: Cues) -> Iterator[tuple[Span | N
         return {prefix + tag for _, tags in _inside(words, span)[-1:] for tag in tags}
 
     force = _FORCES[cues.permits(clause.modal), cues.negates(clause.modal)]
-    marks = {force, *(name for name, pattern in _MODALS.items() if pattern.match(clause.modal))}
+    marks = {force} | shaped("modals", clause.modal)
     marks |= holding(CHOICE=clause.is_choice, UNNAMED=not clause.bearer, IMPLIED=clause.is_implied)
     marks |= holding(WEAK=clause.is_implied)
     first_verb = min(act.verb.start for act in clause.acts)

@@ -78,9 +78,6 @@ def _clauses(tokens: list[Token], cues: Cues) -> list[Clause]:
         is_set_off = any(token.text in (",", ";", ITEM) for token in tokens[core.subject - 2 : core.subject])
         if clauses and clause.conditions and not is_set_off:
             raise Abstention("its last condition may hold for one clause or for both; split it")
-        commas = {token.end + 1 for token in tokens[core.modal_end : cut] if token.text == ","}
-        if clauses and following is None:  # what a comma sets off at the end may hold for the earlier clauses too
-            clause.unread += [m.span for m in clause.acts[-1].deadlines if m.span.start in commas]
         clause.conditions[:0] = conditions
         clause.count_from(lambda deadline: split_deadline(deadline, tokens))
         clauses += [clause, *_secrecy(clause, tokens[core.modal_end : cut], cues)]

@@ -7,6 +7,11 @@ from nvcore.logic.chunking.vocabulary import read_tables
 
 _TEST = r"!?(?:\[[^\]]*\]|[^\s()|*+?^$.&\[{!@]+)"
 _PIECE = re.compile(rf"@(?P<name>\w+)|\(\?[!=]|\{{[\d,]+\}}|(?P<word>{_TEST}(?:&{_TEST})*)|\S")
+_SHAPES = read_tables("patterns")["shapes"]
+
+
+def shaped(table: str, text: str) -> set[str]:
+    return {name for name, shape in _SHAPES[table].items() if re.fullmatch(shape, text)}
 
 
 def spelled(words: Iterable[Iterable[str]]) -> str:

@@ -10,19 +10,13 @@ from nvcore.logic.chunking.actors import acts_in_english, acts_in_japanese, name
 from nvcore.logic.chunking.cues import Cues
 from nvcore.logic.chunking.japanese_verbs import continues
 from nvcore.logic.chunking.passage import Passage, Span, Token
+from nvcore.logic.chunking.patterns import shaped
 from nvcore.logic.chunking.vocabulary import ENGLISH, JAPANESE, PHRASES
 from nvcore.logic.parsing.words import Kind, analyses
 
 Tagged = list[tuple[Token, set[str]]]
 
 _ASIDE = re.compile(r"\(.*\)")
-_SHAPES = {
-    "WORD": re.compile(r"[^\W_]+([-.][^\W_]+)*"),
-    "PLURAL": re.compile(r"\w+[^siu']s"),
-    "GERUND": re.compile(r"\w{2,}ing"),
-    "POSSESSIVE": re.compile(r"\w+('s|s')"),
-    "MONEY_SUM": re.compile(r"[$€£¥][\d,.]+"),
-}
 
 
 def tagged(passage: Passage, span: Span, cues: Cues) -> Tagged:
@@ -62,7 +56,7 @@ def _in_english(passage: Passage, span: Span, cues: Cues) -> Iterator[tuple[Toke
             PROPER=token.lemma[0].isupper() and acts is None and word.lemma == token.text,
         )
         tags |= holding(PARTY=not ENGLISH["parties"].isdisjoint((token.text, word.lemma)))
-        tags |= {name for name, shape in _SHAPES.items() if shape.fullmatch(token.text)}
+        tags |= shaped("words", token.text)
         yield token, tags | _listed(ENGLISH, token.text, word.lemma if is_verb else "")
 
 

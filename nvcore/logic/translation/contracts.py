@@ -46,17 +46,15 @@ def translate_parts(translator: Translator, lines: Iterable[tuple[int, str]]) ->
     yield from _Contract(translator, translator.chunker.cues, part).answers
 
 
-def _takes_in(item: Answer, lead: Answer, *, is_direct: bool = True) -> bool:
+def _takes_in(item: Answer, lead: Answer) -> bool:
     """Whether all that the lead-in says went into what was read for the item."""
     said = lead.sentence.text
-    if lead.is_heading:
-        return not PHRASES["titled_case"].search(said)
+    if lead.sentence.lead is not None or lead.is_heading:  # a list within a list is not understood
+        return lead.is_heading and not PHRASES["titled_case"].search(said)
     if not is_japanese(said):
         return not left_out(said, item.text)
-    is_read = lead.translation.form is not None and not lead.translation.doubts
-    if is_direct and item.sentence.starts_block:
-        return bool(is_read and PHRASES["pointer"].search(said)) or bool(PHRASES["only_case"].fullmatch(said))
-    return is_read and not any(frame.conditions or frame.qualifiers for frame in lead.translation.frames)
+    is_read = lead.translation.form is not None and not lead.translation.doubts and PHRASES["pointer"].search(said)
+    return item.sentence.starts_block and bool(is_read or PHRASES["only_case"].fullmatch(said))
 
 
 def _points_back(sentence: Sentence) -> bool:
@@ -148,9 +146,6 @@ class _Contract:
         translation = answer.translation
         if translation.frames and not _takes_in(answer, lead):
             answer.qualified_by.append(lead)
-        elif translation.frames and lead.sentence.lead is not None:  # what limits its lead-in limits it too
-            outer = self._answers[lead.sentence.lead]
-            answer.qualified_by += [] if _takes_in(answer, outer, is_direct=False) else [outer]
         elif translation.is_part_of_lead and not lead.translation.states_no_norm:
             answer.part_of = [lead]
         elif translation.is_part_of_lead:
@@ -219,13 +214,13 @@ class _Contract:
     def _cast_doubt(self, unread: Answer, targets: Sequence[Answer]) -> None:
         """No finding on its paragraph is firm. A row gets a warning only if the sentence is tied to it."""
         sentence, points_back = unread.sentence, _points_back(unread.sentence)
-        narrows, points_on = (PHRASES[name].search(sentence.text) for name in ("narrows", "pointer"))
+        narrows = PHRASES["narrows"].search(sentence.text)
         near = self._index.paragraph(sentence, -1) if sentence.starts_block and (points_back or narrows) else []
         near = [*near, *self._index.paragraph(sentence)]
         near = [each for each in near if each.lead is None or sentence.lead is None or each.line == sentence.line]
         for other in dict.fromkeys([*targets, *(self._answers[each.position] for each in near)]):
             distance = other.sentence.position - sentence.position
-            is_tied = (distance == -1 and (points_back or narrows)) or (distance > 0 and points_on)
+            is_tied = distance == -1 and (points_back or narrows)
             is_named = other in targets and (narrows or len(targets) <= MAX_NAMED)
             if distance and other.translation.frames:
                 (other.qualified_by if is_tied or is_named else other.touched_by).append(unread)
