@@ -240,7 +240,7 @@ class Engine:
     def _follow(self) -> tuple[Published, Offers, Table]:
         """The answers at the lexicon's version. The table keeps each row that the records since then left alone."""
         last, lexicon = self._current, self.lexicon
-        if last and last[0].is_current(lexicon) and len(last[2].terms) < _MOST_ROWS:
+        if last and last[0].is_current(lexicon) and self._has_room(last[2]):
             return last
         with self._following:
             judge, pins = self.judge, self.pins
@@ -250,7 +250,7 @@ class Engine:
             published = Published(lexicon, answers)
             offers = Offers(answers, published.canonical)
             changes = lexicon.changes_since(last[0].version) if last and answers.rulebook is rulebook else None
-            if last and changes is not None and len(last[2]) < _MOST_ROWS:
+            if last and changes is not None and self._has_room(last[2]):
                 table = last[2]
                 table.source = offers
                 table.renew(changes.terms, changes.relinked)
@@ -259,13 +259,18 @@ class Engine:
             self._current = published, offers, table
             return self._current
 
+    def _has_room(self, table: Table) -> bool:
+        """Documents that wait for a record keep their table, or each record would have them looked up anew."""
+        return len(table) < _MOST_ROWS or self._waiting is not None
+
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:
         return Learner(Draft(self.published, self.usage.count, rules, afresh), self._neighbours, remember)
 
     def _scan_again(self, documents: Documents) -> Batch:
         """Documents that waited for a record keep what was found in them."""
-        (waiting, batch), self._waiting = self._waiting or (None, None), None
-        _, offers, table = self._follow()
+        waiting, batch = self._waiting or (None, None)
+        self._waiting = self._waiting if waiting is documents else None
+        (_, offers, table), self._waiting = self._follow(), None
         if not (batch and waiting is documents and batch.table is table):
             return Batch(documents, table, offers)
         batch.follow(offers)

@@ -21,17 +21,17 @@ from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Tab
 from nvcore.normalized import Phrase, Rewritten
 from nvcore.numbers import quantities
 from nvcore.text.folding import fold
-from nvcore.text.protected import END, Hold, Protected, protected_in
+from nvcore.text.protected import END, LIST_REACH, Hold, Protected, protected_in, spellings_listed
 
 Documents = Sequence[Sequence[str]] | EncodedDocuments
 
 # How likely the model must find a rewrite: one of a pair that no labelled row vouches for, and any other.
 # docs/accuracy.md says how these were chosen.
 THRESHOLDS = {
-    Certainty.GUESSED: (0.975, 0.92),
+    Certainty.GUESSED: (0.97, 0.92),
     Certainty.NUMBER: (0.9, 0.9),
-    Certainty.LIKELY: (0.95, 0.75),
-    Certainty.USUAL: (0.95, 0.5),
+    Certainty.LIKELY: (0.95, 0.8),
+    Certainty.USUAL: (0.95, 0.6),
 }
 
 _NEEDED = np.array(
@@ -115,7 +115,7 @@ class Batch:
 
     def _take_rows(self, ids: Ids) -> None:
         self.ids, self._heads = ids, self.table.head.take(ids, 0)
-        self.roles = self._heads[:, 1].tobytes()
+        self.roles, self.shapes = self._heads[:, 1].tobytes(), self._heads[:, 2].tobytes()
         self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
 
     def _find_runs(self) -> None:
@@ -133,8 +133,7 @@ class Batch:
     @property
     def protected(self) -> list[Protected]:
         if self._protected is None:
-            shapes = self._heads[:, 2].tobytes()
-            self._protected = list(protected_in(self.tokens, shapes, self.starts, self.knowledge.holds_names))
+            self._protected = list(protected_in(self.tokens, self.shapes, self.starts, self.knowledge.holds_names))
         return self._protected
 
     def document_at(self, place: int) -> int:
@@ -268,7 +267,24 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         if open_again:
             further = batch.offered_to(np.array([*open_again.values()]), ids[[*open_again]])
             proposals = Proposals(*map(np.concatenate, zip(proposals, further, strict=True)))
-    return chosen
+    return _without_lists_of_spellings(batch, chosen) if chosen else chosen
+
+
+def _without_lists_of_spellings(batch: Batch, chosen: dict[Span, str]) -> dict[Span, str]:
+    """Only the rewrites show that two items of a list are one word, so this protection comes after them."""
+    tokens, written = batch.tokens, batch.tokens.copy()
+    for (start, end), spelling in chosen.items():
+        written[start:end] = [spelling] + [""] * (end - start - 1)
+    listed: set[int] = set()
+    for (start, end), spelling in chosen.items():
+        may_repeat = end - start > 1 or written[max(start - LIST_REACH, 0) : end + LIST_REACH].count(spelling) > 1
+        if may_repeat and (stretch := spellings_listed(tokens, written, batch.shapes, start)):
+            batch.protected.append(stretch)
+            listed.update(range(stretch.start, stretch.end))
+    if not listed:
+        return chosen
+    is_ruled = (batch.table.offer("".join(tokens[start:end])).certainty >= Certainty.RULED for start, end in chosen)
+    return {span: chosen[span] for span, stays in zip(chosen, is_ruled, strict=True) if stays or span[0] not in listed}
 
 
 def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:

@@ -40,7 +40,7 @@ _CONTEXTS = {
     "right-tag": [(RIGHT, TAG)],
 }
 _IN_TEXT = "alone left right both left2 right2 left-tag right-tag"
-_PAIR = ((OWN, SPELLING), (TARGET, SPELLING))
+_PAIR, _STEMS, _TAGS = (((OWN, field), (TARGET, field)) for field in (SPELLING, STEM, TAG))
 
 
 class Channel(NamedTuple):
@@ -69,6 +69,11 @@ CHANNELS = (
     Channel("refused", _PAIR, "alone left right left-tag right-tag", "which word {own} usually is in such a place"),
     Channel("right", _PAIR, "alone left right both all", "the labelled examples"),
     Channel("wrong", _PAIR, "alone left right both all", "the labelled examples"),
+    *(
+        Channel(f"{label} {name}", subject, contexts, "the labelled examples")
+        for label in ("right", "wrong")
+        for name, subject, contexts in (("stems", _STEMS, "alone left right left2"), ("tags", _TAGS, "left right"))
+    ),
     Channel("names", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("places", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("phrases", ((OWN, SPELLING),), "alone left right both left2 right2", "the set phrases and names with it"),

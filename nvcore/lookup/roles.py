@@ -6,7 +6,7 @@ from functools import lru_cache
 from nvcore.dictionary.builtin import Entry
 from nvcore.dictionary.roles import FRACTION_COUNTERS, NOUN, role_of_unlisted
 from nvcore.numbers import counters
-from nvcore.numbers.quantities import IN_KANA, NUMERAL, PREFIXES, RANGE_WORDS, pattern_of
+from nvcore.numbers.quantities import END_OF_A_NOUN, IN_KANA, NUMERAL, PREFIXES, RANGE_WORDS, pattern_of
 from nvcore.text.positions import Where
 from nvcore.text.scripts import has_kanji, is_katakana
 
@@ -16,7 +16,7 @@ NUMBER_ROLES = b"dDEF"
 GLUED = ord("G")
 
 _FIXED = {
-    **dict.fromkeys(PREFIXES, "p"),
+    **dict.fromkeys([*PREFIXES, "数十", "数百", "数千"], "p"),
     **dict.fromkeys(FRACTION_COUNTERS, "f"),
     **dict.fromkeys([*RANGE_WORDS, *".、〜~対"], "l"),  # links two numbers
     **dict.fromkeys("-‐–─―ー", "h"),
@@ -27,12 +27,13 @@ _FIXED = {
     "・": "j",
 }
 _PREFIX = f"(?:{'|'.join(PREFIXES)})?"
-_NUMBER = re.compile(f"(?:{_PREFIX}|[東西南北]){NUMERAL}").match
-_COUNTED = re.compile(f"{_PREFIX}N(.*)", re.DOTALL).fullmatch
+_NUMBER = re.compile(f"(?:{_PREFIX}|[東西南北]|{END_OF_A_NOUN}){NUMERAL}").match
+_COUNTED = re.compile(f"数?{_PREFIX}N(.*)", re.DOTALL).fullmatch
 _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
 _BLOCK = re.compile(f"^[東西南北]{NUMERAL}+条[東西南北]?")  # listed as a name, though an address counts it
 _HAS_NUMERAL = re.compile(NUMERAL).search
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
+_NO_MODIFIERS = ("名詞", "接尾辞", "動詞 連用")
 _WHERE = {name: where.value for name, where in Where.__members__.items()}
 # A lone で is mostly "by" or "at". Only a token that no dictionary lists is a verb with its て.
 _ALLOWS = re.compile(
@@ -54,6 +55,8 @@ def allows_after(word: str, entry: Entry | None, is_number: bool) -> int:
     if is_number or word in ("数", "何", "幾"):
         return _WHERE["NUMBER"]
     if word[-1:] > "ゖ" and word[-1].isalnum():
+        return _WHERE["OTHER"]
+    if entry and has_kanji(word) and entry.tag.startswith(_NO_MODIFIERS):  # 時 is a suffix in 読み込み時
         return _WHERE["OTHER"]
     match = _ALLOWS.search(word[-3:])
     where = match.lastgroup or "" if match else "OTHER"

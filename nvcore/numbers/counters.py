@@ -28,7 +28,7 @@ _AMOUNTS = frozenset(
 )
 _LATIN_UNITS = frozenset("mm cm m km mg g kg t ml mL L cc Hz kHz MHz GHz W kW kWh V KB MB GB TB kcal".split())
 _CALENDAR = re.compile("[年月日時週分秒]|か[月年]")
-_KA = re.compile("^[かカヵケヶ箇個](?=[月所国年条日])")
+_KA = re.compile("^([数何]?)[かカヵケヶ箇個](?=[月所国年条日])")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _DERIVED = re.compile("(.+)[目間分末]")  # 回目, 日間, 人分, 月末
 
@@ -36,12 +36,13 @@ has_ka = _KA.match
 
 
 def standard_spelling(counter: str) -> str:
-    return "階建て" if counter == "階建" else _KA.sub("か", counter)
+    return "階建て" if counter == "階建" else _KA.sub(r"\1か", counter)
 
 
 def standard_counter(word: str) -> str | None:
     """か月 for ヶ月 and its like. 箇所 is also a word of its own, so it waits for a number."""
-    return "か" + word[1:] if word[:1] in "かカヵケヶ" and _KA.match(word) and is_counter(word) else None
+    counter = word.lstrip("数何")
+    return standard_spelling(word) if _KA.match(word) and word[0] not in "箇個" and is_counter(counter) else None
 
 
 def is_listed(word: str) -> bool:

@@ -11,6 +11,9 @@ from nvcore.text.scripts import KATAKANA
 
 NUMERAL = f"[{NUMERAL_CHARACTERS}{amounts.FORMAL_NUMERALS}]"
 PREFIXES = ("第", "明治", "大正", "昭和", "平成", "令和")
+END_OF_A_NOUN = (
+    "数(?=[十百千][一二三四五六七八九])"  # 客室数百八十 is cut as 数百, but "hundreds" takes no digit after it
+)
 RANGE_WORDS = ("から", "ないし", "乃至")
 IN_KANA = {"ひとり": "1人", "ふたり": "2人", "ひとつ": "1つ", "ふたつ": "2つ", "みっつ": "3つ", "よっつ": "4つ"}
 
@@ -30,7 +33,7 @@ _VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく
 _RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
 _ALWAYS_COUNTS = re.compile(
     f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|(?:{'|'.join(PREFIXES[1:])}){NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
-    f"|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
+    f"|{END_OF_A_NOUN}.+|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
 )
 _POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
 _BLOCK = re.compile("[一二三四五六七八九十]+(?=丁目)|(?<=[東西南北])[一二三四五六七八九十]+(?=条[東西南北]$)")

@@ -19,6 +19,7 @@ from nvcore.settings import Settings
 from nvcore.spelling.speller import Speller
 from nvcore.spelling.words import Scope
 from nvcore.text.folding import fold
+from nvcore.text.scripts import is_katakana
 from nvcore.text.sudachi import analyzer_with
 from nvcore.text.terms import MAX_TERM_LENGTH
 
@@ -137,6 +138,9 @@ class Judge:
         doubt = "the score is below the apply threshold" if score < needed else ""
         if not (doubt or is_seen_alike) and changes_a_sound(first, second):
             doubt = "another sound may make another name"
+        pieces = filter(is_katakana, (*one.pieces, *other.pieces))
+        if not (doubt or self.speller.scope.fold_names) and any(map(self.speller.is_brand, pieces)):
+            doubt = "one may be a name, whose spelling is its own"
         if doubt:
             joins_keys = score >= settings.key_threshold
             return Verdict(score >= 0.5, score, "suggest", f"{reason}, but {doubt}", joins_keys=joins_keys)

@@ -30,6 +30,10 @@ class Cutter:
             bool(entry and entry.is_name and entry.names_someone) and self._analyzer.analyze(word)[0].pos[2] != "地名"
         )
 
+    def is_brand(self, word: str) -> bool:
+        """Whether it names a company, a product or a work. Unlike a foreign person, these choose their katakana."""
+        return self.is_someone(word) and self._analyzer.analyze(word)[0].pos[2] == "一般"
+
     def is_no_place(self, word: str) -> bool:
         """Whether it is mostly somebody's name, and cannot be that of a place."""
         entry = self._dictionary.entry(word)

@@ -55,7 +55,7 @@ class Speller:
         self.word, self.fold, self.allows = self.words.standard, self.words.fold, self.words.allows
         self._cutter = Cutter(dictionary, analyzer)
         self.is_listed, self.is_word_in = self._cutter.is_listed, self._cutter.is_word_in
-        self.is_someone = self._cutter.is_someone
+        self.is_someone, self.is_brand = self._cutter.is_someone, self._cutter.is_brand
         self._mender = Mender(dictionary, self._cutter, self.scope.fold_names)
         self._table = Table(self.words)
         self._alone: dict[str, Spelling] = {}
@@ -129,6 +129,8 @@ class Speller:
             if (word := self.word(term)) != term:
                 steps.append(Step(term, word, self._kind_of_word(term)))
             return _Draft(pieces, [word], steps, is_running_text=False)
+        if len(pieces) > 2 and not self.scope.fold_names and is_katakana(term) and any(map(self.is_brand, pieces)):
+            return _Draft(pieces, pieces, steps, is_running_text=False)  # ソニー・コンピュータエンタテインメント
         parts = [self._part(pieces, at, canonical) for at in range(len(pieces))]
         steps += [Step(old, new, "part") for old, new in zip(pieces, parts, strict=True) if old != new]
         may_change = (not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts)

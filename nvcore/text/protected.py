@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import accumulate
+from importlib.resources import files
+from itertools import accumulate, chain
 from typing import NamedTuple
 
+from nvcore.text.folding import fold
 from nvcore.text.scripts import has_kanji
 
 END = "\n"  # stands twice between the documents of a batch, so that none is the context of another
@@ -26,36 +28,36 @@ class Protected(NamedTuple):
     reason: str
 
 
-# Each token has one letter for its shape, so that one search over the letters finds the stretches.
-_SHAPES = {
-    END: "\n",
-    **dict.fromkeys("(〔【[", "("),
-    **dict.fromkeys(")〕】]", ")"),
-    **dict.fromkeys("、,;", ","),
-    **dict.fromkeys(" 　・-=", "s"),
-    "関する": "R",
-    **dict.fromkeys("法律 条約 政令 省令 条例 協定".split(), "L"),
-    **dict.fromkeys("はがをでと", "p"),
-    **dict(zip("《》『』「」“”", "<>{}[][]", strict=True)),
-    **dict.fromkeys("株式会社 有限会社 合同会社 合資会社 合名会社 (株) (有) ㈱ ㈲".split(), "C"),
-    **dict.fromkeys(
-        "表記 綴り 綴る 綴ら 書く 書か 書き 書い 読む 読ま 読み 読ん ふりがな フリガナ よみがな".split(), "M"
-    ),
-}
+# Each token has one letter for its shape, so that one search over the letters finds the stretches. cues.tsv has the
+# words with a shape of their own. The rest are h: hiragana, k: katakana, w: other words, T: maybe code, x: symbols.
+_CUES = (line.split("\t") for line in (files("nvcore") / "data/cues.tsv").read_text("utf-8").splitlines()[1:])
+_SHAPES = {END: "\n", " ": "s", "　": "s", **{word: shape for shape, _, words in _CUES for word in words.split()}}
 _BY_CHARACTERS = re.compile(r"(?P<h>[ぁ-ゖゝゞー]+\Z)|(?P<k>[ァ-ヺー]+\Z)|(?P<T>.*?[/\\@#<`_.{])", re.DOTALL)
+_CLASSES = {b"kana": b"hatmpinO", b"noun": b"wkSD"}
 _STRETCH = re.compile(
-    rb"""[\n(<{\[CRTM](?:
-        (?<=\n)(?P<kana>[hps]++)(?=\n)
-      | (?<=[^\n]\()(?:[^\n(),]{1,12}+,){0,4}?(?P<reading>(?:[ks]*+[hp][hpks]*+(?=[),]),?)++)
-      | (?<=<)(?P<ruby>[hpks]++)(?=>)
-      | (?P<title>(?<=\{)[^\n{}]{1,40}+(?=\})|(?<=\[)[whks]{1,6}+(?=\]))
-      | (?<=C)(?P<company>s?+[wk]*+)
+    rb"""[\n(<{\[CSRTMNm](?:
+        (?<=\n)(?P<kana>[%(kana)bs]++)(?=\n)
+      | (?<=[^\n]\()(?:[^\n(),]{1,12}+,){0,4}?(?P<reading>(?:[kSs]*+[%(kana)b][%(kana)bkSs]*+(?=[),]),?)++)
+      | (?<=<)(?P<ruby>[%(kana)bks]++)(?=>)
+      | (?P<title>(?<=\{)[^\n{}]{1,40}+(?=\})|(?<=\[)[%(noun)bhmiIs]{1,6}+(?=\]))
+      | (?<=C)(?P<company>s?+[%(noun)b]*+(?:sk++)*+)
+      | (?:(?<=kS)|(?<=ksS))(?P<name>)
       | (?<=R)(?P<law>L)
+      | (?:(?<=t[NM])|(?<=tm)(?=[NIi.]))(?P<named>)
       | (?<=[TM])(?P<text>)
-    )""",
+    )"""
+    % _CLASSES,
     re.VERBOSE,
 )
-_NAME_BEFORE = {"company": re.compile(rb"[wk]{1,8}s?C\Z"), "law": re.compile(rb"[whk,]{1,24}R\Z")}
+# The stretch before a cue, read backwards from the cue.
+_BEFORE = {
+    "company": re.compile(rb"C(s?(?:ks(?=k)|[%(noun)b]){1,8})" % _CLASSES),
+    "name": re.compile(rb"(S(?:s?k){1,8}w?)"),
+    "law": re.compile(rb"R((?:[%(noun)bhmiI,]|a?O){1,24})" % _CLASSES),
+    "named": re.compile(rb"[NMm]th?((?:[\[\]%(noun)bs]++(?:(?:a?O|,)++(?=[%(noun)b\]]))?)++)" % _CLASSES),
+}
+_LONGEST_BEFORE, _WORD = 25, ord("w")
+_NAMES = ("title", "company", "name", "law")
 _REASONS = {
     "kana": (Hold.SPELLING, "a text in hiragana alone may be a reading"),
     "reading": (Hold.EVERYTHING, "it is a reading in brackets"),
@@ -63,7 +65,16 @@ _REASONS = {
     "title": (Hold.SPELLING, "it stands in a title or a quoted name"),
     "law": (Hold.SPELLING, "it stands in the title of a law"),
     "company": (Hold.SPELLING, "it stands in the name of a company"),
+    "name": (Hold.SPELLING, "it stands in a name"),
+    "named": (Hold.SPELLING, "the sentence gives it as what something is called"),
+    "read": (Hold.SPELLING, "its reading follows it"),
+    "compared": (Hold.SPELLING, "the sentence compares the spellings of a word"),
 }
+_LIST = re.compile(rb"(?:[%(noun)bs,]|Oa?|\([^\n()]{0,24}+\)?)++" % _CLASSES)
+_ITEM = re.compile(rb"[%(noun)b]++(?:s[%(noun)b]++)*+" % _CLASSES)
+_IS_DEFINED = re.compile(rb".*[O(]|[^%(kana)b]*(?:t?a|tm)" % _CLASSES, re.DOTALL)
+_CONTRAST = re.compile(rb"[%(noun)b]++(?:[tp][%(noun)b]++(?=hh?D)|(?:pa|n)n,?[%(noun)b]++)" % _CLASSES)
+LIST_REACH = 8  # tokens
 
 _UNBROKEN = r"[^\s、。「」『』（）()<>\"'`]"
 _CODE = re.compile(
@@ -81,7 +92,9 @@ _CODE = re.compile(
 # Read backwards from an extension or an @. A name in Latin letters ends at the particle before it.
 _STEM_BACKWARDS = re.compile(r"[0-9A-Za-z.-]++(?=[ぁ-ゖ])|(?:(?![をはが])[\w./\\-])*+")
 _LONGEST_STEM = 80
-_ABOUT_SPELLING = re.compile("とも?(?:表記|綴)|とも[書読]|」と[書読]|表記[はもがでを]|ふりがな|フリガナ|よみがな")
+_ABOUT_SPELLING = re.compile(
+    "とも?(?:表記|綴)|とも[書読]|」と[書読]|表記[はもがでを]|の誤[記字]|ふりがな|フリガナ|よみがな"
+)
 _SENTENCE = re.compile("[^。\n]+")
 _QUOTED = re.compile(
     "(?<=「)[^「」]{1,24}(?=」)|(?<![^、。\n])[^、。は]{1,24}(?=は)|[ァ-ーｦ-ﾟＡ-ｚ]{1,24}(?=とも?[表綴書読])"
@@ -102,14 +115,29 @@ def protected_in(tokens: list[str], shapes: bytes, starts: list[int], holds_name
     for match in _STRETCH.finditer(shapes):
         kind = match.lastgroup or ""
         start, end = match.span(kind)
-        if kind in _NAME_BEFORE and (name := _NAME_BEFORE[kind].search(shapes, max(start - 25, 0), start)):
-            start = name.start()
-        if kind in _REASONS and (holds_names or kind not in ("title", *_NAME_BEFORE)):
-            yield Protected(start, end, *_REASONS[kind])
-        elif kind == "text" and start > searched:
+        if kind in ("reading", "ruby") and shapes[match.start() - 1] == _WORD:
+            yield Protected(match.start() - 1, match.start(), *_REASONS["read"])
+        if kind in _REASONS and (holds_names or kind not in _NAMES):
+            if start < end:
+                yield Protected(start, end, *_REASONS[kind])
+            if kind in _BEFORE and (name := _BEFORE[kind].match(shapes[max(start - _LONGEST_BEFORE, 0) : start][::-1])):
+                yield Protected(start - name.end(1), start - name.start(1), *_REASONS[kind])
+        if shapes[match.start()] in b"TM" and start > searched:
             number = bisect_right(starts, start - 1)
             searched = starts[number]
             yield from _in_text(tokens, starts[number - 1], searched - 2)
+
+
+def spellings_listed(tokens: list[str], written: list[str], shapes: bytes, at: int) -> Protected | None:
+    """The list around a token, if it sets side by side two spellings that are written alike: ライブまたはライヴ."""
+    around = shapes, max(at - 2 * LIST_REACH, 0), at + 2 * LIST_REACH
+    lists = (each for each in _LIST.finditer(*around) if _IS_DEFINED.match(shapes, each.start(), each.end() + 2))
+    for start, end in (each.span() for each in chain(lists, _CONTRAST.finditer(*around))):
+        items = [slice(*each.span()) for each in _ITEM.finditer(shapes, start, end)] if start <= at < end else []
+        before, after = ({fold("".join(words[item])) for item in items} for words in (tokens, written))
+        if len(after) < len(before):
+            return Protected(start, end, *_REASONS["compared"])
+    return None
 
 
 def _in_text(tokens: list[str], first: int, last: int) -> Iterator[Protected]:

@@ -22,6 +22,7 @@ _INNER_OKURIGANA = re.compile("(?<=[一-鿿])[ぁ-ゖ](?=[一-鿿])|(?<=[一-鿿
 _SMALL_NUMBER = re.compile("(?<![0-9.,])[1-9][0-9]{0,3}(?![0-9.,])")
 # How often a word that allows it is changed.
 _IN_KANA, _IN_KATAKANA, _RESPELLED, _IN_KANJI, _GIVEN_NAME, _PHRASE = 0.5, 0.02, 0.15, 0.3, 0.2, 0.01
+_AS_OLD_LAWS_DO, _AS_SPOKEN = 0.1, 0.5
 
 
 class Examples(NamedTuple):
@@ -124,8 +125,12 @@ class ExampleMaker:
         chance, original = self._random.random, "" if word.is_name else word.surface
         if word.pos[2] == "人名" and chance() < _GIVEN_NAME:
             return _Change(self._random.choice(self._given_names), "")
+        if word.pos[0] == "名詞" and morphemes[at + 1].surface in "はが" and self._words.offer(original + "っ").options:
+            return _Change(original + "って", "") if chance() < _AS_SPOKEN else None  # 曲って is also 曲がって
         if word.pos[0] == "名詞" and chance() < _PHRASE:
             return _Change(self._random.choice(self._random.choice(self._phrases)), "")
+        if word.pos[4] != "*" and original.endswith("っ") and has_kanji(original) and chance() < _AS_OLD_LAWS_DO:
+            return _Change(original[:-1] + "つ", original)
         if (clipped := _INNER_OKURIGANA.sub("", original)) != original and chance() < _RESPELLED:
             return _Change(clipped, original)
         if (sources := self._sources.get(original)) and chance() < _RESPELLED:

@@ -24,8 +24,9 @@ _BLOCK, _HELD_OUT = 200, 5  # of every five blocks of lines, one gives examples;
 _ROUNDS = 3  # of respelling each line
 _FOLDS = 5
 _FEWEST_EXAMPLES = 100
-_NETWORKS, _HIDDEN_UNITS, _EPOCHS, _PENALTY = 4, 32, 15, 0.02
-_LABELLED_SHARE = 0.2  # of the weight of all the examples
+_NETWORKS, _HIDDEN_UNITS, _EPOCHS, _PENALTY = 4, 32, 15, 0.005
+_LAST_EPOCHS, _LAST_STEP = 3, 1e-4
+_LABELLED_SHARE = 0.3  # of the weight of all the examples
 _INPUT_SCALE = 16
 _LARGEST_WEIGHT = 1000  # so that a unit's sum is exact in 32-bit floats
 
@@ -68,8 +69,9 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
 
     def with_labels(counts: Counts, chosen: NDArray[np.bool_]) -> Counts:
         tallies, counts = Tallies(), Counts(counts.cells.copy())
-        tallies.add("right", table.hashes[labelled.windows[chosen & labels]])
-        tallies.add("wrong", table.hashes[labelled.windows[chosen & ~labels]])
+        for label, rows in (("right", chosen & labels), ("wrong", chosen & ~labels)):
+            for counted in (label, f"{label} stems", f"{label} tags"):
+                tallies.add(counted, table.hashes[labelled.windows[rows]])
         tallies.into(counts)
         return counts
 
@@ -92,6 +94,9 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
     ]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for network in networks:
+            network.fit(inputs, answers, sample_weight=weights)
+            # Small last steps, or the result depends on which examples happened to come last.
+            network.set_params(warm_start=True, learning_rate_init=_LAST_STEP, max_iter=_LAST_EPOCHS)
             network.fit(inputs, answers, sample_weight=weights)
     return _as_one_in_whole_numbers(networks, whole)
 

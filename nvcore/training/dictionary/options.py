@@ -28,7 +28,8 @@ _COMMON_LEVEL, _OFTEN = 24, 20
 def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> tuple[Standards, Options]:
     """Kana may be a name or a piece of another word, so they change script only in a sentence."""
     links = standards.fixed
-    refused = {pair[:2] for pair in with_inflections(reviewed_pairs(), meanings) if pair.label == "0"}
+    reviewed = list(with_inflections(reviewed_pairs(), meanings))
+    refused = {pair[:2] for pair in reviewed if pair.label == "0"}
     finder = _Finder(meanings, style)
     offered: dict[str, dict[str, int]] = defaultdict(dict)
     for spelling in meanings.table.uses:
@@ -36,7 +37,10 @@ def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> 
             best = links.get(other, other)
             if best != spelling and not brings_in_kanji(spelling, best) and (spelling, other) not in refused:
                 offered[spelling][best] = offered[spelling].get(best, 0) | where
-    links = {word: best for word, best in links.items() if not standard_counter(word.removeprefix("数"))}
+    for spelling, other, label in reviewed:
+        if label == "?" and (spelling, other) not in refused and _is_written_so(spelling, other, meanings):
+            offered[spelling].setdefault(links.get(other, other), Where.ANY)
+    links = {word: best for word, best in links.items() if not standard_counter(word)}
     fixed = {word: best for word, best in links.items() if not _needs_a_sentence(word, best)}
     offered |= {word: {best: Where.ANY} for word, best in links.items() if word not in fixed}
     # A word must not come back, and kana that stand for one word must not gain the kanji of another: 埃, ほこり, 誇り.
@@ -51,6 +55,12 @@ def split_by_context(standards: Standards, meanings: Meanings, style: Style) -> 
         for word, others in offered.items()
     }
     return standards._replace(fixed=fixed), {word: each[:MOST_OPTIONS] for word, each in options.items() if each}
+
+
+def _is_written_so(spelling: str, other: str, meanings: Meanings) -> bool:
+    """Whether both are words of the dictionary, and the first is no odd form of a verb."""
+    uses = (use for each in meanings.table.uses.get(spelling, {}).values() for use in each)
+    return other in meanings.table.uses and any(_is_plain_form(spelling, use) for use in uses)
 
 
 def _needs_a_sentence(spelling: str, best: str) -> bool:

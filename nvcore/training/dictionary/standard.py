@@ -88,6 +88,8 @@ def _may_be_its_own_word(spelling: str, best: str, meanings: Meanings) -> bool:
 def _respells_a_name(spelling: str, best: str, meanings: Meanings) -> bool:
     """小澤 is not 小沢 to the one who bears it, and エリヤ is no エリア. Two transcriptions of a name are variants."""
     if is_katakana(spelling):
+        if all(use.pos[1:3] == ("固有名詞", "一般") for uses in meanings.table.uses[spelling].values() for use in uses):
+            return True  # a company or a work
         is_person = meanings.names_someone(spelling) and all(sense.is_name for sense in meanings.plausible(spelling))
         if is_person and len(spelling) <= _LONGEST_DOUBTFUL and _LAST_R.sub("", spelling) == _LAST_R.sub("", best):
             return True  # サンドラー is no サンドラ

@@ -75,8 +75,9 @@ class Style:
         own, theirs = kanji_of(spelling.translate(variant_kanji())), kanji_of(other)
         if bool(own) != bool(theirs):  # kana choose one reading of a kanji that has two: 辛い is からい and つらい
             uses = self._table.uses.get(spelling if own else other, {}).get(sense, [])
-            readings = {word.partition("/")[2] for use in uses if use.inflects for word in juman().get(use.lemma, ())}
-            if len(readings) > 1 and not any(self.listed(sense, use) for use in uses):
+            words = (juman().get(use.lemma, ()) for use in uses if use.inflects)
+            has_two = any(len({word.partition("/")[2] for word in each}) > 1 for each in words)
+            if has_two and not any(self.listed(sense, use) for use in uses):
                 return False
         if is_subsequence(theirs.replace("々", ""), own):
             return True
