@@ -38,6 +38,7 @@ _NEEDED = np.array(
     [[math.log(p / (1 - p)) if p else -math.inf for p in THRESHOLDS.get(each, (0, 0))] for each in Certainty]
 )
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
+_IS_ALWAYS = np.array([each in (Certainty.CERTAIN, Certainty.RULED) for each in Certainty])
 _NEIGHBOURS = np.array([0, 0, 0, 1, 1, 0]), np.array([-2, -1, 0, 0, 1, 0])
 _START_AND_END = np.arange(2)
 _ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.uint8)  # quicker than plain numbers
@@ -246,6 +247,10 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     offers, in_sentence = table.offers, Certainty.RULED_IF_CONFIRMED
+    if len(proposals.terms) > 1:  # a neighbour that is always rewritten must count alike in either spelling
+        ids, is_always = ids.copy(), _IS_ALWAYS.take(table.certainty.take(proposals.terms))
+        is_always &= ids.take(proposals.spans[:, 0]) == proposals.terms
+        ids[proposals.spans[is_always, 0]] = proposals.targets[is_always]
     for _ in range(_MOST_ROUNDS):
         margins = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
         if not len(margins) or not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):

@@ -64,7 +64,8 @@ def describe(
             as_neighbour, tag = pattern_of(word), "数詞"
             stem = as_neighbour + ("漢" if has_kanji_numeral(word) or word in IN_KANA else "")
         else:
-            as_neighbour, tag = (entry.canonical or word, entry.tag) if entry else (word, f"unlisted {script}")
+            ending = word[-1] if script == _MIXED and word[-1] <= "ゖ" else ""  # some tokenizers keep 勉強する whole
+            as_neighbour, tag = (entry.canonical or word, entry.tag) if entry else (word, f"unlisted {script}{ending}")
             # The forms of a verb share it.
             stem = word + "*" if script == _IN_KANJI else kanji_of(word) + "*" if script == _MIXED else word[:2] + "+"
         named += word, as_neighbour, stem, tag, to_hiragana(word) if script == _IN_KATAKANA else word

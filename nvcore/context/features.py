@@ -72,7 +72,10 @@ CHANNELS = (
     *(
         Channel(f"{label} {name}", subject, contexts, "the labelled examples")
         for label in ("right", "wrong")
-        for name, subject, contexts in (("stems", _STEMS, "alone left right left2"), ("tags", _TAGS, "left right"))
+        for name, subject, contexts in (
+            ("stems", _STEMS, "alone left right left2 left-tag right-tag"),
+            ("tags", _TAGS, "left right"),
+        )
     ),
     Channel("names", (), "left right left2 right2", "how often a name stands in such a place"),
     Channel("places", (), "left right left2 right2", "how often a name stands in such a place"),

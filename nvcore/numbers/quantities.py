@@ -33,7 +33,7 @@ _VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく
 _RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
 _ALWAYS_COUNTS = re.compile(
     f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|(?:{'|'.join(PREFIXES[1:])}){NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
-    f"|{END_OF_A_NOUN}.+|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
+    f"|(?=.*[百千]){NUMERAL}{{5,}}[^{NUMERAL_CHARACTERS}]+|{END_OF_A_NOUN}.+|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
 )
 _POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
 _BLOCK = re.compile("[一二三四五六七八九十]+(?=丁目)|(?<=[東西南北])[一二三四五六七八九十]+(?=条[東西南北]$)")
@@ -52,7 +52,7 @@ def pattern_of(text: str) -> str:
 
 
 def may_be_a_word(text: str) -> bool:
-    """Digits are always a number, and so are an article, the year of an era, a block and the sum of a deed."""
+    """Digits are always a number, and so are a long count, an article, an era's year, a block and a deed's sum."""
     return bool(has_kanji_numeral(text)) and not _ALWAYS_COUNTS.fullmatch(text)
 
 

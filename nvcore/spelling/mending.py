@@ -51,7 +51,10 @@ class Mender:
 
     def _with_repeat(self, match: re.Match[str]) -> str:
         is_name = self._cutter.is_someone(match.string[max(match.start() - 1, 0) : match.end()])  # いすゞ
-        return match[0] if is_name else match[0][0] + _repeated(*match[0])
+        written_out = match[0][0] + _repeated(*match[0])
+        in_full = match.string.replace(match[0], written_out)
+        is_drawing = match[4] and not self._cutter.is_listed(in_full)  # the arm of a face: ワーイヽ(^o^)
+        return match[0] if is_name or is_drawing else written_out
 
     def _written_out(self, match: re.Match[str]) -> str:
         """民主々義 repeats across two words, and 部分々々 a whole word. In 人々 the mark is the spelling."""

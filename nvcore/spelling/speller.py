@@ -129,12 +129,18 @@ class Speller:
             if (word := self.word(term)) != term:
                 steps.append(Step(term, word, self._kind_of_word(term)))
             return _Draft(pieces, [word], steps, is_running_text=False)
-        if len(pieces) > 2 and not self.scope.fold_names and is_katakana(term) and any(map(self.is_brand, pieces)):
+        if len(pieces) > 2 and not self.scope.fold_names and is_katakana(term) and self._names_a_body(pieces):
             return _Draft(pieces, pieces, steps, is_running_text=False)  # ソニー・コンピュータエンタテインメント
         parts = [self._part(pieces, at, canonical) for at in range(len(pieces))]
         steps += [Step(old, new, "part") for old, new in zip(pieces, parts, strict=True) if old != new]
         may_change = (not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts)
         return _Draft(pieces, parts, steps, any(may_change))
+
+    def _names_a_body(self, pieces: list[str]) -> bool:
+        """A name among ordinary words is mostly a company's. The transcriptions of a person's name are variants."""
+        entries = filter(None, map(self.dictionary.entry, filter(is_katakana, pieces)))
+        words = sum(not entry.is_name for entry in entries)
+        return any(map(self.is_brand, pieces)) or (words > 1 and any(map(self.is_someone, pieces)))
 
     def _finished(self, draft: _Draft) -> Spelling:
         by_words = "".join(map(self._stem, draft.written))

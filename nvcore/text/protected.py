@@ -43,7 +43,7 @@ _STRETCH = re.compile(
       | (?<=C)(?P<company>s?+[%(noun)b]*+(?:sk++)*+)
       | (?:(?<=kS)|(?<=ksS))(?P<name>)
       | (?<=R)(?P<law>L)
-      | (?:(?<=t[NM])|(?<=tm)(?=[NIi.]))(?P<named>)
+      | (?:(?<=t[NM])|(?<=tm)(?=[NIi.,)]))(?P<named>)
       | (?<=[TM])(?P<text>)
     )"""
     % _CLASSES,
@@ -70,8 +70,8 @@ _REASONS = {
     "read": (Hold.SPELLING, "its reading follows it"),
     "compared": (Hold.SPELLING, "the sentence compares the spellings of a word"),
 }
-_LIST = re.compile(rb"(?:[%(noun)bs,]|Oa?|\([^\n()]{0,24}+\)?)++" % _CLASSES)
-_ITEM = re.compile(rb"[%(noun)b]++(?:s[%(noun)b]++)*+" % _CLASSES)
+_LIST = re.compile(rb"(?:[%(noun)bs,]|h(?=\()|Oa?|\([^\n()]{0,24}+\)?)++" % _CLASSES)
+_ITEM = re.compile(rb"[%(noun)b]++(?:s[%(noun)b]++)*+|h" % _CLASSES)
 _IS_DEFINED = re.compile(rb".*[O(]|[^%(kana)b]*(?:t?a|tm)" % _CLASSES, re.DOTALL)
 _CONTRAST = re.compile(rb"[%(noun)b]++(?:[tp][%(noun)b]++(?=hh?D)|(?:pa|n)n,?[%(noun)b]++)" % _CLASSES)
 LIST_REACH = 8  # tokens

@@ -67,11 +67,13 @@ NAMES = [
     "ホシノプリンタ社の新製品です。",
     "ソニー・コンピュータ・ラボが発表した。",
     "株式会社ネクスト・ユーザ・ラボに入社した。",
+    "ディズニー・デジタル・エンターテイメント・コンテンツの部門だ。",
+    "全国コンピュータ協会に入る。",
     "ワーナー・ミュージック・グループと契約した。",
 ]
 
 
-@pytest.mark.parametrize("text", [*NAMES, "綺麗(きれい)な石鹸(せっけん)を買う。"])
+@pytest.mark.parametrize("text", [*NAMES, "綺麗(きれい)な石鹸(せっけん)を買う。", "はがき(葉書、端書)は軽い。"])
 def test_a_company_in_katakana_and_a_word_before_its_reading_stay(text):
     assert Normalizer().normalize_text(text).text == text
 
