@@ -116,7 +116,8 @@ class Vetoes:
             if words[0] != words[1] and words[0].lower() == words[1].lower():
                 entry = self._speller.dictionary.entry(words[0].title())
                 is_word = entry and entry.is_open and not entry.is_name
-                if is_word or not (entry or any(word[1:] != word[1:].lower() for word in words)):
+                is_for_machines = any(word[0].islower() for word in words)  # sudoers, actionSets
+                if is_word or is_for_machines or not (entry or any(word[1:] != word[1:].lower() for word in words)):
                     return Veto(
                         "the capital of a word that is no known name may mark a title or a product",
                         True,

@@ -138,6 +138,11 @@ def test_what_holds_only_in_a_sentence_is_never_announced():
     assert announced.isdisjoint("時 他 出来 是非 為 達 言う 見る 物 百万円".split())
 
 
+@pytest.mark.parametrize(("name", "other"), [("actionSets", "ActionSets"), ("snmpwalk", "SNMPwalk"), ("fred", "Fred")])
+def test_a_name_for_machines_gains_no_capital(name, other):
+    assert normalized(*[f"{other} の説明"] * 20, f"{name} を使う")[-1] == f"{name} を使う"
+
+
 def test_names_are_folded_on_request():
     names = "渡邊さんと渡辺さん", "『ヴァージョンの話』"
     assert normalized(*names) == list(names)

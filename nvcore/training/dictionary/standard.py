@@ -181,5 +181,7 @@ def _names_in_latin(table: SenseTable) -> Iterator[tuple[str, str]]:
         names = [s for s in spellings if s in headwords and s != lower and not s.isupper()]
         if any(name.istitle() and name not in table.usage.latin_names for name in names):
             continue  # also an ordinary word
+        if any(use.pos[2] == "人名" for name in names for use in table.latin[name]):
+            continue  # fred is a login name
         if len(names) == 1 and len(lower) > 3 and not headwords & {lower, lower.upper()} and lower.isalpha():
             yield from ((other, names[0]) for other in (lower, lower.title()) if other != names[0])
