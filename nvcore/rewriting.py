@@ -279,10 +279,14 @@ def _without_lists_of_spellings(batch: Batch, chosen: dict[Span, str]) -> dict[S
     """Only the rewrites show that two items of a list are one word, so this protection comes after them."""
     tokens, written = batch.tokens, batch.tokens.copy()
     for (start, end), spelling in chosen.items():
-        written[start:end] = [spelling] + [""] * (end - start - 1)
+        written[start] = spelling
+        if end - start > 1:
+            written[start + 1 : end] = [""] * (end - start - 1)
     listed: set[int] = set()
+    numbers = set(batch.numbers)
     for (start, end), spelling in chosen.items():
-        may_repeat = end - start > 1 or written[max(start - LIST_REACH, 0) : end + LIST_REACH].count(spelling) > 1
+        near = written[start - LIST_REACH if start > LIST_REACH else 0 : end + LIST_REACH]
+        may_repeat = near.count(spelling) > 1 or (end - start > 1 and (start, end) not in numbers)
         if may_repeat and (stretch := spellings_listed(tokens, written, batch.shapes, start)):
             batch.protected.append(stretch)
             listed.update(range(stretch.start, stretch.end))

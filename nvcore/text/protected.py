@@ -35,7 +35,7 @@ _SHAPES = {END: "\n", " ": "s", "　": "s", **{word: shape for shape, _, words i
 _BY_CHARACTERS = re.compile(r"(?P<h>[ぁ-ゖゝゞー]+\Z)|(?P<k>[ァ-ヺー]+\Z)|(?P<T>.*?[/\\@#<`_.{])", re.DOTALL)
 _CLASSES = {b"kana": b"hatmpinO", b"noun": b"wkSD"}
 _STRETCH = re.compile(
-    rb"""[\n(<{\[CSRTMNm](?:
+    rb"""[\n(<{\[CSRTMNm](?<![^t][mN])(?<!\n(?=\n))(?:
         (?<=\n)(?P<kana>[%(kana)bs]++)(?=\n)
       | (?<=[^\n]\()(?:[^\n(),]{1,12}+,){0,4}?(?P<reading>(?:[kSs]*+[%(kana)b][%(kana)bkSs]*+(?=[),]),?)++)
       | (?<=<)(?P<ruby>[%(kana)bks]++)(?=>)
@@ -74,7 +74,7 @@ _LIST = re.compile(rb"(?:[%(noun)bs,]|h(?=\()|Oa?|\([^\n()]{0,24}+\)?)++" % _CLA
 _ITEM = re.compile(rb"[%(noun)b]++(?:s[%(noun)b]++)*+|h" % _CLASSES)
 _IS_DEFINED = re.compile(rb".*[O(]|[^%(kana)b]*(?:t?a|tm)" % _CLASSES, re.DOTALL)
 _CONTRAST = re.compile(rb"[%(noun)b]++(?:[tp][%(noun)b]++(?=hh?D)|(?:pa|n)n,?[%(noun)b]++)" % _CLASSES)
-LIST_REACH = 8  # tokens
+LIST_REACH = 6  # tokens
 
 _UNBROKEN = r"[^\s、。「」『』（）()<>\"'`]"
 _CODE = re.compile(
@@ -130,7 +130,7 @@ def protected_in(tokens: list[str], shapes: bytes, starts: list[int], holds_name
 
 def spellings_listed(tokens: list[str], written: list[str], shapes: bytes, at: int) -> Protected | None:
     """The list around a token, if it sets side by side two spellings that are written alike: ライブまたはライヴ."""
-    around = shapes, max(at - 2 * LIST_REACH, 0), at + 2 * LIST_REACH
+    around = shapes, max(at - 3 * LIST_REACH, 0), at + 3 * LIST_REACH
     lists = (each for each in _LIST.finditer(*around) if _IS_DEFINED.match(shapes, each.start(), each.end() + 2))
     for start, end in (each.span() for each in chain(lists, _CONTRAST.finditer(*around))):
         items = [slice(*each.span()) for each in _ITEM.finditer(shapes, start, end)] if start <= at < end else []
