@@ -61,7 +61,7 @@ def test_the_same_holds_with_keys(stack):
 
 
 def test_a_text_with_too_many_terms_is_refused_and_harms_no_other(stack):
-    longer_when_normalized = {"text": "二十歳、" * (MAX_TOKENS // 3 + 1)}  # 20/歳
+    longer_when_normalized = {"text": "四丁目、" * (MAX_TOKENS // 3 + 1)}  # 4/丁目
     documents = [
         {"tokens": ["1," * (ROOM // 2)]},
         {"tokens": ["㍿" * 63] * 20_000},
