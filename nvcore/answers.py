@@ -1,6 +1,6 @@
 """A term's canonical form: its spelling, with the rules laid over it. The lexicon's keys are these answers, kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from nvcore.dictionary.builtin import Option
 from nvcore.lexicon.records import PinnedSettings, Rule
 from nvcore.lexicon.state import Lexicon
-from nvcore.lookup.joining import Phrasebook
+from nvcore.lookup.joining import NO_PHRASES, Phrasebook
 from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import LEARNABLE, NEW, Certainty, Offer
 from nvcore.pairs.judge import Judge
@@ -92,6 +92,10 @@ class Offers:
     def phrasebook(self) -> Phrasebook | None:
         terms = self._rulebook.phrases | self._answers.composer.lexicon.linked_compounds
         return phrasebook_of(frozenset(terms)) if terms else None
+
+    @property
+    def phrase_flags(self) -> Mapping[str, int]:
+        return (self.phrasebook or NO_PHRASES).flags
 
     def offer(self, term: str) -> Offer:
         if term == END:

@@ -145,7 +145,8 @@ class Engine:
 
     def answer(self, documents: Documents) -> Rewritten:
         """The documents normalized with what has been learned, and no more. Threads may share this."""
-        return rewrite(self.scan(documents), self.lexicon.version)
+        published, offers, table = self._follow()
+        return rewrite(Batch(documents, table, offers), published.version)
 
     def scan(self, documents: Documents) -> Batch:
         _, offers, table = self._follow()
@@ -252,8 +253,7 @@ class Engine:
             changes = lexicon.changes_since(last[0].version) if last and answers.rulebook is rulebook else None
             if last and changes is not None and self._has_room(last[2]):
                 table = last[2]
-                table.source = offers
-                table.renew(changes.terms, changes.relinked)
+                table.renew(offers, changes.terms, changes.relinked)
             else:
                 table = Table(offers)
             self._current = published, offers, table
@@ -261,7 +261,7 @@ class Engine:
 
     def _has_room(self, table: Table) -> bool:
         """Documents that wait for a record keep their table, or each record would have them looked up anew."""
-        return len(table) < _MOST_ROWS or self._waiting is not None
+        return len(table.terms) < _MOST_ROWS or self._waiting is not None
 
     def _learner(self, rules: Sequence[Rule] | None = None, remember: bool = True, afresh: bool = False) -> Learner:
         return Learner(Draft(self.published, self.usage.count, rules, afresh), self._neighbours, remember)

@@ -52,6 +52,9 @@ class Rewritten(msgspec.Struct, gc=False):
     phrases: dict[int, list[Phrase]]  # by the number of each document that has any
     version: int
 
+    def document(self, number: int) -> tuple[list[str], list[Phrase]]:
+        return self.written[self.starts[number] : self.starts[number + 1] - 2], self.phrases.get(number) or []
+
     def documents(self) -> list[Normalized]:
         written, phrases = self.written, self.phrases
         return [

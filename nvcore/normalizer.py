@@ -19,7 +19,7 @@ from nvcore.lexicon.folder import read_folder, write_folder
 from nvcore.lexicon.records import Event
 from nvcore.lexicon.snapshot import decode_snapshot, encode_snapshot
 from nvcore.lexicon.store import MemoryStore, decide_and_commit
-from nvcore.normalized import Edit, Phrase, Word, with_phrases
+from nvcore.normalized import Edit, Phrase, Rewritten, Word, with_phrases
 from nvcore.pickled_settings import PickledSettings
 from nvcore.settings import Settings
 from nvcore.spelling.terms import Cut
@@ -53,7 +53,7 @@ class Result:
     discoveries: list[Event]
     lexicon_version: int
     _cut: Cut = field(default=Cut(), repr=False, compare=False)
-    _words: _Words | None = field(default=None, repr=False, compare=False)
+    _words: _Words | Keyer | None = field(default=None, repr=False, compare=False)
     _place: int = field(default=0, repr=False, compare=False)
 
     @property
@@ -79,7 +79,9 @@ class Result:
     @cached_property
     def words(self) -> list[Word]:
         """The words of the input with their keys, without spaces and punctuation."""
-        return (self._words or _Words(Keyer(Engine(Settings())), [self.tokens])).of_each[self._place]
+        if isinstance(self._words, _Words):
+            return self._words.of_each[self._place]
+        return (self._words or Keyer(Engine(Settings()))).words([self.tokens])[0]
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the input. A part of a word that changed gives the whole word."""
@@ -139,6 +141,7 @@ class Normalizer:
         lexicon = self._engine.lexicon
         write_folder(Path(folder), lexicon, self._ancestors)
         self._ancestors.add(lexicon.fingerprint())
+        self._engine.write_table(TableFile(Path(folder)))
         if not self._is_frozen:
             UsageFile(Path(folder)).write(self._engine.usage.whole())
 
@@ -153,25 +156,25 @@ class Normalizer:
         """Normalize a tokenized document."""
         if isinstance(tokens, str):
             raise InputError("normalize() takes a list of tokens; for a string, call normalize_text()")
-        return self._normalize([tokens])[0]
+        return self._result(self._tokens(tokens), is_text=False)
 
     def normalize_text(self, text: str) -> Result:
         """Tokenize the text with Sudachi, and normalize it."""
         if not isinstance(text, str):
             raise InputError(f"normalize_text() takes a string, not {text!r}")
-        return self._normalize([text])[0]
+        return self._result(self._split(text), is_text=True)
 
     def normalize_many(self, documents: Iterable[str | Iterable[str]]) -> list[Result]:
         """One result for each document, which is a text or a list of tokens. Quicker than a call for each."""
         if isinstance(documents, str):
             raise InputError("normalize_many() takes a list of documents; for one string, call normalize_text()")
-        return [result for batch in _batches(documents) for result in self._normalize(batch)]
+        return [result for batch in _batches(documents) for result in self._results(batch)]
 
     def keys(self, text: str) -> list[str]:
         """The keys of the text's content words. It can serve as the `analyzer` of a scikit-learn vectorizer."""
         if not (self._is_frozen and isinstance(text, str)):
             return content_keys(self.normalize_text(text).words)
-        _check_text([text])
+        _check_text(text)
         check_token_count(len(tokens := self._keyer.tokenize(text)))
         return content_keys(self._keyer.words([tokens])[0])
 
@@ -190,36 +193,41 @@ class Normalizer:
         self._ancestors = set(ancestors)  # fingerprints of what it loaded and saved, which `save` may replace
         self._keyer, self._cuts = Keyer(engine), (engine.cut(is_text=False), engine.cut(is_text=True))
 
-    def _normalize(self, documents: list[str | Iterable[str]]) -> list[Result]:
-        """The first result has the discoveries of all."""
-        engine, events = self._engine, []
-        batch = list(map(self._tokens, documents))
+    def _normalize(self, batch: list[list[str]]) -> tuple[Rewritten, list[Event]]:
+        engine = self._engine
         if self._is_frozen:
-            answers = engine.answer(batch)
-        else:
-            events = decide_and_commit(engine.propose_upkeep, self._store).events
-            outcome = decide_and_commit(lambda: engine.process(batch), self._store)
-            answers, events = outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
-        results, words, cuts, starts = [], _Words(self._keyer, batch), self._cuts, answers.starts
+            return engine.answer(batch), []
+        events = decide_and_commit(engine.propose_upkeep, self._store).events
+        outcome = decide_and_commit(lambda: engine.process(batch), self._store)
+        return outcome.answer, list(map(engine.usage.illustrated, events + outcome.events))
+
+    def _result(self, tokens: list[str], is_text: bool) -> Result:
+        answers, events = self._normalize([tokens])
+        return Result(tokens, *answers.document(0), events, answers.version, self._cuts[is_text], self._keyer)
+
+    def _results(self, documents: list[str | Iterable[str]]) -> Iterator[Result]:
+        """The first has the discoveries of all."""
+        answers, events = self._normalize(batch := list(map(self._tokens, documents)))
+        words = _Words(self._keyer, batch)
         for at, document in enumerate(documents):
-            written, phrases = answers.written[starts[at] : starts[at + 1] - 2], answers.phrases.get(at) or []
-            cut = cuts[isinstance(document, str)]
-            results.append(Result(batch[at], written, phrases, events, answers.version, cut, words, at))
+            cut = self._cuts[isinstance(document, str)]
+            yield Result(batch[at], *answers.document(at), events, answers.version, cut, words, at)
             events = []
-        return results
 
     def _tokens(self, document: str | Iterable[str]) -> list[str]:
         if isinstance(document, str):
-            _check_text([document])
-            tokens = self._engine.split(document)
-        elif isinstance(document, Iterable):
-            _check_text(tokens := list(document))
-        else:
+            return self._split(document)
+        if not isinstance(document, Iterable):
             raise InputError(
                 f"a document is a string or a list of strings, not {document!r}; drop missing values first"
             )
+        _check_text(tokens := list(document))
         check_token_count(len(tokens))
         return tokens
+
+    def _split(self, text: str) -> list[str]:
+        _check_text(text)
+        return self._engine.split(text)  # which refuses too many tokens
 
 
 def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | Iterable[str]]]:
@@ -227,8 +235,8 @@ def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | It
     return iter(lambda: list(islice(rest, _DOCUMENTS_AT_ONCE)), [])
 
 
-def _check_text(strings: list[str]) -> None:
+def _check_text(text: str | list[str]) -> None:
     try:
-        "".join(strings).encode()
+        (text if isinstance(text, str) else "".join(text)).encode()
     except (TypeError, UnicodeEncodeError) as error:
         raise InputError(f"tokens and text must be strings of valid Unicode: {error}") from error

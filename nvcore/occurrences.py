@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from nvcore.context.features import OWN, TARGET
 from nvcore.context.model import probability
 from nvcore.lookup.joining import Span
@@ -63,9 +65,9 @@ def _each_proposal(batch: Batch, chosen: dict[Span, str]) -> Iterator[Decision]:
         else:
             # It may have been decided before or after its neighbours were rewritten.
             both = [before, after] if decision.is_rewritten else [after]
-            weighed, is_labelled = model.weigh(table.hashes[both], table.traits[both])
+            weighed, is_labelled = model.weigh(*table.described(np.array(both)))
             odds, at = float(weighed.max()), int(weighed.argmax())
-            groups = model.reasons(table.hashes[[both[at]]], table.traits[[both[at]]], decision.is_rewritten)
+            groups = model.reasons(*table.described(both[at][None]), decision.is_rewritten)
             reason = _by_model(probability(odds), THRESHOLDS[certainty][int(is_labelled[at])], groups)
             yield decision._replace(
                 reason=reason.format(own=own, target=target), probability=round(probability(odds), 4)

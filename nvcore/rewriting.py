@@ -4,6 +4,7 @@ A batch is one list of tokens and one array of their rows in the table, so each 
 """
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,7 +18,7 @@ from nvcore.context.features import OWN, TARGET
 from nvcore.context.model import ContextModel
 from nvcore.lookup.encoded import EncodedDocuments
 from nvcore.lookup.joining import Phrasebook, Span, runs_in
-from nvcore.lookup.table import FOLDS, NEW, OFFERED, Certainty, Ids, Source, Table, Weighed
+from nvcore.lookup.table import FOLDS, HEAD_BYTES, NEW, OFFERED, Certainty, Ids, Source, Table, Weighed, flagged
 from nvcore.normalized import Phrase, Rewritten
 from nvcore.numbers import quantities
 from nvcore.text.folding import fold
@@ -40,12 +41,12 @@ _NEEDED = np.array(
 _HELD_BY = np.array([Hold.EVERYTHING if each >= Certainty.RULED else Hold.SPELLING for each in Certainty])
 _IS_ALWAYS = np.array([each in (Certainty.CERTAIN, Certainty.RULED) for each in Certainty])
 _NEIGHBOURS = np.array([0, 0, 0, 1, 1, 0]), np.array([-2, -1, 0, 0, 1, 0])
+_STIRS, _NONE = np.array([1, 1, -4, 1, 1, 0], np.int8), np.array(0, np.int8)  # a neighbour has moved, and it has not
 _START_AND_END = np.arange(2)
 _ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.uint8)  # quicker than plain numbers
-_EVERYTHING = np.uint8(Hold.EVERYTHING)  # NumPy is slow to compare with an enumeration
+_EVERYTHING = Hold.EVERYTHING.value  # NumPy is slow to compare with an enumeration
 _NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
-_BOTH = FOLDS | OFFERED
-_OF_INTEREST = bytes(flags & _BOTH for flags in range(256))
+_FOLDS, _HAS_OFFER, _MAY_CHANGE = (re.compile(flagged(flag)) for flag in (FOLDS, OFFERED, FOLDS | OFFERED))
 _USUAL = frozenset((Certainty.USUAL, Certainty.CERTAIN, Certainty.RULED))
 _MOST_ROUNDS = 8
 _FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 14
@@ -116,20 +117,23 @@ class Batch:
 
     def _take_rows(self, ids: Ids) -> None:
         self.ids, self._heads = ids, self.table.head.take(ids, 0)
-        self.roles, self.shapes = self._heads[:, 1].tobytes(), self._heads[:, 2].tobytes()
+        heads = self._heads.tobytes()  # for one sentence, bytes are far quicker than NumPy
+        self.flags, self.roles, self.shapes = heads[::HEAD_BYTES], heads[1::HEAD_BYTES], heads[2::HEAD_BYTES]
         self.rewrites: dict[Span, str] = {}  # what `rewrite` chose, folding aside
 
     def _find_runs(self) -> None:
-        self.numbers, self.words = self._runs()
-        self.runs = self.numbers + self.words
+        knowledge = self.knowledge
+        numbers, words = runs_in(self.tokens, self.roles, knowledge.listed_words)
+        words = words if words and knowledge.joins_tokens else []
+        if knowledge.phrasebook and (phrases := knowledge.phrasebook.find(self.table, self.ids, self.flags)):
+            taken = {at for start, end in phrases for at in range(start, end)}
+            numbers, words = ([run for run in runs if taken.isdisjoint(range(*run))] for runs in (numbers, words))
+            words += phrases
+        self.numbers, self.words, self.runs = numbers, words, numbers + words
         self.spans, self.run_ids = _NO_SPANS, _NO_IDS
         if self.runs:
             self.spans = np.fromiter(chain.from_iterable(self.runs), np.intp, 2 * len(self.runs)).reshape(-1, 2)
             self.run_ids = self.table.look_up(["".join(self.tokens[start:end]) for start, end in self.runs])
-
-    @property
-    def flags(self) -> NDArray[np.uint8]:
-        return self._heads[:, 0]
 
     @property
     def protected(self) -> list[Protected]:
@@ -142,7 +146,7 @@ class Batch:
 
     def new_terms(self, ids: Ids, run_ids: Ids) -> list[str]:
         """Among these rows, the terms that the lexicon has yet to learn, in order."""
-        rows = np.concatenate((ids[(self.flags & NEW).nonzero()], run_ids))
+        rows = np.concatenate((ids[(self._heads[:, 0] & NEW).nonzero()], run_ids))
         rows = rows[(self.table.head[rows, 0] & NEW).nonzero()]
         return [self.table.terms[row] for row in dict.fromkeys(rows.tolist())]
 
@@ -154,24 +158,25 @@ class Batch:
 
     def proposals(self) -> Proposals:
         """Each spelling that is offered to a run, or to a token outside one, and that the token before it allows."""
-        offered = self.flags & _OFFERED
+        offered = self._heads[:, 0] & _OFFERED
         for start, end in self.runs:
             offered[start:end] = 0
         places = offered.nonzero()[0]
-        spans, terms = places[:, None] + _START_AND_END, self.ids[places]
-        rows, offers = self.run_ids.tolist(), self.table.offers
-        is_asked = list(map(self._stands_free, self.numbers, rows))
-        is_asked += [bool(offers[row].options) for row in rows[len(self.numbers) :]]
-        if any(is_asked):
-            spans = np.concatenate((spans, self.spans.compress(is_asked, 0)))
-            terms = np.concatenate((terms, self.run_ids.compress(is_asked)))
-        elif not len(places):
-            return _NO_PROPOSALS
-        return self.offered_to(spans, terms)
+        spans, terms = places[:, None] + _START_AND_END, self.ids.take(places)
+        if self.runs:
+            rows, offers = self.run_ids.tolist(), self.table.offers
+            is_asked = list(map(self._stands_free, self.numbers, rows))
+            is_asked += [bool(offers[row].options) for row in rows[len(self.numbers) :]]
+            if any(is_asked):
+                spans = np.concatenate((spans, self.spans.compress(is_asked, 0)))
+                terms = np.concatenate((terms, self.run_ids.compress(is_asked)))
+        return self.offered_to(spans, terms) if len(terms) else _NO_PROPOSALS
 
     def offered_to(self, spans: Ids, terms: Ids) -> Proposals:
         allowed = self._heads.take(spans[:, 0] - _ONE, 0)[:, 3:]
         sites, slots = (self.table.where.take(terms, 0) & allowed).nonzero()
+        if not len(sites):
+            return _NO_PROPOSALS
         terms = terms.take(sites)
         return Proposals(spans.take(sites, 0), terms, self.table.targets[terms, slots])
 
@@ -180,16 +185,6 @@ class Batch:
         windows: Ids = ids[neighbours_of(proposals)]
         windows[:, OWN], windows[:, TARGET] = proposals.terms, proposals.targets
         return windows
-
-    def _runs(self) -> tuple[list[Span], list[Span]]:
-        knowledge = self.knowledge
-        numbers, words = runs_in(self.tokens, self.roles, knowledge.listed_words)
-        words = words if knowledge.joins_tokens else []
-        if knowledge.phrasebook and (phrases := list(knowledge.phrasebook.find(self.table, self.ids))):
-            taken = {at for start, end in phrases for at in range(start, end)}
-            numbers, words = ([run for run in runs if taken.isdisjoint(range(*run))] for runs in (numbers, words))
-            words += phrases
-        return numbers, words
 
     def _stands_free(self, number: Span, row: int) -> bool:
         """Whether the stretch is a whole number, and not the end of a model's name or of a range."""
@@ -236,7 +231,7 @@ def weigh(batch: Batch, proposals: Proposals, ids: Ids) -> Weighed:
 
 
 def _weigh(model: ContextModel, table: Table, windows: Ids) -> Weighed:
-    log_odds, is_labelled = model.weigh(table.hashes.take(windows, 0), table.traits.take(windows, 0))
+    log_odds, is_labelled = model.weigh(*table.described(windows))
     return log_odds, _NEEDED[table.certainty.take(windows[:, OWN]), is_labelled.view(np.uint8)]
 
 
@@ -247,17 +242,22 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         proposals = proposals.among(~is_held(batch, proposals, holds))
     chosen: dict[Span, str] = {}
     offers, in_sentence = table.offers, Certainty.RULED_IF_CONFIRMED
-    if len(proposals.terms) > 1:  # a neighbour that is always rewritten must count alike in either spelling
-        ids, is_always = ids.copy(), _IS_ALWAYS.take(table.certainty.take(proposals.terms))
+    if not len(proposals.terms):
+        return chosen
+    if len(proposals.terms) > 1 and np.count_nonzero(
+        is_always := _IS_ALWAYS.take(table.certainty.take(proposals.terms))
+    ):
         is_always &= ids.take(proposals.spans[:, 0]) == proposals.terms
+        ids = ids.copy()  # a neighbour that is always rewritten must count alike in either spelling
         ids[proposals.spans[is_always, 0]] = proposals.targets[is_always]
     for _ in range(_MOST_ROUNDS):
-        margins = np.subtract(*weigh(batch, proposals, ids)) if len(proposals.terms) else _NO_IDS
-        if not len(margins) or not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):
+        margins = np.subtract(*weigh(batch, proposals, ids))
+        if not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):
             break
-        sure = sure[margins[sure].argsort(kind="stable")]  # of two for one word, the better is written last
+        if len(sure) > 1:
+            sure = sure[margins[sure].argsort(kind="stable")]  # of two for one word, the better is written last
         spans, terms, targets = proposals.spans.take(sure, 0), proposals.terms[sure], proposals.targets[sure]
-        ids, moved, open_again = ids.copy(), np.zeros(len(ids), bool), {}
+        ids, moved, open_again = ids.copy(), np.zeros(len(ids), np.int8), {}
         for (start, end), term, target in zip(spans.tolist(), terms.tolist(), targets.tolist(), strict=True):
             certainty = offers[term].certainty
             if certainty is not in_sentence or _is_confirmed(batch, start, term, target):
@@ -268,7 +268,10 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
                         open_again[start] = start, end  # 云う is 言う, which may be いう here
         if len(sure) == len(margins) and not open_again:
             break
-        proposals = proposals.among(moved[neighbours_of(proposals)].any(axis=1) & ~moved[proposals.spans[:, 0]])
+        is_stirred = moved.take(neighbours_of(proposals)).dot(_STIRS) > _NONE
+        if not (open_again or np.count_nonzero(is_stirred)):
+            break
+        proposals = proposals.among(is_stirred)
         if open_again:
             further = batch.offered_to(np.array([*open_again.values()]), ids[[*open_again]])
             proposals = Proposals(*map(np.concatenate, zip(proposals, further, strict=True)))
@@ -303,17 +306,15 @@ def _is_confirmed(batch: Batch, at: int, term: int, target: int) -> bool:
 
 
 def rewrite(batch: Batch, version: int) -> Rewritten:
-    written = batch.tokens.copy()
-    flags = batch.flags.tobytes().translate(_OF_INTEREST)  # for one sentence far quicker than NumPy
-    has_folds, has_offers = FOLDS in flags or _BOTH in flags, bool(batch.runs) or OFFERED in flags or _BOTH in flags
-    if not (has_folds or has_offers):
-        return Rewritten(batch.tokens, written, batch.starts, {}, version)
+    tokens, written = batch.tokens, batch.tokens.copy()
+    if not (batch.runs or _MAY_CHANGE.search(batch.flags)):
+        return Rewritten(tokens, written, batch.starts, {}, version)
     holds = batch.holds() if batch.protected else None
-    if has_folds:
-        folds = batch.flags & FOLDS if holds is None else batch.flags & FOLDS & (holds < _EVERYTHING)
-        places, offers = folds.nonzero()[0], batch.table.offers
-        for at, row in zip(places.tolist(), batch.ids[places].tolist(), strict=True):
-            written[at] = offers[row].folded
+    row_at, offers = batch.ids.item, batch.table.offers
+    for at in map(re.Match.start, _FOLDS.finditer(batch.flags)):
+        if holds is None or holds.item(at) < _EVERYTHING:
+            written[at] = offers[row_at(at)].folded
+    has_offers = batch.runs or _HAS_OFFER.search(batch.flags)
     phrases: dict[int, list[Phrase]] = {}
     for start, end, spelling in sorted(_respell(batch, holds, written)) if has_offers else ():
         first = batch.starts[number := batch.document_at(start)]

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,31 +31,34 @@ TRAITS = _SCRIPTS + len(_CLASSES) + 8
 _ON = 8  # as large as a typical count, so that one scale suits all the inputs
 
 
+class Described(NamedTuple):
+    hashes: NDArray[np.float64]
+    traits: NDArray[np.uint8]
+
+
 def hash_of(text: str) -> int:
     return zlib.crc32(text.encode()) & _HASH_MASK
 
 
-def letters_of(words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """For each word a hash of each pair of its letters, summed, and the halves that pair with a neighbour's letters.
+def letters_of(word: str) -> tuple[int, int, int]:
+    """A hash of each pair of the word's letters, summed, and the halves that pair with a neighbour's letters.
 
     So the hash of several tokens in a row is a sum, which finds a word that a tokenizer cut up.
     """
-    cut = [word[:_MOST_LETTERS] or "\0" for word in words]
-    codes = np.frombuffer("".join(cut).encode("utf-32-le"), np.uint32).astype(np.int64)
-    ends = np.fromiter(accumulate(map(len, cut), initial=0), np.intp, len(cut) + 1)
-    firsts, lasts = (codes * 40503 >> 3 & _LETTER_MASK) | 1, (codes * 30011 >> 5 & _LETTER_MASK) | 1
-    sums = FIRST_WEIGHT * firsts
-    pairs = lasts[:-1] * firsts[1:]
-    pairs[ends[1:-1] - 1] = 0
-    sums[:-1] += pairs
-    return np.add.reduceat(sums, ends[:-1]), firsts[ends[:-1]], lasts[ends[1:] - 1]
+    total, last, halves = 0, 0, list(map(_halves, word[:_MOST_LETTERS] or "\0"))
+    for first, second in halves:
+        total, last = total + (FIRST_WEIGHT + last) * first, second
+    return total, halves[0][0], last
 
 
-def describe(
-    words: Sequence[str], entries: Iterable[Entry | None], are_numbers: Iterable[bool]
-) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+@lru_cache(maxsize=1 << 13)
+def _halves(letter: str) -> tuple[int, int]:
+    return ord(letter) * 40503 >> 3 & _LETTER_MASK | 1, ord(letter) * 30011 >> 5 & _LETTER_MASK | 1
+
+
+def describe(words: Sequence[str], entries: Iterable[Entry | None], are_numbers: Iterable[bool]) -> Described:
     """The hashes and traits of folded words. As a neighbour each counts as its word, however that is spelled."""
-    named: list[str] = []
+    hashes: list[int] = []
     traits, old_kanji = [], _old_kanji()
     for word, entry, is_number in zip(words, entries, are_numbers, strict=True):
         match = _SCRIPT.fullmatch(word)
@@ -68,17 +71,16 @@ def describe(
             as_neighbour, tag = (entry.canonical or word, entry.tag) if entry else (word, f"unlisted {script}{ending}")
             # The forms of a verb share it.
             stem = word + "*" if script == _IN_KANJI else kanji_of(word) + "*" if script == _MIXED else word[:2] + "+"
-        named += word, as_neighbour, stem, tag, to_hiragana(word) if script == _IN_KATAKANA else word
+        hashes += map(hash_of, (word, as_neighbour, stem, tag, to_hiragana(word) if script == _IN_KATAKANA else word))
+        hashes += (*letters_of(word), 1)
         facts = _UNLISTED
         if entry:
             flags = entry.is_name, entry.names_someone, entry.canonical != "", len(entry.options)
             facts = _ON, entry.level // 3, *flags, not old_kanji.isdisjoint(word)
         traits.append(_traits(script, min(len(word), 8), tag, facts))
-    hashes = np.ones((len(words), HASHES))
-    crcs = np.fromiter(map(zlib.crc32, map(str.encode, named)), np.int64, len(named))
-    hashes[:, :LETTERS] = (crcs & _HASH_MASK).reshape(-1, LETTERS)
-    hashes[:, LETTERS], hashes[:, FIRST], hashes[:, LAST] = letters_of(words)
-    return hashes, np.frombuffer(b"".join(traits), np.uint8).reshape(-1, TRAITS)
+    return Described(
+        np.array(hashes, float).reshape(-1, HASHES), np.frombuffer(b"".join(traits), np.uint8).reshape(-1, TRAITS)
+    )
 
 
 @cache

@@ -150,8 +150,9 @@ class Learner:
 
     def _place(self, root: str, nearby: list[str]) -> None:
         draft, dictionary = self.draft, self._speller.dictionary
-        if "(" in root or not (key := self._composer.hop(root).key):  # Sudachi keeps a reading in its word's token
+        if "(" in root or not (parts := self._composer.hop(root).parts):  # Sudachi keeps a reading in its word's token
             return
+        key = self._speller.finished(parts).key
         entry = dictionary.entry(root)
         candidates = [mate for mate in (None if entry else dictionary.with_key(key), draft.with_key(key, root)) if mate]
         candidates += [other for other in nearby if other in draft or (not entry and dictionary.entry(other))]

@@ -8,7 +8,6 @@ import msgspec
 from nvcore.lexicon.snapshot import replace_file
 from nvcore.lookup.table import Rows
 
-_FEWEST_ROWS = 2000  # fewer are quicker to work out than to read
 _CHECKSUM_BYTES = 4
 
 
@@ -28,9 +27,6 @@ class TableFile:
         return msgspec.msgpack.decode(rows, type=Rows) if self.stamp else None
 
     def write(self, stamp: str, rows: Rows) -> None:
-        if len(rows.terms) < _FEWEST_ROWS:
-            self._path.unlink(missing_ok=True)
-            return
         msgspec.msgpack.Encoder().encode_into((stamp, rows), data := bytearray(_CHECKSUM_BYTES), _CHECKSUM_BYTES)
         data[:_CHECKSUM_BYTES] = _checksum(memoryview(data))
         replace_file(self._path, data)

@@ -15,7 +15,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from nvcore.context.descriptions import SPELLING
 from nvcore.discovery.privacy import public_rows
 from nvcore.discovery.tally import (
     BUCKETS,
@@ -315,7 +314,7 @@ def _once_a_document(batch: Batch, ids: Ids, run_ids: Ids) -> Ids:
 
 def _buckets(table: Table, rows: Ids) -> NDArray[np.int64]:
     """As `nvcore.discovery.tally.bucket_of` gives them."""
-    return np.where(table.head[rows, 0] & LEARNABLE, table.hashes[rows, SPELLING].astype(np.int64) % BUCKETS, 0)
+    return np.where(table.head[rows, 0] & LEARNABLE, table.spelling[rows] % BUCKETS, 0)
 
 
 def _sightings(batch: Batch, ids: Ids, run_ids: Ids, is_wanted: NDArray[np.bool_]) -> tuple[Ids, Ids]:

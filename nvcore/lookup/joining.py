@@ -1,13 +1,9 @@
 """Finds the tokens that are one term: a number with its counter, a loanword, or a word that a tokenizer cut up."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Collection, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nvcore.lookup.table import FOLDS, Ids, Table
+from nvcore.lookup.table import IN_PHRASE, STARTS_PHRASE, Ids, Table, flagged
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 Span = tuple[int, int]
@@ -27,7 +23,7 @@ _RUNS = re.compile(
     re.VERBOSE,
 )
 _NEEDS_READING = re.compile(rb"[DEFGg]|dd").search
-_NO_MARKS = np.zeros((0, 2), bool), 0
+_PHRASE = re.compile(b"%b(?=%b)" % (flagged(STARTS_PHRASE), flagged(IN_PHRASE)))
 _NOUNS = b"nNcfkq"
 _REACH = 3  # tokens on either side, within which a listed word is looked for
 _MOST_TOKENS = 64
@@ -73,36 +69,23 @@ class Phrasebook:
 
     def __init__(self, terms: Collection[str]) -> None:
         self.terms = terms
+        rests = (term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1))
         self._starts = {term[:end] for term in terms for end in range(1, len(term))}
-        self._rests = {term[a:b] for term in terms for a in range(1, len(term)) for b in range(a + 1, len(term) + 1)}
-        self._known: WeakKeyDictionary[Table, tuple[NDArray[np.bool_], int]] = WeakKeyDictionary()
+        self.flags = dict.fromkeys(rests, IN_PHRASE)
+        self.flags |= {start: self.flags.get(start, 0) | STARTS_PHRASE for start in self._starts}
 
-    def find(self, table: Table, ids: Ids) -> Iterator[Span]:
+    def find(self, table: Table, ids: Ids, flags: bytes) -> list[Span]:
         """The longest at each place. None overlap."""
-        may_be, offers, free = self._marks(table).take(ids, 0), table.offers, 0
-        for start in (may_be[:-1, 0] & may_be[1:, 1]).nonzero()[0].tolist():
+        phrases, free = [], 0
+        for match in _PHRASE.finditer(flags):
+            offers, start = table.offers, match.start()
             text, end, found = offers[ids[start]].folded, start + 1, 0
             while start >= free and text in self._starts and end - start < MAX_TERM_LENGTH:
                 text, end = text + offers[ids[end]].folded, end + 1
                 found = end if text in self.terms else found
             if found:
-                yield start, (free := found)
+                phrases.append((start, free := found))
+        return phrases
 
-    def _marks(self, table: Table) -> NDArray[np.bool_]:
-        """For each row, whether a phrase may start with it, and whether one may go on with it."""
-        marks, done = self._known.get(table, _NO_MARKS)
-        size = len(table.terms)
-        if done == size:
-            return marks
-        if done:
-            rows = list(range(done, size))
-        else:  # the pieces are far fewer than the rows, so they are looked up
-            rows = [row for row in map(table.ids.get, (*self._starts, *self._rests)) if row and row < size]
-            rows += (table.head[:size, 0] & FOLDS).nonzero()[0].tolist()
-        if len(marks) < size:
-            marks = np.concatenate((marks, np.zeros((len(table.head) - len(marks), 2), bool)))
-        folded = [table.offers[row].folded for row in rows]
-        for column, pieces in enumerate((self._starts, self._rests)):
-            marks[rows, column] = list(map(pieces.__contains__, folded))
-        self._known[table] = marks, size
-        return marks
+
+NO_PHRASES = Phrasebook(())

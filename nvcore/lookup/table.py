@@ -3,10 +3,11 @@
 A row is worked out once and never changes. A term whose answer moves gets a new one.
 """
 
+import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
-from itertools import compress, count, repeat
+from itertools import compress, count, filterfalse, repeat
 from typing import Any, Protocol
 
 import msgspec
@@ -14,30 +15,33 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from nvcore.context.descriptions import HASHES, TRAITS, describe
+from nvcore.context.descriptions import HASHES, TRAITS, Described, describe, hash_of
 from nvcore.dictionary.builtin import Dictionary, Option
 from nvcore.lookup.roles import GLUED, NUMBER_ROLES, allows_after, role_in_runs
 from nvcore.text.folding import fold
 from nvcore.text.protected import END, shape_of
 from nvcore.text.terms import MAX_TERM_LENGTH
 
-MOST_OPTIONS = 3
+MOST_OPTIONS, HEAD_BYTES = 3, 4
 # A token that is `OFFERED` another spelling on its own. A number is offered one only with all its tokens.
 FOLDS, OFFERED = 1, 2
 LEARNABLE, NEW = 4, 8  # whether a lexicon may hold the term, and has yet to
 OUTDATED = 16  # the term's answer has moved, and it needs another row
+STARTS_PHRASE, IN_PHRASE = 32, 64  # it may start a term of the phrasebook, or go on with one
 _GROWTH = 0.02  # fewer new rows are quicker to work out again than all are to write
 
 Ids = NDArray[np.intp]
 Weighed = tuple[NDArray[np.float64], NDArray[np.float64]]  # the log-odds of some rewrites, and those that they need
 
 _COLUMNS = {
-    "head": (np.uint8, 4),  # the flags, the role, the shape, and what may follow it
+    "head": (np.uint8, HEAD_BYTES),  # the flags, the role, the shape, and what may follow it
     "where": (np.uint8, MOST_OPTIONS),
     "targets": (np.intp, MOST_OPTIONS),
     "hashes": (np.float64, HASHES),
     "traits": (np.uint8, TRAITS),
+    "is_described": (np.uint8, None),  # the two above wait until the model asks, since it sees few of the rows
     "certainty": (np.uint8, None),
+    "spelling": (np.int64, None),  # a hash of the folded term
 }
 
 
@@ -75,6 +79,9 @@ class Source(Protocol):
     @property
     def dictionary(self) -> Dictionary: ...
 
+    @property
+    def phrase_flags(self) -> Mapping[str, int]: ...
+
     def offer(self, term: str) -> Offer: ...
 
 
@@ -86,7 +93,9 @@ class Table:
     targets: Ids
     hashes: NDArray[np.float64]
     traits: NDArray[np.uint8]
+    is_described: NDArray[np.uint8]
     certainty: NDArray[np.uint8]
+    spelling: NDArray[np.int64]
 
     def __init__(self, source: Source, rows: Rows | None = None) -> None:
         self.source = source
@@ -106,6 +115,7 @@ class Table:
         for row in (self.head[:, 0] & OUTDATED).nonzero()[0].tolist():  # saved only as what another is offered
             if self.ids.get(self.terms[row]) == row:
                 del self.ids[self.terms[row]]
+        self._flag_phrases()
         self._add([END])
         self._read = len(self) if rows else 0
 
@@ -116,11 +126,22 @@ class Table:
         try:
             return np.fromiter(map(self.ids.__getitem__, terms), np.intp, len(terms))
         except KeyError:
-            ids = np.fromiter(map(self.ids.get, terms, repeat(-1)), np.intp, len(terms))
-        missing = (ids < 0).nonzero()[0]
-        self._add(absent := [terms[at] for at in missing.tolist()])
-        ids[missing] = list(map(self.ids.__getitem__, absent))
-        return ids
+            self._add(filterfalse(self.ids.__contains__, terms))
+        return np.fromiter(map(self.ids.__getitem__, terms), np.intp, len(terms))
+
+    def described(self, rows: Ids) -> Described:
+        if 0 in self.is_described.take(rows).tobytes():
+            with self._lock:
+                new = list(set(rows[self.is_described.take(rows) == 0].tolist()))
+                words = [fold(self.terms[row])[: MAX_TERM_LENGTH + 1] for row in new]
+                entries, roles = (
+                    map(self.source.dictionary.entry, words),
+                    self.head[places := np.array(new, np.intp), 1],
+                )
+                described = describe(words, entries, map(NUMBER_ROLES.__contains__, roles.tobytes()))
+                self.hashes[places], self.traits[places] = described
+                self.is_described[places] = 1
+        return Described(self.hashes.take(rows, 0), self.traits.take(rows, 0))
 
     def current(self, ids: Ids) -> Ids:
         """The rows that these rows' terms have now."""
@@ -133,8 +154,11 @@ class Table:
             self._add([term])
         return self.offers[self.ids[term]]
 
-    def renew(self, terms: Iterable[str], relinked: Sequence[str]) -> None:
+    def renew(self, source: Source, terms: Iterable[str], relinked: Sequence[str]) -> None:
         """The lexicon has published these terms, and has linked words that other terms may hold."""
+        has_other_phrases, self.source = source.phrase_flags is not self.source.phrase_flags, source
+        if has_other_phrases:
+            self._flag_phrases()
         unpublished, learned, moved = self._unpublished, [], []
         candidates = unpublished.items() if relinked else ()
         holders = [term for term, folded in candidates if any(map(folded.__contains__, relinked))]
@@ -177,7 +201,15 @@ class Table:
         }
         return Rows(terms, offers, [column.data.cast("B") for column in columns.values()], canonicals)
 
-    def _add(self, terms: list[str]) -> None:
+    def _flag_phrases(self) -> None:
+        """The pieces of phrases are far fewer than the rows, so they are looked up."""
+        flags, pieces = self.head[: len(self), 0], self.source.phrase_flags
+        flags &= 0xFF ^ STARTS_PHRASE ^ IN_PHRASE
+        if pieces:
+            rows = [*filter(None, map(self.ids.get, pieces)), *(flags & FOLDS).nonzero()[0].tolist()]
+            flags[rows] |= np.array([pieces.get(self.offers[row].folded, 0) for row in rows], np.uint8)
+
+    def _add(self, terms: Iterable[str]) -> None:
         with self._lock:
             first, ids, offer_of = len(self.terms), self.ids, self.source.offer
             waiting = [term for term in dict.fromkeys(terms) if term not in ids]
@@ -196,15 +228,13 @@ class Table:
             ids.update(new)
 
     def _write(self, first: int, terms: list[str], offers: list[Offer], new: dict[str, int]) -> None:
-        entry_of, words, entries, are_numbers = self.source.dictionary.entry, [], [], []
-        heads: list[int] = []
+        entry_of, heads, spellings = self.source.dictionary.entry, bytearray(), self.spelling.data
+        phrase_flags = self.source.phrase_flags
         for row, term, offer in zip(count(first), terms, offers):
-            whole = fold(term)
-            words.append(word := whole[: MAX_TERM_LENGTH + 1])
-            entries.append(entry := entry_of(word))
-            role = role_in_runs(word, entry)
-            are_numbers.append(is_number := role in NUMBER_ROLES)
-            flags = offer.flags | FOLDS * (offer.folded != term)
+            entry = entry_of(word := (whole := fold(term))[: MAX_TERM_LENGTH + 1])
+            is_number = (role := role_in_runs(word, entry)) in NUMBER_ROLES
+            spellings[row] = hash_of(word)
+            flags = offer.flags | FOLDS * (offer.folded != term) | phrase_flags.get(offer.folded, 0)
             if offer.options:
                 flags |= OFFERED * (not (is_number or role == GLUED) or offer.certainty >= Certainty.RULED)
                 self.certainty[row] = offer.certainty.value
@@ -213,16 +243,19 @@ class Table:
                     self.targets[row, slot] = new.get(option.spelling) or self.ids[option.spelling]
             if offer.flags != LEARNABLE and not (entry or is_number or word.isascii()):
                 self._unpublished[term] = word
-            heads += flags, role, shape_of(whole), allows_after(word, entry, is_number)
-        rows = slice(first, first + len(terms))
-        self.head[rows] = np.frombuffer(bytes(heads), np.uint8).reshape(-1, 4)
-        self.hashes[rows], self.traits[rows] = describe(words, entries, are_numbers)
+            heads.extend((flags, role, shape_of(whole), allows_after(word, entry, is_number)))
+        self.head.data.cast("B")[first * HEAD_BYTES : first * HEAD_BYTES + len(heads)] = heads
 
     def _make_room(self, size: int) -> None:
         if size > len(self.head):
             for name, column in _columns(size).items():
                 column[: len(self)] = getattr(self, name)[: len(self)]
                 setattr(self, name, column)
+
+
+def flagged(flag: int) -> bytes:
+    """A pattern for the flags that hold this one. On one sentence a search is far quicker than NumPy."""
+    return b"[%b]" % re.escape(bytes(flags for flags in range(256) if flags & flag))
 
 
 def _columns(size: int) -> dict[str, NDArray[Any]]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from nvcore.lexicon.records import Link
 from nvcore.lexicon.state import Lexicon
 from nvcore.reasons import Step, StepKind
-from nvcore.spelling.speller import Speller
+from nvcore.spelling.speller import Parts, Speller
 from nvcore.text.terms import MAX_TERM_LENGTH
 
 _MAX_HOPS = 12
@@ -23,7 +23,7 @@ class Hop(NamedTuple):
 
     to: str
     steps: list[Step]
-    key: str | None = None  # the match key by which a root looks for its variants
+    parts: Parts | None = None  # by which a root looks for its variants
 
 
 class Composer:
@@ -79,10 +79,10 @@ class Composer:
             self._hops.clear()
         asking[term] = None
         try:
-            spelling = self.speller.spell(term, self)
+            parts = self.speller.spell(term, self)
         finally:
             del asking[term]
-        return self._hops.setdefault(term, Hop(spelling.standard, spelling.steps, spelling.key))
+        return self._hops.setdefault(term, Hop("".join(parts.written), parts.steps, parts))
 
     def path(self, term: str) -> list[str]:
         """The spellings from the term to its root, or to the first that is published."""
@@ -100,7 +100,7 @@ class Composer:
         for _ in range(_MAX_HOPS):
             if term == spelling:
                 return
-            following, steps, _key = self.hop(term)
+            following, steps, _parts = self.hop(term)
             if following == term and (link := self.link(term)):
                 kind: StepKind = "classifier" if link.source == "classifier" else "same_words"
                 following, steps = link.head, [Step(term, link.head, kind, link.reason, link.score)]

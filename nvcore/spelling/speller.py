@@ -39,7 +39,7 @@ class Spelling(NamedTuple):
     steps: list[Step]
 
 
-class _Draft(msgspec.Struct, gc=False):
+class Parts(msgspec.Struct, gc=False):
     pieces: list[str]
     written: list[str]
     steps: list[Step]
@@ -102,21 +102,26 @@ class Speller:
         """Many are quicker together. They are remembered for `spell_alone`."""
         if len(self._alone) > _MOST_REMEMBERED:
             self._alone.clear()
-        spellings = self._spell_all(terms, self.word)
+        drafts = [self._by_parts(term, self.word) for term in terms]
+        if running := [draft for draft in drafts if draft.is_running_text]:
+            self._as_running_text(running)
+        spellings = list(map(self.finished, drafts))
         self._alone.update(zip(terms, spellings, strict=True))
         return spellings
 
-    def spell(self, term: str, canonical: Callable[[str], str]) -> Spelling:
+    def spell(self, term: str, canonical: Callable[[str], str]) -> Parts:
         """Spell a folded term. `canonical` answers for its loanwords and unlisted words, with what was learned."""
-        return self._spell_all([term], canonical)[0]
+        if (draft := self._by_parts(term, canonical)).is_running_text:
+            self._as_running_text([draft])
+        return draft
 
-    def _spell_all(self, terms: Sequence[str], canonical: Callable[[str], str]) -> list[Spelling]:
-        drafts = [self._by_parts(term, canonical) for term in terms]
-        if running := [draft for draft in drafts if draft.is_running_text]:
-            self._as_running_text(running)
-        return list(map(self._finished, drafts))
+    def finished(self, draft: Parts) -> Spelling:
+        by_words = "".join(map(self._stem, draft.written))
+        key = by_words if by_words.isascii() else match_key(by_words, variant_kanji())
+        key = key if "case" in self.words.kept else case_key(key)
+        return Spelling("".join(draft.written), by_words, key, draft.pieces, draft.steps)
 
-    def _by_parts(self, term: str, canonical: Callable[[str], str]) -> _Draft:
+    def _by_parts(self, term: str, canonical: Callable[[str], str]) -> Parts:
         steps: list[Step] = []
         if (mended := self._mender.term(term)) != term and self.allows(term, mended):
             steps.append(Step(term, mended, "mending"))
@@ -128,25 +133,19 @@ class Speller:
         if len(pieces) == 1 and (not is_quantity(term) or term in IN_KANA):
             if (word := self.word(term)) != term:
                 steps.append(Step(term, word, self._kind_of_word(term)))
-            return _Draft(pieces, [word], steps, is_running_text=False)
+            return Parts(pieces, [word], steps, is_running_text=False)
         if len(pieces) > 2 and not self.scope.fold_names and is_katakana(term) and self._names_a_body(pieces):
-            return _Draft(pieces, pieces, steps, is_running_text=False)  # ソニー・コンピュータエンタテインメント
+            return Parts(pieces, pieces, steps, is_running_text=False)  # ソニー・コンピュータエンタテインメント
         parts = [self._part(pieces, at, canonical) for at in range(len(pieces))]
         steps += [Step(old, new, "part") for old, new in zip(pieces, parts, strict=True) if old != new]
         may_change = (not is_katakana(part) and (has_numeral(part) or self.words.offer(part).options) for part in parts)
-        return _Draft(pieces, parts, steps, any(may_change))
+        return Parts(pieces, parts, steps, any(may_change))
 
     def _names_a_body(self, pieces: list[str]) -> bool:
         """A name among ordinary words is mostly a company's. The transcriptions of a person's name are variants."""
         entries = filter(None, map(self.dictionary.entry, filter(is_katakana, pieces)))
         words = sum(not entry.is_name for entry in entries)
         return any(map(self.is_brand, pieces)) or (words > 1 and any(map(self.is_someone, pieces)))
-
-    def _finished(self, draft: _Draft) -> Spelling:
-        by_words = "".join(map(self._stem, draft.written))
-        key = by_words if by_words.isascii() else match_key(by_words, variant_kanji())
-        key = key if "case" in self.words.kept else case_key(key)
-        return Spelling("".join(draft.written), by_words, key, draft.pieces, draft.steps)
 
     def _part(self, pieces: list[str], at: int, canonical: Callable[[str], str]) -> str:
         piece = pieces[at]
@@ -161,7 +160,7 @@ class Speller:
         is_sure = not entry or (len(piece) >= MIN_LOOSE_KATAKANA and not (entry.is_name or entry.is_open))
         return better if is_same or is_sure else piece
 
-    def _as_running_text(self, drafts: list[_Draft]) -> None:
+    def _as_running_text(self, drafts: list[Parts]) -> None:
         """A compound is its parts, so they go through the same pass as a sentence does."""
         if len(self._table) > _MOST_ROWS:
             self._table = Table(self.words)

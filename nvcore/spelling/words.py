@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nvcore.context.model import ContextModel, shipped_context_model
 from nvcore.dictionary.builtin import Dictionary, Option, builtin_dictionary
-from nvcore.lookup.joining import Span
+from nvcore.lookup.joining import NO_PHRASES, Span
 from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import Certainty, Offer
 from nvcore.numbers import counters, quantities
@@ -30,7 +30,7 @@ class Scope(NamedTuple):
 
 
 class Words:
-    phrasebook = None
+    phrasebook, phrase_flags = None, NO_PHRASES.flags
     joins_tokens = True
 
     def __init__(

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from nvcore.discovery import table_file
+from nvcore import Normalizer
 from nvcore.lexicon.records import Rule
 from nvcore.lexicon.store import decide_and_commit
 from nvcore.session import open_session
@@ -15,8 +15,7 @@ LATER = [["ズンダリンガー", "を", str(number)] for number in range(40)]
 
 
 @pytest.fixture
-def state(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_file, "_FEWEST_ROWS", 0)
+def state(tmp_path):
     answers(tmp_path / "state", FIRST)
     return tmp_path / "state"
 
@@ -57,3 +56,12 @@ def test_a_damaged_table_is_worked_out_again(state):
     expected = answers(without_table(state), FIRST)
     (state / "table").write_bytes((state / "table").read_bytes().replace("申し込み".encode(), "申し込め".encode()))
     assert answers(state, FIRST) == expected
+
+
+def test_the_library_saves_its_rows_too(tmp_path):
+    normalizer = Normalizer()
+    normalizer.normalize_many(FIRST)
+    normalizer.save(tmp_path / "state")
+    with open_session(Settings(), tmp_path / "state", is_frozen=True) as session:
+        assert "申込" in session.engine.scan([]).table.ids
+    assert b"4111111111111111" not in (tmp_path / "state/table").read_bytes()

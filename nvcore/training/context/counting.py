@@ -68,13 +68,13 @@ class TextCounter:
         batch, table, add = text.batch, self._table, self.tallies.add
         numbers = every_number(batch.roles)
         terms = table.look_up(["".join(batch.tokens[start:end]) for start, end in numbers])
-        of_numbers = table.hashes[
+        of_numbers = table.described(
             batch.windows(Proposals(np.array(numbers, np.intp).reshape(-1, 2), terms, terms), batch.ids)
-        ]
+        ).hashes
         places = (batch.ids != 0).nonzero()[0]
         places = places[~np.isin(table.head[batch.ids[places], 1], list(NUMBER_ROLES))]
         ids = batch.ids[places]
-        hashes = table.hashes[batch.windows(Proposals(places[:, None] + (0, 1), ids, ids), batch.ids)]
+        hashes = table.described(batch.windows(Proposals(places[:, None] + (0, 1), ids, ids), batch.ids)).hashes
         for counted, field in (("text", SPELLING), ("stems", STEM)):
             add(counted, np.concatenate((hashes[np.isin(hashes[:, OWN, field], self._wanted[:, field])], of_numbers)))
         morphemes = [text.morphemes[at] for at in places.tolist()]
@@ -89,13 +89,13 @@ class TextCounter:
             batch.windows(proposals, batch.ids),
             np.array(self._analyst.verdicts(text, proposals).agreed, bool),
         )
-        add("agreed", table.hashes[windows[agreed]])
-        add("refused", table.hashes[windows[~agreed]])
+        add("agreed", table.described(windows[agreed]).hashes)
+        add("refused", table.described(windows[~agreed]).hashes)
 
     def count_phrases(self, windows: Iterable[Ids]) -> None:
         """What stands outside a phrase is not known, so the edge must not count as a neighbour."""
         for each in windows:
-            hashes = self._table.hashes[each]
+            hashes = self._table.described(each).hashes
             hashes[each == 0] = 1
             self.tallies.add("phrases", hashes)
 
@@ -109,4 +109,6 @@ def put_common_words(counts: Counts, phrases: Iterable[str]) -> None:
                 levels[kana] = max(levels.get(kana, 0), level)
     levels |= dict.fromkeys(phrases, _LEVEL_OF_A_PHRASE)
     words = sorted((word for word, level in levels.items() if level > 0), key=lambda word: (levels[word], word))
-    counts.put(letters_of(words)[0], np.array([2 ** (levels[word] // 5) for word in words]))
+    counts.put(
+        np.array([letters_of(word)[0] for word in words]), np.array([2 ** (levels[word] // 5) for word in words])
+    )

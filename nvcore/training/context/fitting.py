@@ -71,7 +71,7 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
         tallies, counts = Tallies(), Counts(counts.cells.copy())
         for label, rows in (("right", chosen & labels), ("wrong", chosen & ~labels)):
             for counted in (label, f"{label} stems", f"{label} tags"):
-                tallies.add(counted, table.hashes[labelled.windows[rows]])
+                tallies.add(counted, table.described(labelled.windows[rows]).hashes)
         tallies.into(counts)
         return counts
 
@@ -81,7 +81,7 @@ def fit_context_model(prepared: Prepared, occurrences: Sequence[Occurrence], see
     parts = [(with_labels(prepared.unseen, folds >= 0), prepared.examples.windows)]
     parts += [(with_labels(prepared.whole, folds != fold), labelled.windows[folds == fold]) for fold in range(_FOLDS)]
     parts += [(whole, labelled.windows)]
-    inputs = np.concatenate([inputs_of(counts, table.hashes[rows], table.traits[rows]) for counts, rows in parts])
+    inputs = np.concatenate([inputs_of(counts, *table.described(rows)) for counts, rows in parts])
     answers = np.concatenate([prepared.examples.labels, *(labels[folds == fold] for fold in range(_FOLDS)), labels])
     weights = np.ones(len(answers), np.float32)
     weights[len(prepared.examples.labels) :] = min(_LABELLED_SHARE * len(answers) / max(len(labels), 1), 30)
