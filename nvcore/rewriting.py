@@ -33,6 +33,7 @@ THRESHOLDS = {
     Certainty.NUMBER: (0.9, 0.9),
     Certainty.LIKELY: (0.95, 0.8),
     Certainty.USUAL: (0.95, 0.6),
+    Certainty.REGULAR: (0.75, 0.6),
 }
 
 _NEEDED = np.array(
@@ -47,7 +48,7 @@ _ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.ui
 _EVERYTHING = Hold.EVERYTHING.value  # NumPy is slow to compare with an enumeration
 _NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
 _FOLDS, _HAS_OFFER, _MAY_CHANGE = (re.compile(flagged(flag)) for flag in (FOLDS, OFFERED, FOLDS | OFFERED))
-_USUAL = frozenset((Certainty.USUAL, Certainty.CERTAIN, Certainty.RULED))
+_USUAL = frozenset((Certainty.USUAL, Certainty.REGULAR, Certainty.CERTAIN, Certainty.RULED))
 _MOST_ROUNDS = 8
 _FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 14
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from nvcore.numbers.counters import is_counter
 from nvcore.numbers.numerals import is_number
 from nvcore.text.scripts import is_hiragana
+from nvcore.text.word_lists import word_list
 
 NOUN = "n"
 NUMBER = "d"
@@ -31,7 +32,7 @@ _FIXED = {
     "%": NOUN,
 }
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+")
-_FORMAL_NOUNS = frozenset("こと もの ため とき ところ うち よう わけ はず ほか まま ほう たび とおり つもり".split())
+_FORMAL_NOUNS = frozenset(word_list("formal nouns"))
 
 
 def tag_of(pos: tuple[str, ...]) -> str:

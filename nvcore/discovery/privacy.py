@@ -14,18 +14,14 @@ from nvcore.rewriting import Batch
 from nvcore.text.folding import fold
 from nvcore.text.protected import Hold
 from nvcore.text.terms import MAX_TERM_LENGTH
+from nvcore.text.word_lists import any_of
 
-_TITLES = r"""
-      一?様|さま|サマ|さん|氏|殿|どの|先生|ちゃん|くん|君|嬢|両氏|夫妻|夫人|先輩|女史|師匠|親方|[陛殿閣]下
-    | \w{,2}教[授諭]|選手|監督|記者|アナ|巡査|警部補?|[刑検判知理]事|議員|大臣|総理|首相|(?:容疑|受刑)者?|被告人?
-    | 主[任査幹事]|[専常]務|代表|(?:取締|監査)?役|C[EFOT]O|(?![同富])\w{,3}[士師官]
-    | (?![成延身特冗伸拡助増波全体])\w{,3}長
-"""
+_TITLE = rf"{any_of('honorifics', 'titles')}|(?!{any_of('not titles')})\w{{,3}}{any_of('title endings')}"
 # Each token has one letter, so that one search over the letters finds the stretches.
 _KIND = re.compile(
-    rf"""(?P<T>(?:{_TITLES})(?:方|宛|たち|達)?)
-       | (?P<t>マネー?ジャー?|リーダー?|チーフ|コーチ|ディレクター?|プロデューサー?|アナウンサー?)
-       | (?P<M>(?:Mrs?|Ms|Miss|Dr|Prof)\.?|ミスター|ミセス|ドクター)
+    rf"""(?P<T>(?:{_TITLE}){any_of("after titles")}?)
+       | (?P<t>{any_of("katakana titles")})
+       | (?P<M>{any_of("leading titles")}\.?)
        | (?P<B>.*丁目|[0-9〇一二三四五六七八九十]*(?:番地?|号室?|地割))
        | (?P<D>(?=(?:[^0-9]*[0-9]){{3}})[!-~]+)
        | (?P<d>[0-9〇一二三四五六七八九十]+)

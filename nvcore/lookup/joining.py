@@ -17,7 +17,7 @@ _RUNS = re.compile(
       | (?P<number>(?:(?<=p)[dDEF]|(?<=[dDEF]))%b(?:(?:[cq]|fo?|(?<=F)o)[dDEF]%b)*+(?:(?<![EF])[cfq])?|(?<=G))
       | (?<=[kq])(?P<loanword>(?:[hij]?[kq]|m)++(?:h(?=[xol\n]))?|h(?=[xol\n]))
       | (?<=m)(?P<mark>m*+[nN]?)
-      | (?<=N)(?P<word>(?=[nNcfkq])|(?<=[nNcfkq]N))
+      | (?<=N)(?P<word>(?=[nNcfkqe])|(?<=[nNcfkq]N))
     )"""
     % (_REST_OF_NUMERALS, _REST_OF_NUMERALS),
     re.VERBOSE,
@@ -57,7 +57,7 @@ def every_number(roles: bytes) -> list[Span]:
 def _listed_around(at: int, tokens: list[str], roles: bytes, listed_words: ListedWords) -> Span:
     before = roles[max(at - _REACH, 0) : at]
     first = at - len(before) + len(before.rstrip(_NOUNS))
-    last = at + _REACH + 1 - len(roles[at : at + _REACH + 1].ljust(_REACH + 1).lstrip(_NOUNS))
+    last = at + _REACH + 1 - len(roles[at : at + _REACH + 1].ljust(_REACH + 1).lstrip(_NOUNS + b"e"))
     for start, end in listed_words(tuple(tokens[first:last])):
         if start <= at - first < end:
             return first + start, first + end

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from nvcore.dictionary.builtin import Entry
 from nvcore.dictionary.roles import FRACTION_COUNTERS, NOUN, role_of_unlisted
@@ -9,6 +10,7 @@ from nvcore.numbers import counters
 from nvcore.numbers.quantities import END_OF_A_NOUN, IN_KANA, NUMERAL, PREFIXES, RANGE_WORDS, pattern_of
 from nvcore.text.positions import Where
 from nvcore.text.scripts import has_kanji, is_katakana
+from nvcore.text.word_lists import word_list
 
 # d: a few digits, which alone are always in standard form; D: any other numeral; E: a numeral with its counter;
 # F: the same, if の and a number may follow (三分, 第三条); G: a numeral that a tokenizer left on other words.
@@ -16,12 +18,13 @@ NUMBER_ROLES = b"dDEF"
 GLUED = ord("G")
 
 _FIXED = {
-    **dict.fromkeys([*PREFIXES, "数十", "数百", "数千"], "p"),
+    **dict.fromkeys([*PREFIXES, *word_list("vague multiples")], "p"),
     **dict.fromkeys(FRACTION_COUNTERS, "f"),
     **dict.fromkeys([*RANGE_WORDS, *".、〜~対"], "l"),  # links two numbers
     **dict.fromkeys("-‐–─―ー", "h"),
     **dict.fromkeys("=&", "i"),  # joins katakana
     **dict.fromkeys("々ゝゞヽヾ゛゜\u3099\u309a\u200b\u00ad\u2060", "m"),  # a mark that belongs to the token before it
+    **dict.fromkeys(map("".join, product("えけげせてべめれ", "るれ")), "e"),  # may end a verb that was cut: 問合/せる
     "の": "o",
     ",": "g",
     "・": "j",
@@ -33,6 +36,7 @@ _LINK = re.compile(f"(?:の|対|{'|'.join(RANGE_WORDS)})?N")
 _BLOCK = re.compile(f"^[東西南北]{NUMERAL}+条[東西南北]?")  # listed as a name, though an address counts it
 _HAS_NUMERAL = re.compile(NUMERAL).search
 _SELECTORS = re.compile("[\ufe00-\ufe0d\U000e0100-\U000e01ef]+").fullmatch
+_VAGUE = word_list("vague numerals")
 _NO_MODIFIERS = ("名詞", "接尾辞", "動詞 連用")
 _WHERE = {name: where.value for name, where in Where.__members__.items()}
 # A lone で is mostly "by" or "at". Only a token that no dictionary lists is a verb with its て.
@@ -52,7 +56,7 @@ def is_quantity(term: str) -> bool:
 
 
 def allows_after(word: str, entry: Entry | None, is_number: bool) -> int:
-    if is_number or word in ("数", "何", "幾"):
+    if is_number or word in _VAGUE:
         return _WHERE["NUMBER"]
     if word[-1:] > "ゖ" and word[-1].isalnum():
         return _WHERE["OTHER"]

@@ -52,9 +52,10 @@ class Certainty(IntEnum):
     NUMBER = 1  # its numerals may be part of a name or an idiom
     LIKELY = 2  # it gains no kanji, but may be another word or a name
     USUAL = 3  # it is one word, but may stand in a name
-    CERTAIN = 4
-    RULED = 5
-    RULED_IF_CONFIRMED = 6  # a rule names one of the words that it can be, and its spelling is the last option
+    REGULAR = 4  # the same, and the two differ only in an old kanji or a last ー, so the dictionary cannot be wrong
+    CERTAIN = 5
+    RULED = 6
+    RULED_IF_CONFIRMED = 7  # a rule names one of the words that it can be, and its spelling is the last option
 
 
 class Offer(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -5,28 +5,12 @@ from functools import lru_cache
 
 from nvcore.text.scripts import has_kanji
 from nvcore.text.sudachi import core_analyzer
+from nvcore.text.word_lists import word_list
 
 MAX_COUNTER_LENGTH = 12
 
-# These number a position, whose digits stay digits: 第10000号.
-_POSITIONS = frozenset(
-    """
-    月 時 番 号 条 項 章 節 編 款 巻 話 期 世 代 位 次 級 等 段 勝 敗 戦 軍 審 課 階 塁 着 軸
-    年度 年代 世紀 四半期 段階 次元 丁目 番地 番線 番町 号線 号機 号車 号館
-    学期 親等 時限 楽章 世代 作目 階建 階建て 番丁
-    """.split()
-)
-# Sudachi lets too many lone kanji count (一切, 一方), so the dependable ones are named, with the words that it misses.
-_AMOUNTS = frozenset(
-    """
-    円 銭 元 人 名 個 枚 台 頭 羽 匹 冊 件 本 軒 隻 機 基 棟 票 席 発 社 校 株 部 両 倍 点 語 字 種 坪 歩 回 年 日 週
-    分 秒 歳 才 度 割 曲 杯 通 組 泊 周 桁 行 列 色 面 箱 袋 皿 缶 問 艘 滴 粒 品 つ %
-    室 輪 重 世帯 文字 種類 品目 画素 回転 か国語 部屋 店舗 項目 単位
-    区画 路線 系統 チーム セット クラス 議席 人称 進数 進法
-    連勝 連敗 連覇 連休 試合 打数 安打 得点 車線 気筒 部門 作品 等分 学年 円玉 円札 教科 科目 種目
-    """.split()
-)
-_LATIN_UNITS = frozenset("mm cm m km mg g kg t ml mL L cc Hz kHz MHz GHz W kW kWh V KB MB GB TB kcal".split())
+_POSITIONS = frozenset(word_list("position counters"))
+_LISTED = _POSITIONS.union(word_list("amount counters"), word_list("Latin units"))
 _CALENDAR = re.compile("[年月日時週分秒]|か[月年]")
 _KA = re.compile("^([数何]?)[かカヵケヶ箇個](?=[月所国年条日])")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
@@ -47,7 +31,7 @@ def standard_counter(word: str) -> str | None:
 
 def is_listed(word: str) -> bool:
     """Whether it is one of the counters that need no dictionary."""
-    return word in _AMOUNTS or word in _POSITIONS or word in _LATIN_UNITS
+    return word in _LISTED
 
 
 @lru_cache(maxsize=1 << 14)

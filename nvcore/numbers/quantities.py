@@ -8,13 +8,13 @@ from itertools import pairwise
 from nvcore.numbers import amounts, counters
 from nvcore.numbers.numerals import MAX_NUMBER_LENGTH, MYRIADS, NUMERAL_CHARACTERS, TO_DIGITS, value_of
 from nvcore.text.scripts import KATAKANA
+from nvcore.text.word_lists import any_of, word_list
 
 NUMERAL = f"[{NUMERAL_CHARACTERS}{amounts.FORMAL_NUMERALS}]"
-PREFIXES = ("第", "明治", "大正", "昭和", "平成", "令和")
-END_OF_A_NOUN = (
-    "数(?=[十百千][一二三四五六七八九])"  # 客室数百八十 is cut as 数百, but "hundreds" takes no digit after it
-)
-RANGE_WORDS = ("から", "ないし", "乃至")
+PREFIXES = ("第", *word_list("eras"))
+# 客室数百八十 is cut as 数百, but "hundreds" takes no digit after it.
+END_OF_A_NOUN = "数(?=[十百千][一二三四五六七八九])"
+RANGE_WORDS = word_list("range words")
 IN_KANA = {"ひとり": "1人", "ふたり": "2人", "ひとつ": "1つ", "ふたつ": "2つ", "みっつ": "3つ", "よっつ": "4つ"}
 
 _NUMBER = re.compile(f"((?!四半期){NUMERAL}(?:(?!四半期){NUMERAL}|[,.、・〜~](?={NUMERAL}))*+)")
@@ -23,16 +23,14 @@ _SEPARATOR = re.compile("([〜~、・]|,(?![0-9]{3}))")
 _MEASURE = re.compile(f"[%倍度{KATAKANA}a-z]|平方|立方")
 _MONEY_OR_PEOPLE = re.compile("円|ドル|ユーロ|人|名|件|票")
 _JOINS = "[-‐–─―ー,.、・〜~:/]"
-_RANGE = (
-    "[ 　]?(?:から|か|や|と|ないし|乃至|又は|または|若しくは|もしくは|あるいは|或いは|or|to|[-‐–─―、,〜~→ 　])[ 　、]?"
-)
+_RANGE = f"[ 　]?(?:{any_of('range words', 'alternatives')}|[-‐–─―、,〜~→ 　])[ 　、]?"
 # The number goes on to the left: in a model's name (A4百枚), an address (1-5十条) or a blank (○千円).
 _CONTINUED = re.compile(f"(?:[A-Za-z○◯●×△□■*?#_.]|{NUMERAL}{_JOINS}?)$")
 _CONTINUES = re.compile(f"{_JOINS}?{NUMERAL}|[数何幾余○◯×]")
 _VAGUE = re.compile("(?:[何幾云ン]|(?<![一-鿿]{2})数|うん|なん|いく)$")
 _RANGE_START = re.compile(f"({NUMERAL}(?:{NUMERAL}|[,.])*+){_RANGE}$")
 _ALWAYS_COUNTS = re.compile(
-    f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|(?:{'|'.join(PREFIXES[1:])}){NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
+    f"第{NUMERAL}+[条項号章節款](?:の{NUMERAL}+)*|{any_of('eras')}{NUMERAL}+年度?(?:{NUMERAL}+[月日])*"
     f"|(?=.*[百千]){NUMERAL}{{5,}}[^{NUMERAL_CHARACTERS}]+|{END_OF_A_NOUN}.+|{NUMERAL}+丁目|{NUMERAL}*[{amounts.FORMAL_NUMERALS}]{NUMERAL}*円"
 )
 _POWER, _HEADING = re.compile("[百千]|[十百千][万億]"), re.compile(r"(?:[(\[【〔<:/]|単位[:は、]?)[ 　]?$")
@@ -165,7 +163,7 @@ def _in_digits(value: int, counter: str, left: str) -> str:
 def _takes_formal_numerals(number: str, counter: str, left: str) -> bool:
     """Outside sums, dates and scores these are other words: 零戦, 参人."""
     if number == "零":
-        return "対" in (left, counter) or counter in ("円", "時", "点", "度", "歳", "分", "%", "パーセント")
+        return "対" in (left, counter) or counter in word_list("counters of a reading")
     return "零" not in number and counter in ("円", "年", "月", "日")
 
 

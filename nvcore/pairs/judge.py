@@ -32,6 +32,8 @@ _DECIDING = (
     *(f"{name}/*.py" for name in "text numbers dictionary context lookup spelling pairs rules".split()),
     "rewriting.py",
     "answers.py",
+    "data/cues.tsv",
+    "data/word_lists.tsv",
 )
 
 

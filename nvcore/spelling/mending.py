@@ -7,12 +7,11 @@ from nvcore.dictionary.builtin import Dictionary
 from nvcore.dictionary.tables import variant_kanji
 from nvcore.spelling.cutting import Cutter
 from nvcore.text.keys import PLACE_TSU
-from nvcore.text.scripts import KANJI, KATAKANA, has_kanji, without_voicing
+from nvcore.text.scripts import KANA_REPEAT, KANJI, KATAKANA, has_kanji, with_kana_repeated
 
 DASHES = "-‐─―"
 _DASHED_KATAKANA = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*[{DASHES}][{KATAKANA}ー‐−─―-]*")
 _AS_LONG_MARKS = str.maketrans(dict.fromkeys(DASHES, "ー"))
-_KANA_REPEAT = re.compile("([ぁ-ゖ])([ゝゞ])|([ァ-ヺ])([ヽヾ])")
 _KANJI_REPEAT = re.compile(f"(?!々)([{KANJI}]{{1,2}})(々々?)")
 _IN_BRACKETS = re.compile("[\u322a-\u3243]")  # ㈱
 _SHORTEST_SURE_WORD, _USUAL_LEVEL = 4, 33
@@ -38,7 +37,7 @@ class Mender:
             and (self._fold_names or not self._cutter.is_no_place(modern))
         ):
             return modern
-        term = _KANA_REPEAT.sub(self._with_repeat, PLACE_TSU.sub("ツ", term))
+        term = KANA_REPEAT.sub(self._with_repeat, PLACE_TSU.sub("ツ", term))
         return _DASHED_KATAKANA.sub(self._with_long_marks, _KANJI_REPEAT.sub(self._written_out, term))
 
     def _is_usual(self, word: str) -> bool:
@@ -51,7 +50,7 @@ class Mender:
 
     def _with_repeat(self, match: re.Match[str]) -> str:
         is_name = self._cutter.is_someone(match.string[max(match.start() - 1, 0) : match.end()])  # いすゞ
-        written_out = match[0][0] + _repeated(*match[0])
+        written_out = with_kana_repeated(match[0])
         in_full = match.string.replace(match[0], written_out)
         is_drawing = match[4] and not self._cutter.is_listed(in_full)  # the arm of a face: ワーイヽ(^o^)
         return match[0] if is_name or is_drawing else written_out
@@ -88,8 +87,3 @@ class Mender:
             (start, end) for start in range(max(at - 6, 0), at) for end in range(at + 1, min(at + 8, len(text) + 1))
         )
         return any(end - start >= _SHORTEST_SURE_WORD and self._is_word(text[start:end]) for start, end in spans)
-
-
-def _repeated(kana: str, mark: str) -> str:
-    plain = without_voicing(kana)
-    return unicodedata.normalize("NFC", plain + "\u3099")[0] if mark in "ゞヾ" else plain

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nvcore.context.model import ContextModel, shipped_context_model
 from nvcore.dictionary.builtin import Dictionary, Option, builtin_dictionary
+from nvcore.dictionary.tables import variant_kanji
 from nvcore.lookup.joining import NO_PHRASES, Span
 from nvcore.lookup.roles import is_quantity
 from nvcore.lookup.table import Certainty, Offer
@@ -70,7 +71,9 @@ class Words:
             is_name = entry and entry.is_name and kanji_of(word) == kanji_of(standard)
             is_common_loanword = entry and entry.level >= _COMMON_LEVEL and loses_long_vowel(standard, word)
             is_in_doubt = is_usual and not (is_name or is_common_loanword)
-            return Offer(word, (Option(standard),), Certainty.USUAL if is_in_doubt else Certainty.CERTAIN)
+            is_regular = word.translate(variant_kanji()) == standard or loses_long_vowel(standard, word)
+            doubt = Certainty.REGULAR if is_regular else Certainty.USUAL
+            return Offer(word, (Option(standard),), doubt if is_in_doubt else Certainty.CERTAIN)
         if (counter := counters.standard_spelling(word)) != word and counters.is_counter(word):
             return Offer(word, (Option(counter, Where.NUMBER.value),) * self.allows(word, counter), Certainty.CERTAIN)
         if not (entry and entry.options) or self.analyzer.user_headword(word):
@@ -110,7 +113,15 @@ class Words:
         )
         spans = [(at, offsets.index(end)) for at, end in ends if end in offsets[at + 2 :]]
         cuts = list(accumulate(map(len, self.analyzer.split(text)), initial=0)) if spans else []
-        return [(start, end) for start, end in spans if (offsets[start], offsets[end]) in pairwise(cuts)]
+        return [
+            (start, end)
+            for start, end in spans
+            if (offsets[start], offsets[end]) in pairwise(cuts) or self._is_unknown_variant("".join(words[start:end]))
+        ]
+
+    def _is_unknown_variant(self, word: str) -> bool:
+        """Sudachi has to cut a spelling that it lacks: 問合/せる, 申し込み/書."""
+        return self.dictionary.canonical(word) != word and not self.analyzer.raw_entries(word)
 
 
 def builtin_words() -> Words:

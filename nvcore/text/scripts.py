@@ -9,6 +9,7 @@ KATAKANA = "ァ-ヺヽヾ"
 KANJI = "々〆〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 
 KANJI_CHARACTER = re.compile(f"[{KANJI}]")
+KANA_REPEAT = re.compile("([ぁ-ゖ])([ゝゞ])|([ァ-ヺ])([ヽヾ])")
 KATAKANA_RUN = re.compile(f"[{KATAKANA}][{KATAKANA}ー]*")
 LATIN_RUN = re.compile("[A-Za-z]+")
 
@@ -62,3 +63,13 @@ def kanji_of(text: str) -> str:
 def is_subsequence(short: str, long: str) -> bool:
     rest = iter(long)
     return all(character in rest for character in short)
+
+
+def with_kana_repeated(text: str) -> str:
+    """Each repeat mark as the kana that it stands for: すすむ for すゝむ, つづく for つゞく."""
+    return KANA_REPEAT.sub(lambda match: match[0][0] + _repeated(*match[0]), text)
+
+
+def _repeated(kana: str, mark: str) -> str:
+    plain = without_voicing(kana)
+    return unicodedata.normalize("NFC", plain + "\u3099")[0] if mark in "ゞヾ" else plain

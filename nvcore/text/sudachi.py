@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -13,12 +14,15 @@ import sudachipy
 from sudachipy.errors import SudachiError
 
 from nvcore.errors import InputError
+from nvcore.text.scripts import with_kana_repeated
 from nvcore.text.terms import MAX_TOKENS, too_many_tokens
 
 # Sudachi refuses more than 49,149 bytes, and 65,535 after its own normalization, which can make one
 # character 33 bytes long.
 _CHUNK_LENGTH = 1900
 _CHUNK = re.compile(r".{1,1900}\Z|.{0,1899}[。！？\n]|.{0,1899}[、\s]|.{1,1900}", re.DOTALL)
+
+_REPEAT_MARKS = frozenset("ゝゞ")
 
 _encode, _encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
 
@@ -37,6 +41,11 @@ class Morpheme(NamedTuple):
 
 
 RawMorpheme: TypeAlias = sudachipy.Morpheme  # it reads each field when asked, and knows its parts
+
+
+def _has_repeat_mark(text: str) -> bool:
+    """Sudachi cannot read ゝ in a word that it does not list so, and cuts 前へすゝむ as 前/へす/ゝ/む."""
+    return "ゝ" in text or "ゞ" in text
 
 
 def _copy(morpheme: RawMorpheme) -> Morpheme:
@@ -114,12 +123,22 @@ class Analyzer:
         morphemes = self._splitter.tokenize(text)
         # As a string they have spaces between them, which is far quicker than a call for each.
         tokens = list(map(sudachipy.Morpheme.surface, morphemes)) if " " in text else str(morphemes).split(" ")
+        if (
+            _has_repeat_mark(text)
+            and not _REPEAT_MARKS.isdisjoint(tokens)
+            and (full := with_kana_repeated(text)) != text
+        ):
+            return [text[start:end] for start, end in pairwise(accumulate(map(len, self.split(full)), initial=0))]
         # A character that Sudachi expands, such as …, leaves empty ones behind it.
         return tokens if all(tokens) else list(filter(None, tokens))
 
     def split_to_json(self, texts: Sequence[str]) -> list[bytes]:
         """The same as a JSON array for each text, mostly without a string for each token."""
-        others = {at: text for at, text in enumerate(texts) if " " in text or not 0 < len(text) <= _CHUNK_LENGTH}
+        others = {
+            at: text
+            for at, text in enumerate(texts)
+            if " " in text or _has_repeat_mark(text) or not 0 < len(text) <= _CHUNK_LENGTH
+        }
         tokenize = self._splitter.tokenize
         spaced = _encode_lines(["" if at in others else str(tokenize(text)) for at, text in enumerate(texts)])
         lines = b"\n[" + spaced.replace(b" ", b'","').replace(b',""', b"").replace(b"\n", b"]\n[")

@@ -4,6 +4,7 @@ import re
 
 from nvcore.errors import InputError
 from nvcore.text.folding import fold
+from nvcore.text.word_lists import any_of
 
 MAX_TERM_LENGTH = 64
 MAX_TOKENS = 500_000  # in a document
@@ -13,7 +14,7 @@ _PRIVATE = re.compile(
     rf"""
       [@_/\\] | [0-9](?:[^0-9]?[0-9]){{2}} | [〇一二三四五六七八九]{{4}} | \A[0-9]+\Z | [0-9]-[0-9]
     | [都道府県市区町村].*{_NUMERAL}(?:丁目|番|号)
-    | \A(?![おご御皆])(?![ぁ-ゖ]+\Z)(?:.{{2,}}(?:様|さま|さん|氏|殿|先生|ちゃん|くん|君))\Z
+    | \A(?![おご御皆])(?![ぁ-ゖ]+\Z)(?:.{{2,}}{any_of("honorifics")})\Z
     """,
     re.VERBOSE,
 )

@@ -29,6 +29,7 @@ from nvcore.text.scripts import (
     without_voicing,
 )
 from nvcore.text.sudachi import Analyzer, Morpheme
+from nvcore.text.word_lists import word_list
 from nvcore.words.headwords import HEADWORDS_FILE, SHORTEST_LOANWORD, Headwords, sound_of_loanword
 from nvcore.words.tags import COMMON, NAME, class_of
 
@@ -48,7 +49,7 @@ _VERBS = {
     "づける": "付ける",
 }
 _VARIES_IN_ENGLISH = re.compile("(?:ies|e?s|y|e)$|(?<=l)l|(?<=o)u(?=r)|(?<=t)e(?=r$)|(?<=[ln])i(?=[tu])")
-_MAKES_ADJECTIVES = ("臭い", "ぽい", "っぽい")
+_MAKES_ADJECTIVES = word_list("adjective endings")
 
 
 class Head(NamedTuple):

@@ -10,9 +10,10 @@ import msgspec
 from nvcore.normalized import Word
 from nvcore.text.folding import fold
 from nvcore.text.scripts import is_katakana, kanji_of
+from nvcore.text.word_lists import word_list
 from nvcore.words.units import NOTHING, Unit, Units, is_continuative
 
-_LIGHT_VERBS = ("為る", "出来る", "致す")
+_LIGHT_VERBS = word_list("light verbs")
 _AFTER_NOUNS = ("だ", "です", "ぽい", *_LIGHT_VERBS)
 _SIGNED = re.compile(r"[A-Za-z](?:#|\+\+)(?![A-Za-z#+])")
 

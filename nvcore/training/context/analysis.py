@@ -14,12 +14,11 @@ from nvcore.text.folding import fold
 from nvcore.text.positions import Where
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, kanji_of
 from nvcore.text.sudachi import Morpheme
+from nvcore.text.word_lists import word_list
 
 _LINES_AT_ONCE = 2000
 _EDGE = Morpheme("\n", ("空白", *"*****"), "", "", "", known=True)
-_OF_BODIES = frozenset(
-    "法 社 会 院 堂 館 党 局 省 庁 座 園 学校 大学 協会 病院 図書館 研究所 センター 株式会社".split()
-)
+_OF_BODIES = frozenset(word_list("bodies"))
 _NOMINAL = ("名詞", "接頭辞", "接尾辞")
 
 

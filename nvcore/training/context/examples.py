@@ -66,7 +66,9 @@ class ExampleMaker:
         offer = self._analyst.table.offers[row]
         entry = self._words.dictionary.entry(offer.folded)
         is_plain = len(offer.options) == 1 and len(offer.folded) > 1 and entry is not None and not entry.names_someone
-        return offer.certainty == Certainty.USUAL or (offer.certainty == Certainty.LIKELY and is_plain)
+        return offer.certainty in (Certainty.USUAL, Certainty.REGULAR) or (
+            offer.certainty == Certainty.LIKELY and is_plain
+        )
 
     def respelled(self, text: Analysed) -> Examples:
         lines = list(self._changed_lines(text))

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from nvcore.dictionary.builtin import Entry, write_dictionary
-from nvcore.dictionary.roles import NOUN, role_of_listed, tag_of
+from nvcore.dictionary.roles import NOUN, OTHER, role_of_listed, tag_of
 from nvcore.dictionary.tables import reviewed_pairs, usage, variant_kanji, written
 from nvcore.numbers.counters import is_counter
 from nvcore.text.keys import case_key, match_key
@@ -21,6 +21,7 @@ from nvcore.training.dictionary.review import apply_review
 from nvcore.training.dictionary.senses import SenseTable, read_senses
 from nvcore.training.dictionary.standard import Standards, choose_standards
 from nvcore.training.dictionary.style import Style
+from nvcore.training.dictionary.verbs import with_clipped_verbs
 
 _LEVEL_OF_A_SET_WORD = 28  # 御殿, 御中
 
@@ -84,9 +85,12 @@ def _entries(
             yield name, Entry(NOUN, is_name=True, is_open=True)
     for word in table.usage.english_words - settled:
         yield word, Entry(NOUN, is_open=True)
-    # Latin names, and reviewed spellings that Sudachi lacks
+    # Latin names, and reviewed spellings and verbs that Sudachi lacks
     for word in sorted((settled | partners) - table.uses.keys()):
-        yield word, Entry(NOUN, canonical=standards.fixed.get(word, ""), options=options.get(word, ()))
+        best = standards.fixed.get(word, "")
+        usual = analyzer.analyze(best)[0].pos if best in table.uses else ("名詞",)
+        entry = Entry(OTHER, tag_of(usual)) if usual[0] == "動詞" else Entry(NOUN)
+        yield word, replace(entry, canonical=best, options=options.get(word, ()))
 
 
 def _keys(entries: dict[str, Entry], analyzer: Analyzer) -> dict[str, str]:
@@ -135,7 +139,7 @@ def build_dictionary(folder: Path) -> None:
     links = Linker(meanings, style, analyzer).link()
     standards = choose_standards(links, meanings, style.chosen_by_rule, analyzer)
     standards = with_long_vowels(apply_review(standards, reviewed_pairs(), meanings, analyzer), meanings, analyzer)
-    standards, options = split_by_context(standards, meanings, style)
+    standards, options = split_by_context(with_clipped_verbs(standards, meanings.table), meanings, style)
     entries = _with_variants(dict(_entries(meanings, standards, options, analyzer)), standards)
     near = (word for word, entry in entries.items() if _has_unlisted_variants(word, entry))
     write_dictionary(folder, entries, _keys(entries, analyzer), near)

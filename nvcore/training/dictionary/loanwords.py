@@ -29,10 +29,7 @@ def with_long_vowels(standards: Standards, meanings: Meanings, analyzer: Analyze
         if {long, long[:-1]} <= {best, *variants} and loses_long_vowel(long, long[:-1]) and is_english:
             longer |= dict.fromkeys([best, *variants] if long != best else [long[:-1]], long)
     fixed = _turned(standards.fixed, longer)
-    fixed = _turned(fixed, _by_parts(fixed, standards.waiting, meanings, analyzer))
-    decided = {*fixed, *fixed.values()}
-    waiting = {word: fixed.get(best, best) for word, best in standards.waiting.items() if word not in decided}
-    return standards._replace(fixed=fixed, waiting=waiting, open=standards.open - decided)
+    return standards.with_fixed(_turned(fixed, _by_parts(fixed, standards.waiting, meanings, analyzer)))
 
 
 def _turned(fixed: Links, better: Links) -> Links:

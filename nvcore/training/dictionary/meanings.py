@@ -10,6 +10,7 @@ from nvcore.numbers.numerals import is_counted_number
 from nvcore.text.keys import as_b_sounds, reading_key, sound_key
 from nvcore.text.scripts import has_kanji, is_hiragana, is_katakana, is_subsequence, kanji_of
 from nvcore.text.sudachi import Analyzer
+from nvcore.text.word_lists import word_list
 from nvcore.training.dictionary.frequency import MUCH_RARER, Frequencies
 from nvcore.training.dictionary.readings import Readings
 from nvcore.training.dictionary.senses import Sense, SenseTable, Use
@@ -23,8 +24,8 @@ _A_SLIP = 300  # times rarer than the usual spelling
 _SET_NOUN_LEAD, _SET_NOUN_LEVEL = 4, 30
 _FEWEST_SIGHTINGS = 3
 _CLEARLY_KANA = 4
-_AUXILIARIES = set("見る 来る 行く 置く 上げる 欲しい 言う 居る 有る 仕舞う 貰う 呉れる 頂く 下さる 遣る".split())
-_KANA_WORDS = _AUXILIARIES | {"為る", "成る", "無い", "良い"}
+_AUXILIARIES = set(word_list("auxiliary verbs"))
+_KANA_WORDS = _AUXILIARIES.union(word_list("kana words"))
 _KANA_PARTS_OF_SPEECH = ("助詞", "助動詞", "接続詞", "連体詞", "代名詞", "副詞")
 _PLURAL = re.compile("(?<=...)[ズスツ]$")
 

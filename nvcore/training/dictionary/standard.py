@@ -32,6 +32,11 @@ class Standards(NamedTuple):
     open: set[str]  # the spellings whose canonical form the stream decides
     reviewed: frozenset[str] = frozenset()  # those of `fixed` that the review linked
 
+    def with_fixed(self, fixed: Links) -> "Standards":
+        decided = {*fixed, *fixed.values()}
+        waiting = {word: fixed.get(best, best) for word, best in self.waiting.items() if word not in decided}
+        return self._replace(fixed=fixed, waiting=waiting, open=self.open - decided)
+
 
 def choose_standards(links: Links, meanings: Meanings, by_rule: Container[str], analyzer: Analyzer) -> Standards:
     """`by_rule` are the spellings that the style chose over a commoner one."""
