@@ -36,8 +36,8 @@ class Score(NamedTuple):
     others: int  # hits on other lines: wrong ones, or spellings that the table lacks
 
 
-def read_alerts() -> list[Alert]:
-    rows = [line.split("\t") for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()[1:]]
+def read_alerts(path: Path) -> list[Alert]:
+    rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
     return [Alert(spellings.split(), others) for spellings, others in rows]
 
 
@@ -73,9 +73,10 @@ def _in_a_row(keys: list[str]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("texts", nargs=-1, required=True, type=EXISTING_FILE)
-def main(texts: tuple[Path, ...]) -> None:
+@click.option("--words", type=EXISTING_FILE, default=Path(__file__).with_suffix(".tsv"), help="In place of alerts.tsv.")
+def main(texts: tuple[Path, ...], words: Path) -> None:
     lines = [line[:8000] for path in texts for line in path.read_text("utf-8").split("\n") if line]
-    alerts = [(alert, alert.lines_among(lines)) for alert in read_alerts()]
+    alerts = [(alert, alert.lines_among(lines)) for alert in read_alerts(words)]
     if not any(wanted for _, wanted in alerts):
         raise click.ClickException("no line holds any of the keywords")
     click.echo("| Matched on | Alerts raised | Missed | Hits on other lines |\n|---|---|---|---|")
