@@ -27,7 +27,7 @@ def holds(check, text, other):
     return len(set(normalized(text, other))) == (1 if check == "same" else 2)
 
 
-@pytest.mark.parametrize(("check", "most"), [("keep", 3), ("apart", 0), ("same", 15)])
+@pytest.mark.parametrize(("check", "most"), [("keep", 2), ("apart", 0), ("same", 6)])
 def test_reported_faults_stay_mended(check, most):
     """The model leaves a word unless it is sure, so some spellings do not meet."""
     failing = [text for own, _, text, other in REPORTS if own == check and not holds(check, text, other)]
@@ -86,6 +86,7 @@ def test_the_cut_of_the_neighbours_does_not_matter(tokens):
         *"漁師は深刻な痛手を被った 伯父はペルーに渡った 昨日は過ごしやすかった この曲って誰の歌".split(),
         *"読み込み時にエラーが出る 書き込み時は待つ 支払い時の注意 割り当て時に決まる 乗り換え時の案内".split(),
         *"海で写真をとった ヤッターイヽ(^o^)丿 パフェヾ(^_^) 他チームに移る".split(),
+        *"切符を受け取り人に見せた バッファローマンが来た クレータ島の王 未だ見ぬ世界 敵を殺ってしまえ".split(),
         "Remote Procedure Call と remote host",
         "Option と option",
         *"次に掲げる者が納付する 政令で定めるものとする".split(),
@@ -126,6 +127,25 @@ def test_kana_that_may_be_another_word_gain_no_kanji(sentence):
 )
 def test_kana_that_are_surely_one_word_gain_its_kanji(text, expected):
     assert normalized(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("詳細は販売元に問合せること", "詳細は販売元に問い合わせること"),
+        ("家族と待合せた", "家族と待ち合わせた"),
+        ("旅行を申込んだ", "旅行を申し込んだ"),
+        ("預金を引出す", "預金を引き出す"),
+        ("保険の申し込み書が届く", "保険の申込書が届く"),
+        ("小包の受け取り人が不在", "小包の受取人が不在"),
+        ("山道をすゝむ", "山道を進む"),
+        ("この學生は", "この学生は"),
+        ("エンコーダの出力", "エンコーダーの出力"),
+    ],
+)
+def test_okurigana_repeat_marks_and_regular_variants_are_unified(text, expected):
+    assert normalized(text) == [expected]
+    assert Normalizer().freeze().normalize_text(text).text == expected
 
 
 def test_what_holds_only_in_a_sentence_is_never_announced():
