@@ -9,7 +9,7 @@ from nvcore.context.features import OWN, TARGET
 from nvcore.context.model import probability
 from nvcore.lookup.joining import Span
 from nvcore.lookup.table import Certainty
-from nvcore.rewriting import THRESHOLDS, Batch, choose, is_held
+from nvcore.rewriting import THRESHOLDS, Batch, Proposals, choose, is_held
 
 
 class Decision(NamedTuple):
@@ -38,8 +38,18 @@ def decisions(batch: Batch) -> list[Decision]:
     return [each._replace(start=each.start - first, end=each.end - first) for _, each in sorted(best.items())]
 
 
+def _last_steps(batch: Batch, chosen: dict[Span, str]) -> Proposals:
+    """A word may be rewritten twice, and then the second step is the one to explain: すゝむ, すすむ, 進む."""
+    table, (spans, terms, targets) = batch.table, (column.copy() for column in batch.proposals())
+    for at, (start, end) in enumerate(spans.tolist()):
+        first, second = ({each.spelling for each in table.offers[row].options} for row in (terms[at], targets[at]))
+        if (last := chosen.get((start, end), "")) in second - first:
+            terms[at], targets[at] = targets[at], table.ids[last]
+    return Proposals(spans, terms, targets)
+
+
 def _each_proposal(batch: Batch, chosen: dict[Span, str]) -> Iterator[Decision]:
-    table, proposals, model = batch.table, batch.proposals(), batch.knowledge.model
+    table, proposals, model = batch.table, _last_steps(batch, chosen), batch.knowledge.model
     final = batch.ids.copy()
     for (start, end), spelling in chosen.items():
         if end - start == 1:

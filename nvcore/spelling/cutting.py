@@ -54,7 +54,9 @@ class Cutter:
         """A tokenizer that meets an unknown name cuts it into whatever it knows: メンバ/リン."""
         before, piece, after = "".join(pieces[max(at - 1, 0) : at]), pieces[at], "".join(pieces[at + 1 : at + 2])
         longer = (word for word in self._dictionary.prefixes(piece + after[:-1]) if len(word) > len(piece))
-        if is_katakana(piece) and any(self._is_common(word, 0) and self._dictionary.canonical(piece) != word for word in longer):
+        if is_katakana(piece) and any(
+            self._is_common(word, 0) and self._dictionary.canonical(piece) != word for word in longer
+        ):
             return False  # バッファ/ローマン starts with バッファロー
         for neighbour, edge in ((before, before[-1:]), (after, after[:1])):
             if is_katakana(piece) and script(edge) in ("katakana", "long"):
