@@ -16,6 +16,12 @@ settings.load_profile("seeded")
 SLOW_FIXTURES = {"can_run_kafka", "launch", "spark", "lucene", "installed"}
 
 
+@pytest.hookimpl(tryfirst=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since the slow tests spend a third of their time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark the slow tests. Files with a test that asks for more time go first, so that none is left to run alone."""

@@ -32,7 +32,7 @@ def test_two_spellings_give_one_formula(stack):
     first, second = (record.json for record in stack.read("logic", 2))
     assert (first["id"], second["id"]) == (0, 1)
     assert first["logic"][0]["form"] == second["logic"][0]["form"]
-    assert first["logic"][0]["form"] in [f"obl(within(提出(顧客,{word}),days(10)))" for word in spellings]
+    assert first["logic"][0]["form"] == "obl(within(提出(顧客,申込書),days(10)))"
 
 
 def test_every_record_is_delivered_through_a_kill(stack):
