@@ -174,7 +174,7 @@ class Normalizer:
         """The keys of the text's content words. It can serve as the `analyzer` of a scikit-learn vectorizer."""
         if not (self._is_frozen and isinstance(text, str)):
             return content_keys(self.normalize_text(text).words)
-        _check_text(text)
+        _check_text([text])
         check_token_count(len(tokens := self._keyer.tokenize(text)))
         return content_keys(self._keyer.words([tokens])[0])
 
@@ -226,8 +226,10 @@ class Normalizer:
         return tokens
 
     def _split(self, text: str) -> list[str]:
-        _check_text(text)
-        return self._engine.split(text)  # which refuses too many tokens
+        try:
+            return self._engine.split(text)  # which refuses too many tokens
+        except UnicodeEncodeError as error:
+            raise _not_text(error) from error
 
 
 def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | Iterable[str]]]:
@@ -235,8 +237,12 @@ def _batches(documents: Iterable[str | Iterable[str]]) -> Iterator[list[str | It
     return iter(lambda: list(islice(rest, _DOCUMENTS_AT_ONCE)), [])
 
 
-def _check_text(text: str | list[str]) -> None:
+def _check_text(strings: list[str]) -> None:
     try:
-        (text if isinstance(text, str) else "".join(text)).encode()
+        "".join(strings).encode()
     except (TypeError, UnicodeEncodeError) as error:
-        raise InputError(f"tokens and text must be strings of valid Unicode: {error}") from error
+        raise _not_text(error) from error
+
+
+def _not_text(error: Exception) -> InputError:
+    return InputError(f"tokens and text must be strings of valid Unicode: {error}")

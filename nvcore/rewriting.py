@@ -44,13 +44,13 @@ _IS_ALWAYS = np.array([each in (Certainty.CERTAIN, Certainty.RULED) for each in 
 _NEIGHBOURS = np.array([0, 0, 0, 1, 1, 0]), np.array([-2, -1, 0, 0, 1, 0])
 _STIRS, _NONE = np.array([1, 1, -4, 1, 1, 0], np.int8), np.array(0, np.int8)  # a neighbour has moved, and it has not
 _START_AND_END = np.arange(2)
-_ONE, _EVEN_ODDS, _OFFERED = np.array(1), np.array(0.0), np.array(OFFERED, np.uint8)  # quicker than plain numbers
+_ONE, _OFFERED = np.array(1), np.array(OFFERED, np.uint8)  # quicker than plain numbers
 _EVERYTHING = Hold.EVERYTHING.value  # NumPy is slow to compare with an enumeration
 _NO_SPANS, _NO_IDS = np.zeros((0, 2), np.intp), np.zeros(0, np.intp)
 _FOLDS, _HAS_OFFER, _MAY_CHANGE = (re.compile(flagged(flag)) for flag in (FOLDS, OFFERED, FOLDS | OFFERED))
 _USUAL = frozenset((Certainty.USUAL, Certainty.REGULAR, Certainty.CERTAIN, Certainty.RULED))
 _MOST_ROUNDS = 8
-_FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 14
+_FEW_WINDOWS, _WINDOWS_AT_ONCE, _MOST_WEIGHED = 4, 4096, 1 << 15
 _LOOK_BACK = 16  # tokens before a number, which may hold the start of its range
 
 
@@ -183,7 +183,7 @@ class Batch:
 
     def windows(self, proposals: Proposals, ids: Ids) -> Ids:
         """The rows of each proposal's neighbours, its term and its target."""
-        windows: Ids = ids[neighbours_of(proposals)]
+        windows: Ids = ids.take(neighbours_of(proposals))
         windows[:, OWN], windows[:, TARGET] = proposals.terms, proposals.targets
         return windows
 
@@ -252,12 +252,12 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
         ids = ids.copy()  # a neighbour that is always rewritten must count alike in either spelling
         ids[proposals.spans[is_always, 0]] = proposals.targets[is_always]
     for _ in range(_MOST_ROUNDS):
-        margins = np.subtract(*weigh(batch, proposals, ids))
-        if not len(sure := (margins > _EVEN_ODDS).nonzero()[0]):
+        odds, needed = weigh(batch, proposals, ids)
+        if not len(sure := (odds > needed).nonzero()[0]):
             break
         if len(sure) > 1:
-            sure = sure[margins[sure].argsort(kind="stable")]  # of two for one word, the better is written last
-        spans, terms, targets = proposals.spans.take(sure, 0), proposals.terms[sure], proposals.targets[sure]
+            sure = sure[(odds - needed)[sure].argsort(kind="stable")]  # of two for one word, the better is written last
+        spans, terms, targets = proposals.spans.take(sure, 0), proposals.terms.take(sure), proposals.targets.take(sure)
         ids, moved, open_again = ids.copy(), np.zeros(len(ids), np.int8), {}
         for (start, end), term, target in zip(spans.tolist(), terms.tolist(), targets.tolist(), strict=True):
             certainty = offers[term].certainty
@@ -267,7 +267,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
                     ids[start], following = target, offers[target]
                     if following.options and following.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
                         open_again[start] = start, end  # 云う is 言う, which may be いう here
-        if len(sure) == len(margins) and not open_again:
+        if len(sure) == len(odds) and not open_again:
             break
         is_stirred = moved.take(neighbours_of(proposals)).dot(_STIRS) > _NONE
         if not (open_again or np.count_nonzero(is_stirred)):
@@ -317,7 +317,7 @@ def rewrite(batch: Batch, version: int) -> Rewritten:
             written[at] = offers[row_at(at)].folded
     has_offers = batch.runs or _HAS_OFFER.search(batch.flags)
     phrases: dict[int, list[Phrase]] = {}
-    for start, end, spelling in sorted(_respell(batch, holds, written)) if has_offers else ():
+    for start, end, spelling in _respell(batch, holds, written) if has_offers else ():
         first = batch.starts[number := batch.document_at(start)]
         phrases.setdefault(number, []).append(Phrase(start - first, end - first, spelling))
     return Rewritten(batch.tokens, written, batch.starts, phrases, version)
@@ -343,6 +343,7 @@ def _respell(batch: Batch, holds: NDArray[np.uint8] | None, written: list[str]) 
         written[start:end] = pieces = _pieces(table, batch.tokens[start:end], written[start:end], spelling)
         if "".join(pieces) != spelling:
             phrases.append((start, end, spelling))
+    phrases.sort()
     return phrases
 
 

@@ -33,9 +33,9 @@ def runs_in(tokens: list[str], roles: bytes, listed_words: ListedWords) -> tuple
     """The numbers, and the other terms of several tokens. None overlap."""
     numbers: list[Span] = []
     words: list[Span] = []
-    free = 0
-    for match in _RUNS.finditer(roles):
-        (start, end), kind = match.span(), match.lastgroup
+    free = searched = 0
+    while match := _RUNS.search(roles, searched):  # for one sentence quicker than an iterator
+        (start, end), kind, searched = match.span(), match.lastgroup, match.end()
         if kind == "number":
             if start >= free and _NEEDS_READING(roles, start, end):
                 numbers.append((start, free := end))
@@ -77,14 +77,15 @@ class Phrasebook:
     def find(self, table: Table, ids: Ids, flags: bytes) -> list[Span]:
         """The longest at each place. None overlap."""
         phrases, free = [], 0
-        for match in _PHRASE.finditer(flags):
+        while match := _PHRASE.search(flags, free):
             offers, start = table.offers, match.start()
             text, end, found = offers[ids[start]].folded, start + 1, 0
-            while start >= free and text in self._starts and end - start < MAX_TERM_LENGTH:
+            while text in self._starts and end - start < MAX_TERM_LENGTH:
                 text, end = text + offers[ids[end]].folded, end + 1
                 found = end if text in self.terms else found
             if found:
-                phrases.append((start, free := found))
+                phrases.append((start, found))
+            free = found or start + 1
         return phrases
 
 
