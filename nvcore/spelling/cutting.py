@@ -34,11 +34,9 @@ class Cutter:
         """Whether it names a company, a product or a work. Unlike a foreign person, these choose their katakana."""
         return self.is_someone(word) and self._analyzer.analyze(word)[0].pos[2] == "一般"
 
-    def is_no_place(self, word: str) -> bool:
-        """Whether it is mostly somebody's name, and cannot be that of a place."""
-        entry = self._dictionary.entry(word)
-        is_usually = self.is_someone(word) or bool(entry and entry.names_someone and entry.tag == "名前")
-        return is_usually and all(entry.pos[2] != "地名" for entry in self._analyzer.lookup(word))
+    def may_be_someone(self, word: str) -> bool:
+        """Whether it is mostly the name of a company or a work, or can be that of a person."""
+        return self.is_someone(word) or any(entry.pos[2] == "人名" for entry in self._analyzer.lookup(word))
 
     def pieces(self, term: str) -> list[str]:
         """Sudachi's tokens, and within long unknown katakana the common words at their ends."""

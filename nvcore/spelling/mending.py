@@ -34,7 +34,7 @@ class Mender:
         if (
             len(term) > 1
             and self._cutter.is_listed(modern)
-            and (self._fold_names or not self._cutter.is_no_place(modern))
+            and (self._fold_names or not self._cutter.may_be_someone(modern))
         ):
             return modern
         term = KANA_REPEAT.sub(self._with_repeat, PLACE_TSU.sub("ツ", term))

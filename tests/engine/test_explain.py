@@ -39,3 +39,8 @@ def test_a_rule_is_named(tmp_path):
 
 def test_an_empty_word_is_a_wrong_call():
     assert "one line of UTF-8" in nvstream("explain", "", status=2).stderr
+
+
+def test_a_word_that_is_rewritten_twice_is_not_said_to_stay():
+    [line] = explain("山道をすゝむ").splitlines()
+    assert line.startswith("すゝむ → 進む: the context model is")

@@ -87,6 +87,7 @@ def test_the_cut_of_the_neighbours_does_not_matter(tokens):
         *"読み込み時にエラーが出る 書き込み時は待つ 支払い時の注意 割り当て時に決まる 乗り換え時の案内".split(),
         *"海で写真をとった ヤッターイヽ(^o^)丿 パフェヾ(^_^) 他チームに移る".split(),
         *"切符を受け取り人に見せた バッファローマンが来た クレータ島の王 未だ見ぬ世界 敵を殺ってしまえ".split(),
+        *"髙田さんが来た 濵口さんに聞く 栁沢選手が打った 髙原と申します".split(),
         "Remote Procedure Call と remote host",
         "Option と option",
         *"次に掲げる者が納付する 政令で定めるものとする".split(),
