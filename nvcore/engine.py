@@ -269,9 +269,11 @@ class Engine:
     def _scan_again(self, documents: Documents) -> Batch:
         """Documents that waited for a record keep what was found in them."""
         waiting, batch = self._waiting or (None, None)
-        self._waiting = self._waiting if waiting is documents else None
-        (_, offers, table), self._waiting = self._follow(), None
-        if not (batch and waiting is documents and batch.table is table):
+        if waiting is not documents:
+            self._waiting = batch = None  # so a table that is full starts again
+        _, offers, table = self._follow()
+        self._waiting = None
+        if not batch or batch.table is not table:
             return Batch(documents, table, offers)
         batch.follow(offers)
         return batch

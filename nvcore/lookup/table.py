@@ -133,15 +133,12 @@ class Table:
     def described(self, rows: Ids) -> Described:
         if 0 in self.is_described.take(rows).tobytes():
             with self._lock:
-                new = list(set(rows[self.is_described.take(rows) == 0].tolist()))
-                words = [fold(self.terms[row])[: MAX_TERM_LENGTH + 1] for row in new]
-                entries, roles = (
-                    map(self.source.dictionary.entry, words),
-                    self.head[places := np.array(new, np.intp), 1],
-                )
-                described = describe(words, entries, map(NUMBER_ROLES.__contains__, roles.tobytes()))
-                self.hashes[places], self.traits[places] = described
-                self.is_described[places] = 1
+                new = np.fromiter(set(rows[self.is_described.take(rows) == 0].tolist()), np.intp)
+                words = [fold(self.terms[row])[: MAX_TERM_LENGTH + 1] for row in new.tolist()]
+                entries = map(self.source.dictionary.entry, words)
+                are_numbers = map(NUMBER_ROLES.__contains__, self.head[new, 1].tobytes())
+                self.hashes[new], self.traits[new] = describe(words, entries, are_numbers)
+                self.is_described[new] = 1
         return Described(self.hashes.take(rows, 0), self.traits.take(rows, 0))
 
     def current(self, ids: Ids) -> Ids:

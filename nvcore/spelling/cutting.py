@@ -51,10 +51,8 @@ class Cutter:
     def is_cut_surely(self, pieces: list[str], at: int) -> bool:
         """A tokenizer that meets an unknown name cuts it into whatever it knows: メンバ/リン."""
         before, piece, after = "".join(pieces[max(at - 1, 0) : at]), pieces[at], "".join(pieces[at + 1 : at + 2])
-        longer = (word for word in self._dictionary.prefixes(piece + after[:-1]) if len(word) > len(piece))
-        if is_katakana(piece) and any(
-            self._is_common(word, 0) and self._dictionary.canonical(piece) != word for word in longer
-        ):
+        crossing = {*self._dictionary.prefixes(piece + after[:-1])} - {self._dictionary.canonical(piece)}
+        if is_katakana(piece) and any(self._is_common(word, len(piece) + 1) for word in crossing):
             return False  # バッファ/ローマン starts with バッファロー
         for neighbour, edge in ((before, before[-1:]), (after, after[:1])):
             if is_katakana(piece) and script(edge) in ("katakana", "long"):

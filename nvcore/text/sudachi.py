@@ -120,15 +120,16 @@ class Analyzer:
                 if len(tokens) > MAX_TOKENS:  # the rest could be eight times as many
                     raise too_many_tokens(f"at least {len(tokens):,}")
             return tokens
+        tokens = self._surfaces(text)
+        if _has_repeat_mark(text) and not _REPEAT_MARKS.isdisjoint(tokens):
+            cuts = accumulate(map(len, self._surfaces(with_kana_repeated(text))), initial=0)
+            return [text[start:end] for start, end in pairwise(cuts)]
+        return tokens
+
+    def _surfaces(self, text: str) -> list[str]:
         morphemes = self._splitter.tokenize(text)
         # As a string they have spaces between them, which is far quicker than a call for each.
         tokens = list(map(sudachipy.Morpheme.surface, morphemes)) if " " in text else str(morphemes).split(" ")
-        if (
-            _has_repeat_mark(text)
-            and not _REPEAT_MARKS.isdisjoint(tokens)
-            and (full := with_kana_repeated(text)) != text
-        ):
-            return [text[start:end] for start, end in pairwise(accumulate(map(len, self.split(full)), initial=0))]
         # A character that Sudachi expands, such as …, leaves empty ones behind it.
         return tokens if all(tokens) else list(filter(None, tokens))
 

@@ -191,3 +191,8 @@ def test_keep_reaches_words_in_context_and_names_the_kinds():
     assert normalized("出来る時に", keep=("kana",)) == ["出来る時に"]
     with pytest.raises(InputError, match="okurigana"):
         Settings(keep=("okuri",))
+
+
+@pytest.mark.parametrize("text", ["あ" + "ゝ" * 5000, "ゝゞ", "前へすゝむ… ぱゞ んゞ"])
+def test_the_tokens_of_a_text_with_repeat_marks_are_that_text(text):
+    assert "".join(Normalizer().normalize_text(text).tokens) == text

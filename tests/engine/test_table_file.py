@@ -65,3 +65,12 @@ def test_the_library_saves_its_rows_too(tmp_path):
     with open_session(Settings(), tmp_path / "state", is_frozen=True) as session:
         assert "申込" in session.engine.scan([]).table.ids
     assert b"4111111111111111" not in (tmp_path / "state/table").read_bytes()
+
+
+def test_saved_rows_join_the_tokens_of_a_term_that_a_rule_names(state):
+    with open_session(Settings(), state) as session:
+        session.normalize(document := [["管理", "会員"]])
+        rule = Rule("merge", ("管理会員", "運営者"))
+        decide_and_commit(lambda: session.engine.propose_rules([rule]), session.store)
+        assert session.normalize(document).phrases[0][0].canonical == "運営者"
+    assert Normalizer.load(state).freeze().normalize(document[0]).text == "運営者"
