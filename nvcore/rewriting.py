@@ -266,7 +266,7 @@ def choose(batch: Batch, holds: NDArray[np.uint8] | None) -> dict[Span, str]:
                 if end - start == 1:
                     ids[start], following = target, offers[target]
                     if following.options and following.certainty <= Certainty.LIKELY and certainty < Certainty.RULED:
-                        open_again[start] = start, end  # 云う is 言う, which may be いう here
+                        open_again[start] = start, end  # the new spelling may have options of its own
         if len(sure) == len(odds) and not open_again:
             break
         is_stirred = moved.take(neighbours_of(proposals)).dot(_STIRS) > _NONE

@@ -50,12 +50,14 @@ class Cutter:
 
     def is_cut_surely(self, pieces: list[str], at: int) -> bool:
         """A tokenizer that meets an unknown name cuts it into whatever it knows: メンバ/リン."""
-        before, piece, after = "".join(pieces[max(at - 1, 0) : at]), pieces[at], "".join(pieces[at + 1 : at + 2])
+        if not is_katakana(piece := pieces[at]):
+            return True
+        before, after = "".join(pieces[max(at - 1, 0) : at]), "".join(pieces[at + 1 : at + 2])
         crossing = {*self._dictionary.prefixes(piece + after[:-1])} - {self._dictionary.canonical(piece)}
-        if is_katakana(piece) and any(self._is_common(word, len(piece) + 1) for word in crossing):
+        if any(self._is_common(word, len(piece) + 1) for word in crossing):
             return False  # バッファ/ローマン starts with バッファロー
         for neighbour, edge in ((before, before[-1:]), (after, after[:1])):
-            if is_katakana(piece) and script(edge) in ("katakana", "long"):
+            if script(edge) in ("katakana", "long"):
                 entry = self._dictionary.entry(neighbour)
                 is_word = entry and not entry.is_name and len(neighbour) >= _SHORTEST_SURE_KATAKANA
                 if not (is_word or (len(neighbour) > _SHORTEST_SURE_KATAKANA and self._may_join(piece, entry))):
